@@ -1,0 +1,1 @@
+"""The files of the browser extension, as package resources."""

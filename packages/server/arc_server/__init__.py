@@ -1,0 +1,1 @@
+"""The MCP server: tools, the pipeline around them, and the browsers behind them."""

@@ -1,0 +1,1 @@
+"""Arc and the Mac around it, on any machine that has Chromium."""

@@ -1,0 +1,17 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# CI is seeded and quick; `nox -s fuzz` searches further, from a new seed each time.
+_slow_is_fine = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile(
+    "quick", derandomize=True, database=None, max_examples=100, **_slow_is_fine
+)
+settings.register_profile("fuzz", max_examples=2000, **_slow_is_fine)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
