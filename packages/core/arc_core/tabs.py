@@ -1,0 +1,70 @@
+"""Tabs, windows and spaces as values, and the one list that is made of them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tab:
+    id: str
+    title: str
+    url: str
+    location: str
+    """`topApp`, `pinned` or `unpinned`."""
+
+
+@dataclass(frozen=True)
+class Space:
+    id: str
+    title: str
+    tab_ids: tuple[str, ...]
+    is_active: bool
+
+
+@dataclass(frozen=True)
+class Window:
+    id: str
+    tabs: tuple[Tab, ...]
+    active_tab_id: str | None
+    is_agents: bool
+    spaces: tuple[Space, ...] = ()
+
+
+@dataclass(frozen=True)
+class ListedTab:
+    tab: Tab
+    space: str | None
+    window_id: str
+    window_index: int
+    tab_index: int
+    is_active: bool
+    in_agent_window: bool
+
+
+def list_once(windows: Sequence[Window], owned: Collection[str]) -> list[ListedTab]:
+    """Every tab once: the user's windows first, front to back, and the agent's last.
+
+    In Arc every window lists every tab. So a tab goes under the first window that lists it, and
+    one of `owned` under the agent window.
+    """
+    ordered = sorted(windows, key=lambda window: window.is_agents)
+    with_agent = {tab.id for w in ordered if w.is_agents for tab in w.tabs if tab.id in owned}
+    active = {w.active_tab_id for w in ordered if not w.is_agents}
+    spaces: Mapping[str, str] = {
+        tab_id: space.title for w in ordered for space in w.spaces for tab_id in space.tab_ids
+    }
+    listed: dict[str, ListedTab] = {}
+    for window_index, window in enumerate(ordered, 1):
+        for tab_index, tab in enumerate(window.tabs, 1):
+            if tab.id in listed or (tab.id in with_agent and not window.is_agents):
+                continue
+            listed[tab.id] = ListedTab(
+                tab=tab,
+                space=spaces.get(tab.id),
+                window_id=window.id,
+                window_index=window_index,
+                tab_index=tab_index,
+                is_active=tab.id in active and not window.is_agents,
+                in_agent_window=window.is_agents,
+            )
+    return list(listed.values())

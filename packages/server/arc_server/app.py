@@ -1,0 +1,40 @@
+"""The one place where the parts of the server are wired together."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from arc_server.apple_events.settings import AppleEventSettings
+from arc_server.backends import make_browser
+from arc_server.browser import Browser
+from arc_server.clock import Clock
+from arc_server.guardrails.policy import Guardrails
+from arc_server.pipeline.pipeline import Pipeline
+from arc_server.pipeline.targeting import Targeting
+from arc_server.settings import ServerSettings, Settings
+from arc_server.state.ownership import Ownership
+from arc_server.tools import all_tools
+
+SETTINGS: tuple[type[Settings], ...] = (
+    ServerSettings,
+    AppleEventSettings,
+)
+
+
+@asynccontextmanager
+async def application() -> AsyncIterator[Pipeline]:
+    """Raises `ConfigurationError`. Nothing touches a browser until a tool is called."""
+    settings = ServerSettings.load()
+    clock = Clock()
+    guardrails = Guardrails()
+    ownership = Ownership(settings.state_dir, settings.label)
+    async with AsyncExitStack() as stack:
+        browser = make_browser(settings, clock)
+        stack.push_async_callback(browser.aclose)
+        services: dict[type, object] = {
+            Browser: browser,
+            Clock: clock,
+            Guardrails: guardrails,
+            Ownership: ownership,
+        }
+        targeting = Targeting(browser, ownership)
+        yield Pipeline(all_tools(), services, browser, ownership, targeting, clock)

@@ -1,0 +1,1 @@
+"""Arc through Apple Events: JXA in long-lived `osascript` workers."""

@@ -1,0 +1,9 @@
+"""Environment variables of the Apple Events back end."""
+
+from pydantic import Field
+
+from arc_server.settings import Settings
+
+
+class AppleEventSettings(Settings):
+    app: str | None = Field(None, description="The application's name or bundle id. Default: Arc.")

@@ -1,0 +1,141 @@
+"""Arguments of tools: read as clients send them, and advertised as flat schemas."""
+
+import difflib
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic.fields import FieldInfo
+
+from arc_core.errors import InvalidArguments
+
+_JSON_TYPES: Mapping[Any, str] = {
+    str: "string",
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    list: "array",
+    dict: "object",
+}
+_BOUNDS = {"ge": "minimum", "le": "maximum", "pattern": "pattern"}
+_ARRAY_BOUNDS = {"min_length": "minItems", "max_length": "maxItems"}
+_MOST_PROBLEMS_SHOWN = 10
+
+
+def _as_text(value: object) -> object:
+    return json.dumps(value) if isinstance(value, bool | int | float) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+"""A string for a page to receive or match. Clients send `3` for "3", so that is taken too."""
+
+
+class Arguments(BaseModel):
+    """The arguments of a tool. The docstring of a subclass is the tool's description."""
+
+    model_config = ConfigDict(
+        frozen=True, defer_build=True, allow_inf_nan=False, regex_engine="python-re"
+    )
+
+    @classmethod
+    def parse(cls, tool: str, sent: object) -> Self:
+        try:
+            return cls.model_validate(sent)
+        except ValidationError as error:
+            # Only our own words and pydantic's: a value that was sent may be a secret.
+            problems = [
+                (".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, "))
+                for problem in error.errors()[:_MOST_PROBLEMS_SHOWN]
+            ]
+            listed = "; ".join(f"{path}: {what}" if path else what for path, what in problems)
+            raise InvalidArguments(f"Invalid arguments for {tool}. {listed}") from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_as_sent(cls, sent: object) -> object:
+        if not isinstance(sent, dict):
+            return sent
+        given = {name: value for name, value in sent.items() if value is not None}
+        if unknown := [cls._unknown(name) for name in given if name not in cls.model_fields]:
+            raise ValueError("; ".join(unknown[:_MOST_PROBLEMS_SHOWN]))
+        return {name: _coerce(name, cls.model_fields[name], value) for name, value in given.items()}
+
+    @classmethod
+    def _unknown(cls, name: str) -> str:
+        known = list(cls.model_fields)
+        if close := difflib.get_close_matches(name[:80].lower(), known, n=1):
+            return f"{name[:80]}: no such argument; did you mean {close[0]}?"
+        return f"{name[:80]}: no such argument; it takes {', '.join(known) or 'none'}"
+
+    @classmethod
+    def flat_schema(cls) -> dict[str, Any]:
+        """JSON Schema with no `$ref` and no unions, which some clients reject."""
+        fields = cls.model_fields
+        schema: dict[str, Any] = {
+            "type": "object",
+            "properties": {name: _property(field) for name, field in fields.items()},
+        }
+        if required := [name for name, field in fields.items() if field.is_required()]:
+            schema["required"] = required
+        if not fields:
+            schema["additionalProperties"] = False
+        return schema
+
+
+class OnTab(Arguments):
+    tab_id: Text | None = None
+
+
+TimeoutMs = Annotated[float, Field(ge=0, le=30000)]
+
+
+def _coerce(name: str, field: FieldInfo, value: object) -> object:
+    """Do what pydantic's lax mode does not: unpack JSON in a string, and keep true from being 1."""
+    expected = _schema(field.annotation)["type"]
+    if expected in ("array", "object") and isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    if expected == "number" and isinstance(value, bool):
+        raise ValueError(f"{name}: Input should be a number")
+    return value
+
+
+def _schema(annotation: Any) -> dict[str, Any]:
+    origin, inner = get_origin(annotation), get_args(annotation)
+    if origin in (Union, UnionType):
+        (only,) = (choice for choice in inner if choice is not NoneType)
+        return _schema(only)
+    if origin is Annotated:
+        schema = _schema(inner[0])
+        return schema | dict(_bounds(schema, inner[1:]))
+    if origin is Literal:
+        return {"type": "string", "enum": list(inner)}
+    if origin is list:
+        return {"type": "array", "items": _schema(inner[0])}
+    if origin is None and issubclass(annotation, Arguments):
+        return dict(annotation.flat_schema())
+    return {"type": _JSON_TYPES[origin or annotation]}
+
+
+def _bounds(schema: Mapping[str, Any], metadata: Any) -> Iterator[tuple[str, object]]:
+    keywords = _ARRAY_BOUNDS if schema["type"] == "array" else _BOUNDS
+    for constraint in metadata:
+        if isinstance(constraint, FieldInfo):
+            yield from _bounds(schema, constraint.metadata)
+            continue
+        for attribute, keyword in keywords.items():
+            if (bound := getattr(constraint, attribute, None)) is not None:
+                yield keyword, bound
+
+
+def _property(field: FieldInfo) -> dict[str, Any]:
+    schema = _schema(field.annotation)
+    schema |= _bounds(schema, field.metadata)
+    if not field.is_required() and field.default is not None:
+        schema["default"] = field.default
+    if field.description:
+        schema["description"] = field.description
+    return schema

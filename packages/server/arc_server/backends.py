@@ -1,0 +1,28 @@
+"""The back ends by name. Each is imported only when it is chosen."""
+
+from collections.abc import Callable, Mapping
+
+from arc_server.browser import Browser
+from arc_server.clock import Clock
+from arc_server.settings import ConfigurationError, ServerSettings
+
+
+def _arc(settings: ServerSettings, clock: Clock) -> Browser:
+    from arc_server.apple_events.arc import arc_browser
+
+    return arc_browser(settings, clock)
+
+
+BACKENDS: Mapping[str, Callable[[ServerSettings, Clock], Browser]] = {
+    "arc": _arc,
+}
+
+
+def make_browser(settings: ServerSettings, clock: Clock) -> Browser:
+    """Touches nothing: a back end connects at its first call."""
+    make = BACKENDS.get(settings.browser.strip().lower())
+    if make is None:
+        raise ConfigurationError(
+            f"ARC_MCP_BROWSER: {settings.browser!r} is not one of {', '.join(BACKENDS)}"
+        )
+    return make(settings, clock)

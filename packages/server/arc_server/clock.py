@@ -1,0 +1,28 @@
+"""Time, as something that a test can replace."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+
+_FIRST_PAUSE = 0.01
+
+
+class Clock:
+    def now(self) -> float:
+        """Seconds on a clock that never goes back."""
+        return time.monotonic()
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+    async def polls(self, seconds: float, longest_pause: float = 0.25) -> AsyncIterator[float]:
+        """Yield the seconds elapsed: at once, then ever less often, and last when time is up."""
+        start = self.now()
+        pause = _FIRST_PAUSE
+        while True:
+            yield self.now() - start
+            left = start + seconds - self.now()
+            if left <= 0:
+                return
+            await self.sleep(min(pause, left))
+            pause = min(pause * 1.5, longest_pause)

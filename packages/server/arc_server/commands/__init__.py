@@ -1,0 +1,1 @@
+"""Subcommands of `arc-control-server`. Each module has `main(argv) -> int`."""

@@ -1,0 +1,24 @@
+"""The default command: serve MCP until stdin closes."""
+
+import asyncio
+import logging
+import sys
+
+from arc_server.app import application
+from arc_server.commands.version import installed_version
+from arc_server.mcp_server import mcp_server, serve_stdio
+
+log = logging.getLogger(__name__)
+
+
+def main(argv: list[str]) -> int:
+    logging.basicConfig(stream=sys.stderr, format="arc-control-server: %(message)s")
+    if argv:
+        log.warning("ignoring %s and starting the server; see --help", " ".join(argv))
+    asyncio.run(_serve())
+    return 0
+
+
+async def _serve() -> None:
+    async with application() as pipeline:
+        await serve_stdio(mcp_server(pipeline, installed_version()))

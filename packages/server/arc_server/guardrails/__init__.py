@@ -1,0 +1,1 @@
+"""Limits that the user sets on an agent."""

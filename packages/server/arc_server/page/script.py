@@ -1,0 +1,80 @@
+"""Turns a `PageCall` into the script that a browser evaluates, and reads what comes back."""
+
+import hashlib
+import json
+import secrets
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from arc_core.tabs import Tab
+from arc_server.browser import Fault, PageCall, PageReply
+
+PING = PageCall("ping")
+"""Does nothing. Like every call, it brings back the title, the URL and the document."""
+
+NOT_INSTALLED = "not installed"
+"""What the script gives, having run nothing, in a document that lacks page_js."""
+
+
+@dataclass(frozen=True)
+class Library:
+    key: str
+    """The name of the symbol under which a document holds this version of page_js."""
+    entry: str
+    modules: str
+
+
+@cache
+def library() -> Library:
+    root = files("arc_page_js")
+    sources = {
+        source.name: source.read_text(encoding="utf-8")
+        for source in (root / "lib").iterdir()
+        if source.name.endswith(".js")
+    }
+    names = sorted(sources, key=lambda name: (name != "kernel.js", name))
+    modules = ",".join(f'function(lib){{"use strict";\n{sources[name]}}}' for name in names)
+    version = hashlib.sha256(modules.encode()).hexdigest()[:12]
+    entry = (root / "entry.js").read_text(encoding="utf-8").rstrip().removesuffix(";")
+    return Library(f"arc-control/{version}", entry, f"[{modules}]")
+
+
+def new_call_id() -> str:
+    return secrets.token_hex(8)
+
+
+def request_json(call: PageCall, call_id: str, document: str | None = None) -> str:
+    """The call as `lib.call` takes it. With `document`, no other document will run it."""
+    request = {"id": call_id, "op": call.op, "args": call.args, "acts": call.acts}
+    return json.dumps(
+        request | {"origin": call.origin, "document": document}, separators=(",", ":")
+    )
+
+
+def expression(call: PageCall, call_id: str, *, install: bool, document: str | None = None) -> str:
+    """An expression whose value is the envelope as JSON text, or `NOT_INSTALLED`.
+
+    A browser takes nothing but source, so the request goes as one ASCII string literal.
+    """
+    page_js = library()
+    arguments = (
+        json.dumps(page_js.key),
+        json.dumps(request_json(call, call_id, document)),
+        page_js.modules if install else "null",
+        call.script or "null",
+    )
+    return f"{page_js.entry}({','.join(arguments)})"
+
+
+def read_envelope(text: str, tab_id: str, location: str) -> PageReply:
+    envelope = json.loads(text)
+    fault = envelope.get("fault")
+    return PageReply(
+        tab=Tab(tab_id, envelope["title"], envelope["url"], location),
+        document=envelope["document"],
+        ready=envelope["ready"],
+        leaving=envelope["leaving"],
+        value=envelope.get("value"),
+        fault=Fault(fault["code"], fault["message"], fault["details"]) if fault else None,
+    )

@@ -1,0 +1,55 @@
+"""Which tab a call means, and whose turn it is on that tab."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from weakref import WeakValueDictionary
+
+from arc_core.errors import ToolError
+from arc_server.browser import Browser
+from arc_server.state.ownership import Ownership
+from arc_server.tool import Traits
+
+_MOST_TABS_REMEMBERED = 500
+
+
+class NoTargetTab(ToolError):
+    code = "no_target_tab"
+    remedy = "Open one with open_url, or pass a tab_id from list_tabs."
+
+
+class Targeting:
+    def __init__(self, browser: Browser, ownership: Ownership) -> None:
+        self._browser = browser
+        self._ownership = ownership
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._memories: OrderedDict[str, dict[type, Any]] = OrderedDict()
+
+    async def choose(self, tab_id: str | None, traits: Traits) -> str:
+        """The tab named; else our current one; else, for a read only, the user's."""
+        if chosen := tab_id or self._ownership.current:
+            return chosen
+        # Asked even where the answer will not be used: "Arc is not running" is the better error.
+        active = await self._browser.active_tab()
+        if not traits.read_only or traits.own_tab_only:
+            raise NoTargetTab(
+                "This agent has no tab of its own, and this tool never falls back to the user's."
+            )
+        if active is None:
+            raise NoTargetTab("This agent has no tab of its own, and the user has none selected.")
+        return active.id
+
+    @asynccontextmanager
+    async def turn(self, tab_id: str) -> AsyncIterator[None]:
+        """Calls on one tab run one at a time, in the order in which they came."""
+        async with self._turns.setdefault(tab_id, asyncio.Lock()):
+            yield
+
+    def memory(self, tab_id: str) -> dict[type, Any]:
+        memory = self._memories.setdefault(tab_id, {})
+        self._memories.move_to_end(tab_id)
+        if len(self._memories) > _MOST_TABS_REMEMBERED:
+            self._memories.popitem(last=False)
+        return memory

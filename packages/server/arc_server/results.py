@@ -1,0 +1,75 @@
+"""What a tool returns."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
+from pydantic.alias_generators import to_camel
+
+from arc_core.tabs import ListedTab, Tab
+
+
+@dataclass(frozen=True)
+class Image:
+    base64: str
+    mime_type: str
+
+
+class Result(BaseModel):
+    """A reply, or a part of one. Keys are in camel case, coming from a page and going out.
+
+    A field with no default is always sent, even as null. One whose default is None is left out
+    while it is None.
+    """
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        frozen=True,
+        defer_build=True,
+    )
+
+    @model_serializer(mode="wrap")
+    def _without_absent(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        body = serialize(self)
+        for field in type(self).model_fields.values():
+            key = field.serialization_alias
+            if field.default is None and body.get(key) is None:
+                body.pop(key, None)
+        return body
+
+    def images(self) -> tuple[Image, ...]:
+        """Pictures that travel beside the JSON."""
+        return ()
+
+
+class TabSummary(Result):
+    id: str
+    title: str
+    url: str
+    location: str
+    mine: bool
+
+    @classmethod
+    def of(cls, tab: Tab, owned: Collection[str]) -> Self:
+        return cls(**vars(tab), mine=tab.id in owned)
+
+
+class TabRow(Result):
+    id: str
+    title: str
+    url: str
+    location: str
+    space: str | None
+    window_id: str
+    window_index: int
+    tab_index: int
+    is_active: bool
+    in_agent_window: bool
+    mine: bool | None = None
+
+    @classmethod
+    def of(cls, listed: ListedTab, mine: bool | None = None) -> Self:
+        return cls.model_validate({**vars(listed), **vars(listed.tab), "mine": mine})

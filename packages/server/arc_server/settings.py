@@ -1,0 +1,54 @@
+"""Environment variables. Each part of the server declares its own as a subclass of `Settings`."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+PREFIX = "ARC_MCP_"
+
+
+class ConfigurationError(Exception):
+    """A setting that the server must not start with. The message names the variable."""
+
+
+class Settings(BaseSettings):
+    """A field `label` is read from `ARC_MCP_LABEL`; its description appears in `--help`."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_ignore_empty=True, frozen=True, defer_build=True
+    )
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            return cls()
+        except ValidationError as error:
+            problems = (
+                f"{PREFIX}{str(problem['loc'][0]).upper()}: "
+                + problem["msg"].removeprefix("Value error, ")
+                for problem in error.errors()
+            )
+            raise ConfigurationError("; ".join(problems)) from None
+
+    @classmethod
+    def variables(cls) -> dict[str, str]:
+        return {
+            PREFIX + name.upper(): field.description or ""
+            for name, field in cls.model_fields.items()
+        }
+
+
+class ServerSettings(Settings):
+    browser: str = Field("arc", description="Which browser to drive. Default: arc.")
+    label: str = Field("default", description="The name under which this agent owns tabs.")
+    state_dir: Path = Field(
+        Path("~/Library/Application Support/arc-control-mcp"),
+        description="Where the agent window and tab ownership are recorded.",
+    )
+
+    @field_validator("state_dir")
+    @classmethod
+    def _expand(cls, path: Path) -> Path:
+        return path.expanduser().absolute()

@@ -1,0 +1,1 @@
+"""What the state directory holds, shared by every server on the machine."""

@@ -1,0 +1,128 @@
+// Runs a named operation and answers with an envelope, because Arc answers a throw with nothing.
+//
+// Each file of this folder is the body of a function that receives `lib`. This one runs first and
+// the rest in no promised order, so a file uses another's exports only inside its functions.
+
+/**
+ * @typedef {object} Request
+ * @property {string} id
+ * @property {string} op
+ * @property {object} args
+ * @property {boolean} acts
+ * @property {?string} origin the only origin on which to run
+ * @property {?string} document the only document in which to run
+ */
+
+const LEAVING_MS = 1500;
+const REMEMBERED_CALLS = 16;
+
+/** @type {Object<string, (args: any, script: ?Function) => any>} */
+lib.ops = Object.create(null);
+
+/** A failure for the agent: a stable code, the cause and its remedy, and further reply keys. */
+lib.Fault = class extends Error {
+  /**
+   * @param {string} code
+   * @param {string} message
+   * @param {object} [details]
+   */
+  constructor(code, message, details = {}) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+};
+
+// The same for every server that drives this tab, whichever version of page_js it brought.
+lib.documentId = globalThis[Symbol.for("arc-control/document")] ??=
+  crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+/** @param {string} name read past any element whose name shadows it */
+const ofDocument = (name) => Reflect.get(Document.prototype, name, document);
+
+let leavingUntil = 0;
+/** @type {?Event} */
+let submission = null;
+
+/** Note that another document is on its way, so that the next call is not sent into the gap. */
+lib.markLeaving = () => {
+  leavingUntil = performance.now() + LEAVING_MS;
+};
+
+globalThis.navigation?.addEventListener?.("navigate", (event) => {
+  if (!event.destination.sameDocument) lib.markLeaving();
+});
+// A form navigates in a later task, too late for the envelope of the call that submitted it.
+addEventListener("submit", (event) => (submission = event), true);
+
+/** @returns {string} this document's origin, spelt as the guardrails spell it */
+lib.origin = () => (location.origin === "null" ? location.protocol : location.origin);
+
+/** The latest calls, with the envelope of each that acted. @type {Map<string, ?string>} */
+const calls = new Map();
+
+/** @param {{seen?: string}} args @returns {boolean} whether that call reached this document */
+lib.ops.ping = (args) => calls.has(args.seen);
+
+/**
+ * @param {unknown} error
+ * @returns {{code: string, message: string, details: object}}
+ */
+lib.faultOf = (error) => {
+  if (error instanceof lib.Fault) {
+    return { code: error.code, message: error.message, details: error.details };
+  }
+  let what;
+  try {
+    what = error?.message === undefined ? String(error) : `${error.name}: ${error.message}`;
+  } catch {
+    what = "it threw something that has no text";
+  }
+  const message = `The page script failed: ${what.length > 2000 ? what.slice(0, 2000) + "…" : what}`;
+  return { code: "script_failed", message, details: {} };
+};
+
+/** @param {Request} request @param {?Function} script */
+function perform(request, script) {
+  if (request.origin && request.origin !== lib.origin()) {
+    throw new lib.Fault("origin_changed", "The tab keeps changing site, so nothing ran. Retry.");
+  }
+  if (request.document && request.document !== lib.documentId) {
+    throw new lib.Fault("document_changed", "The tab navigated during the call. Look at the page.");
+  }
+  submission = null;
+  const value = lib.ops[request.op](request.args, script);
+  if (submission && !submission.defaultPrevented) lib.markLeaving();
+  return value;
+}
+
+/** @param {object} outcome @returns {string} */
+const envelope = (outcome) =>
+  JSON.stringify({
+    ...outcome,
+    url: location.href,
+    title: ofDocument("title"),
+    ready: ofDocument("readyState"),
+    document: lib.documentId,
+    leaving: performance.now() < leavingUntil,
+  });
+
+/**
+ * Text and not an object: the browser's own conversion sorts keys and stops at 100 levels.
+ * @param {string} json a Request
+ * @param {?Function} script
+ * @returns {string} the envelope as JSON
+ */
+lib.call = (json, script) => {
+  const request = JSON.parse(json);
+  let reply = calls.get(request.id);
+  if (reply) return reply;
+  try {
+    reply = envelope({ value: perform(request, script) });
+  } catch (error) {
+    reply = envelope({ fault: lib.faultOf(error) });
+  }
+  calls.set(request.id, request.acts ? reply : null);
+  if (calls.size > REMEMBERED_CALLS) calls.delete(calls.keys().next().value);
+  return reply;
+};

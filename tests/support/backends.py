@@ -1,0 +1,24 @@
+"""Each back end, started for the one tool suite."""
+
+import os
+from contextlib import asynccontextmanager
+
+from tests.support.agent import start_agent
+
+
+@asynccontextmanager
+async def on_simulated_arc(site):
+    from arc_simulator.live import Simulator
+
+    async with Simulator() as sim, start_agent(sim.environ, site) as agent:
+        yield agent
+
+
+BACKENDS = {
+    "arc": on_simulated_arc,
+}
+
+
+def chosen_backends():
+    """All of them, or those that TEST_BACKENDS lists."""
+    return os.environ.get("TEST_BACKENDS", ",".join(BACKENDS)).split(",")
