@@ -24,7 +24,7 @@ class Reply(dict):
         return self.get("ok", True)
 
     def ref(self, role, name, near=None):
-        """The `ref=` selector on a snapshot's line for this role and name, the first after `near`."""
+        """The `ref=` selector of the first line with this role and name, from `near` on."""
         text = self["snapshot"]
         start = text.rfind("\n", 0, text.index(near)) + 1 if near else 0
         for line in text[start:].splitlines():

@@ -78,8 +78,8 @@ lib.faultOf = (error) => {
   } catch {
     what = "it threw something that has no text";
   }
-  const message = `The page script failed: ${what.length > 2000 ? what.slice(0, 2000) + "…" : what}`;
-  return { code: "script_failed", message, details: {} };
+  if (what.length > 2000) what = what.slice(0, 2000) + "…";
+  return { code: "script_failed", message: `The page script failed: ${what}`, details: {} };
 };
 
 /** @param {Request} request @param {?Function} script */
