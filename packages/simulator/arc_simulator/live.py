@@ -1,0 +1,127 @@
+"""The live simulator as a Python API."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Any, Self
+
+from arc_simulator.browser import Browser, Identity
+from arc_simulator.desktop import Desktop
+from arc_simulator.dictionary import ArcDictionary
+from arc_simulator.engine import Engine
+from arc_simulator.mac import Mac, Stats
+from arc_simulator.page import PageError
+from arc_simulator.quirks import check_quirks
+from arc_simulator.switchboard import Request, Switchboard
+from arc_simulator.tasks import until
+from arc_simulator.user import User
+
+
+class Simulator:
+    """A Mac with Arc on it, for any command that is run with `environ`.
+
+    It runs on the caller's asyncio loop, so start such commands without blocking that loop.
+    """
+
+    def __init__(
+        self,
+        *,
+        tabs: int = 0,
+        quirks: Iterable[str] = (),
+        event_ms: float = 0,
+        devtools: bool = False,
+        app_name: str | None = None,
+        bundle_id: str | None = None,
+        stats_file: Path | None = None,
+    ) -> None:
+        self._starting_quirks = frozenset(quirks)
+        check_quirks(self._starting_quirks)
+        self._tabs = tabs
+        self._event_ms = event_ms
+        self._devtools = devtools
+        self._identity = Identity(
+            app_name or "Arc", bundle_id or "company.thebrowser.Browser", "1.165.0"
+        )
+        self._quirks: set[str] = set()
+        self.stats = Stats(stats_file)
+        self.desktop = Desktop()
+
+    async def __aenter__(self) -> Self:
+        async with AsyncExitStack() as stack:
+            folder = Path(tempfile.mkdtemp(prefix="arc-sim-"))
+            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            self._engine = Engine(folder / "chromium", port=self._devtools)
+            stack.push_async_callback(self._engine.stop)
+            self.browser = Browser(self._identity, self._engine, self.desktop, self._quirks)
+            stack.push_async_callback(self.browser.tasks.cancel)
+            self.user = User(self.browser)
+            self._mac = Mac(ArcDictionary(self.browser), self.stats, self._event_ms)
+            switchboard = Switchboard(folder, self.answer)
+            await switchboard.start()
+            stack.push_async_callback(switchboard.stop)
+            self.environ = _environment(folder, switchboard.bin)
+            await self.reset()
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
+
+    @property
+    def quirks(self) -> set[str]:
+        """The quirks in force. A change takes effect at once."""
+        return self._quirks
+
+    @property
+    def refusals(self) -> list[str]:
+        """The forms that were refused because they are not on record."""
+        return self._mac.refusals
+
+    async def answer(self, request: Request) -> dict[str, Any]:
+        """Answer one request of a stand-in command."""
+        check_quirks(self._quirks)
+        return await self._mac.answer(request)
+
+    async def reset(self) -> None:
+        """Go back to the starting state, with new ids. Chromium and running commands stay."""
+        await self.browser.reset(self._tabs, ())
+        await self._engine.forget_sites()
+        self.desktop.reset()
+        self._quirks.clear()
+        self._quirks.update(self._starting_quirks)
+        self.refusals.clear()
+        self.stats.spawns = self.stats.apple_events = 0
+        self.stats.save()
+
+    async def warm_up(self) -> None:
+        """Start Chromium now, so that the first tab does not wait for it."""
+        await self._engine.start()
+
+    async def sleep_tab(self, tab_id: str) -> None:
+        """Take the tab's page away, as Arc does to a tab that is left alone."""
+        await self._engine.refresh()
+        self.browser.navigator.unload(self.browser.tabs[tab_id])
+
+    async def evaluate(self, tab_id: str, expression: str) -> Any:
+        """Evaluate in the page's own world, uncounted. A promise is awaited."""
+        tab = self.browser.tabs[tab_id]
+        await until(lambda: tab.page or tab.pending_url is None)
+        if not tab.page:
+            raise PageError(f"Tab {tab_id} has no live page.")
+        return await tab.page.evaluate(expression)
+
+
+def _environment(folder: Path, commands: Path) -> dict[str, str]:
+    """Nothing in it leads to a real browser or to its data."""
+    environ = dict(os.environ)
+    environ["PATH"] = f"{commands}{os.pathsep}{environ.get('PATH', os.defpath)}"
+    for variable, name in (("ARC_MCP_STATE_DIR", "state"), ("ARC_MCP_ARC_DATA_DIR", "arc-data")):
+        if not environ.get(variable):
+            (folder / name).mkdir()
+            environ[variable] = str(folder / name)
+    environ.pop("ARC_MCP_CDP_PORT", None)
+    environ["ARC_MCP_CDP"] = "0"
+    return environ

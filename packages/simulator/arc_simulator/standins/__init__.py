@@ -1,0 +1,1 @@
+"""The processes that stand in for macOS commands. They import little, to start fast."""

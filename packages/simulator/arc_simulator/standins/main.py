@@ -1,0 +1,29 @@
+"""The entry point of every stand-in."""
+
+import os
+import sys
+
+from arc_simulator.standins.line import Line
+
+
+def main(address: str, name: str, *args: str) -> None:
+    line = Line(address)
+    greeting = line.ask(f'{{"op": "spawn", "name": "{name}", "pid": {os.getpid()}}}')
+    if name == "osascript":
+        from arc_simulator.standins.osascript import osascript
+
+        sys.exit(osascript(line, greeting, list(args)))
+    sys.exit(_command(line, name, args))
+
+
+def _command(line: Line, name: str, args: tuple[str, ...]) -> int:
+    import json
+
+    reply = json.loads(line.ask(json.dumps({"op": "command", "name": name, "args": args})))
+    if "error" in reply:
+        print(reply["error"], file=sys.stderr)
+        return 1
+    status, stdout, stderr = reply["value"]
+    sys.stdout.write(stdout)
+    sys.stderr.write(stderr)
+    return int(status)

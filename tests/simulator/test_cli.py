@@ -1,0 +1,83 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from arc_simulator.chromium import find_chromium
+from arc_simulator.cli import main
+from arc_simulator.quirks import QUIRKS
+
+LIVE = [sys.executable, "-c", "from arc_simulator.cli import main; exit(main())", "live"]
+OSASCRIPT = ["osascript", "-l", "JavaScript", "-e"]
+
+
+def live(*args, **options):
+    return subprocess.run([*LIVE, *args], capture_output=True, text=True, timeout=120, **options)
+
+
+def test_the_command_keeps_its_streams_and_status_and_is_kept_from_a_real_browser():
+    script = 'cat; echo " $ARC_MCP_CDP $ARC_MCP_CDP_PORT"; test -d "$ARC_MCP_STATE_DIR" && exit 7'
+    environ = {**os.environ, "ARC_MCP_CDP": "1", "ARC_MCP_CDP_PORT": "1"}
+    finished = live("--", "sh", "-c", script, input="in", env=environ)
+    assert (finished.returncode, finished.stdout, finished.stderr) == (7, "in 0 \n", "")
+
+
+def test_counts_are_kept_in_a_file(tmp_path):
+    stats = tmp_path / "stats.json"
+    source = "Application('Arc').windows[1].tabs.id().length"
+    finished = live("--tabs", "2000", "--stats", str(stats), "--", *OSASCRIPT, source)
+    assert finished.stdout == "2000\n"
+    assert json.loads(stats.read_text()) == {"spawns": 1, "apple_events": 1}
+
+
+def test_a_signal_reaches_the_command_and_no_process_is_left():
+    source = """
+        const Arc = Application("Arc"), tab = Arc.Tab({url: "file:///"});
+        Arc.windows[1].tabs.push(tab);
+        while (tab.loading()) delay(0.02);
+        console.log("loaded");
+        delay(600);
+    """
+    command = [*LIVE, "--", "sh", "-c", '"$@" & wait', "sh", *OSASCRIPT, source]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as running:
+        assert running.stderr.readline() == b"loaded\n"
+        family = psutil.Process(running.pid).children(recursive=True)
+        running.terminate()
+        assert running.wait(60) == 128 + signal.SIGTERM
+    assert len(family) > 3
+    for _ in range(600):
+        if not (family := [process for process in family if is_alive(process)]):
+            break
+        psutil.wait_procs(family, timeout=0.1)
+    assert family == []
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_help_lists_every_quirk(capsys):
+    with pytest.raises(SystemExit):
+        main(["live", "--help"])
+    assert set(QUIRKS) <= set(capsys.readouterr().out.split())
+
+
+@pytest.mark.parametrize("bad", [["--tabs", "-1"], ["--event-ms", "nan"], ["--quirk", "nope"]])
+def test_a_bad_option_is_named(bad, capsys):
+    with pytest.raises(SystemExit):
+        main(["live", *bad, "--", "true"])
+    assert f"argument {bad[0]}" in capsys.readouterr().err
+
+
+def test_a_missing_chromium_names_the_remedy(monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("ARC_SIM_CHROMIUM", str(tmp_path / "absent"))
+    assert find_chromium() is None
+    assert main(["live", "--", "true"]) == 2
+    assert "set ARC_SIM_CHROMIUM" in capsys.readouterr().err
