@@ -31,7 +31,7 @@ export default [
     files: ["packages/server/**/*.js"],
     languageOptions: {
       sourceType: "script",
-      globals: readonly("$", "Application", "ObjC", "Ref", "delay", "console"),
+      globals: readonly("lib", "$", "Application", "ObjC", "Ref", "delay", "console"),
     },
   },
   { files: ["packages/simulator/**/*.js"], languageOptions: { sourceType: "script" } },

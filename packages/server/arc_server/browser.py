@@ -146,6 +146,18 @@ class TabNotFound(ToolError):
         super().__init__(f"No open tab has the id {tab_id[:80]}.")
 
 
+class TabNotClosed(ToolError):
+    code = "tab_not_closed"
+
+    def __init__(self, tab: Tab) -> None:
+        super().__init__(
+            "The browser was asked to close the tab, and still lists it.",
+            remedy="Its page may be asking whether to leave."
+            if tab.location == "unpinned"
+            else "A pinned tab or a top app stays in the sidebar until the user removes it.",
+        )
+
+
 class PageUnreachable(ToolError):
     """The tab is there, but cannot run a script now. Nothing ran."""
 

@@ -52,6 +52,8 @@ lib.markLeaving = () => {
 globalThis.navigation?.addEventListener?.("navigate", (event) => {
   if (!event.destination.sameDocument) lib.markLeaving();
 });
+// A step through history may end in this very document.
+for (const type of ["popstate", "pageshow"]) addEventListener(type, () => (leavingUntil = 0));
 // A form navigates in a later task, too late for the envelope of the call that submitted it.
 addEventListener("submit", (event) => (submission = event), true);
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from arc_core import wire
 from arc_core.tabs import Tab
 from arc_server.browser import Fault, PageCall, PageReply
 
@@ -68,7 +69,7 @@ def expression(call: PageCall, call_id: str, *, install: bool, document: str | N
 
 
 def read_envelope(text: str, tab_id: str, location: str) -> PageReply:
-    envelope = json.loads(text)
+    envelope = wire.decode(text)
     fault = envelope.get("fault")
     return PageReply(
         tab=Tab(tab_id, envelope["title"], envelope["url"], location),

@@ -1,0 +1,149 @@
+"""Arc as a `Browser`."""
+
+from typing import Any
+
+from arc_core.errors import ToolError
+from arc_core.tabs import Space, Tab, Window
+from arc_server.apple_events.agent_window import AgentWindow
+from arc_server.apple_events.application import Application
+from arc_server.apple_events.errors import AutomationRefused, EventFailed, NoWindows
+from arc_server.apple_events.opening import Opener
+from arc_server.apple_events.pages import Pages
+from arc_server.apple_events.pool import WorkerPool
+from arc_server.apple_events.routes import Routes
+from arc_server.apple_events.settings import AppleEventSettings
+from arc_server.browser import (
+    BrowserStatus,
+    Capability,
+    Opened,
+    OpenRequest,
+    PageCall,
+    PageReply,
+    TabNotClosed,
+    TabNotFound,
+)
+from arc_server.clock import Clock
+from arc_server.results import Result
+from arc_server.settings import ServerSettings
+
+_CLOSES_SECONDS = 3.0
+
+
+def arc_browser(settings: ServerSettings, clock: Clock) -> "ArcBrowser":
+    app = Application((AppleEventSettings.load().app or "Arc").strip(), WorkerPool(clock))
+    return ArcBrowser(app, AgentWindow(app, settings, clock), clock)
+
+
+class ArcBrowser:
+    name = "arc"
+    capabilities = frozenset({Capability.SPACES, Capability.LITTLE_ARC})
+
+    def __init__(self, app: Application, agent_window: AgentWindow, clock: Clock) -> None:
+        self._app = app
+        self._agent_window = agent_window
+        self._clock = clock
+        self._routes = Routes(app, agent_window)
+        self._pages = Pages(app, self._routes, clock)
+        self._opener = Opener(app, agent_window, self._routes, self._pages, clock)
+
+    async def status(self) -> BrowserStatus:
+        try:
+            about = await self._app.ask("about")
+        except ToolError as error:
+            return BrowserStatus(
+                name=self._app.name,
+                running=isinstance(error, AutomationRefused | EventFailed),
+                version=None,
+                frontmost=None,
+                error=str(error),
+                code=error.code,
+            )
+        return BrowserStatus(
+            name=self._app.name,
+            running=True,
+            version=about["version"],
+            frontmost=about["frontmost"],
+        )
+
+    async def agent_window_status(self) -> Result:
+        return self._agent_window.status()
+
+    async def windows(self) -> list[Window]:
+        agents = self._agent_window.recorded_id()
+        listing = await self._app.ask("listing", agentWindowId=agents)
+        if not listing:
+            raise NoWindows(self._app.name)
+        return [_window(listed, agents) for listed in listing]
+
+    async def tab(self, tab_id: str) -> Tab:
+        read = await self._routes.ask("tab", tab_id)
+        return Tab(tab_id, read["title"] or "", read["url"] or "", read["location"])
+
+    async def active_tab(self) -> Tab | None:
+        windows = await self._routes.open_windows()
+        if not windows:
+            raise NoWindows(self._app.name)
+        front = next((window for window in windows if not window.is_agents), None)
+        return await self.tab(front.active_tab_id) if front and front.active_tab_id else None
+
+    async def open_tab(self, request: OpenRequest) -> Opened:
+        return await self._opener.open(request)
+
+    async def close_tab(self, tab_id: str) -> None:
+        await self._routes.tell("close", tab_id)
+        self._pages.forget(tab_id)
+        async for _ in self._clock.polls(_CLOSES_SECONDS):
+            try:
+                tab = await self.tab(tab_id)
+            except (TabNotFound, NoWindows):
+                return
+        raise TabNotClosed(tab)
+
+    async def select_tab(self, tab_id: str, *, activate: bool) -> None:
+        await self._routes.tell("select", tab_id)
+        if activate:
+            await self._app.tell("activate")
+
+    async def focus_space(self, space: Space) -> None:
+        front = next((w for w in await self._routes.open_windows() if not w.is_agents), None)
+        if front is None:
+            raise NoWindows(self._app.name)
+        await self._app.tell("focusSpace", windowId=front.id, spaceId=space.id)
+
+    async def navigate(self, tab_id: str, url: str) -> None:
+        await self._routes.tell("navigate", tab_id, url=url)
+        self._pages.expect_navigation(tab_id)
+
+    async def reload(self, tab_id: str) -> None:
+        await self._routes.tell("reload", tab_id)
+        self._pages.expect_navigation(tab_id)
+
+    async def stop(self, tab_id: str) -> None:
+        await self._routes.tell("stop", tab_id)
+
+    async def is_loading(self, tab_id: str) -> bool:
+        return bool(await self._routes.ask("loading", tab_id))
+
+    async def run(self, tab_id: str, call: PageCall) -> PageReply:
+        return await self._pages.run(tab_id, call)
+
+    async def aclose(self) -> None:
+        await self._app.aclose()
+
+
+def _window(listed: dict[str, Any], agent_window_id: str | None) -> Window:
+    columns = (listed["tabs"][name] for name in ("ids", "titles", "urls", "locations"))
+    active_space = listed["activeSpaceId"]
+    return Window(
+        id=listed["id"],
+        tabs=tuple(
+            Tab(tab_id, title or "", url or "", location)
+            for tab_id, title, url, location in zip(*columns, strict=True)
+        ),
+        active_tab_id=listed["activeTabId"],
+        is_agents=listed["id"] == agent_window_id,
+        spaces=tuple(
+            Space(one["id"], one["title"] or "", tuple(one["tabIds"]), one["id"] == active_space)
+            for one in listed["spaces"]
+        ),
+    )

@@ -1,0 +1,242 @@
+"""Runs page_js through `execute`, which hangs where it should fail."""
+
+import asyncio
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from arc_core import urls
+from arc_server.apple_events.application import Application
+from arc_server.apple_events.errors import EventFailed, JavaScriptOff, WorkerDied
+from arc_server.apple_events.routes import Routes
+from arc_server.browser import (
+    NoAnswer,
+    PageCall,
+    PageReply,
+    TabAsleep,
+    TabInternal,
+    TabLoading,
+    TabNotFound,
+)
+from arc_server.clock import Clock
+from arc_server.page import script
+
+_WARM_SECONDS = 30.0
+_PROBE_SECONDS = (2.0, 1.5)
+# A probe that falls into the start of a navigation is lost, so there the first ones are brief.
+_NAVIGATING_PROBE_SECONDS = (0.4, 1.0, 2.0)
+# After a navigation is asked for, `loading` may read false and `url` may be the new-tab page's.
+_NAVIGATING_SECONDS = 1.5
+_LOADING_SHOWS_SECONDS = 0.15
+_WATCH_AFTER_SECONDS = 2.5
+_REPLY_IN_TRANSIT_SECONDS = 0.5
+_MOST_SENDS = 4
+
+
+class _NothingRan(Exception):
+    """The tab turned out to be loading."""
+
+
+class _Lost(Exception):
+    """No reply will come, and nobody knows whether the call ran."""
+
+
+@dataclass
+class _Condition:
+    """What is known of one tab's page."""
+
+    location: str = "unpinned"
+    answered_at: float = float("-inf")
+    navigating_since: float = float("-inf")
+    seen_loading: bool = False
+
+    def cool(self) -> None:
+        self.answered_at = float("-inf")
+
+
+class Pages:
+    def __init__(self, app: Application, routes: Routes, clock: Clock) -> None:
+        self._app = app
+        self._routes = routes
+        self._clock = clock
+        self._conditions: dict[str, _Condition] = {}
+
+    def expect_navigation(self, tab_id: str) -> None:
+        condition = self._condition(tab_id)
+        condition.cool()
+        condition.navigating_since = self._clock.now()
+        condition.seen_loading = False
+
+    def forget(self, tab_id: str) -> None:
+        self._conditions.pop(tab_id, None)
+
+    async def run(self, tab_id: str, call: PageCall) -> PageReply:
+        try:
+            return await self._run(tab_id, call, self._clock.now() + call.patience)
+        except TabNotFound:
+            self.forget(tab_id)
+            raise
+        except BaseException:
+            self._condition(tab_id).cool()
+            raise
+
+    async def _run(self, tab_id: str, call: PageCall, patient_until: float) -> PageReply:
+        if call.op == script.PING.op:
+            return await self._probe_until_answered(tab_id, call, patient_until)
+        condition = self._condition(tab_id)
+        for _ in range(_MOST_SENDS):
+            if self._clock.now() - condition.answered_at > _WARM_SECONDS:
+                await self._probe_until_answered(tab_id, script.PING, patient_until)
+            try:
+                return await self._work(tab_id, call)
+            except _NothingRan:
+                condition.cool()
+            except (_Lost, WorkerDied):
+                condition.cool()
+                if call.acts:
+                    await self._raise_if_scripts_are_off(tab_id)
+                    raise NoAnswer(
+                        "The tab gave no answer, perhaps because it began to load. "
+                        "The action may have run; it was not sent again."
+                    ) from None
+        raise TabLoading
+
+    async def _probe_until_answered(
+        self, tab_id: str, ping: PageCall, patient_until: float
+    ) -> PageReply:
+        """`loading` reveals neither a sleeping tab nor an internal one. A probe is disposable."""
+        condition = self._condition(tab_id)
+        limits = iter(_NAVIGATING_PROBE_SECONDS if self._navigating(tab_id) else _PROBE_SECONDS)
+        limit: float | None = next(limits)
+        empty_before = False
+        while limit:
+            await self._wait_until_loaded(tab_id, patient_until)
+            try:
+                reply = await self._execute(tab_id, ping, limit, install=True)
+            except _NothingRan:
+                condition.seen_loading = True
+            except _Lost:
+                # A page that goes away under a script answers nothing too, but not twice running.
+                if empty_before:
+                    raise JavaScriptOff(self._app.name) from None
+                empty_before = True
+            except (TimeoutError, WorkerDied):
+                self._routes.doubt(tab_id)
+                limit = next(limits, None)
+            else:
+                if not reply.leaving or self._clock.now() >= patient_until:
+                    return reply
+                await self._clock.sleep(0.05)
+        await self._wait_until_loaded(tab_id, self._clock.now())
+        raise TabAsleep
+
+    async def _wait_until_loaded(self, tab_id: str, patient_until: float) -> None:
+        condition = self._condition(tab_id)
+        shows_by = condition.navigating_since + _LOADING_SHOWS_SECONDS
+        seconds = max(patient_until, shows_by) - self._clock.now()
+        async for _ in self._clock.polls(seconds, longest_pause=0.1):
+            address = await self._routes.ask("addressOnceLoaded", tab_id)
+            if address is None:
+                condition.seen_loading = True
+                if self._clock.now() >= patient_until:
+                    break
+                continue
+            condition.location, url = address["location"], address["url"] or ""
+            if urls.is_internal(url) and not self._navigating(tab_id):
+                raise TabInternal(url)
+            if not url or urls.is_internal(url):
+                continue
+            if condition.seen_loading or self._clock.now() >= shows_by:
+                return
+        raise TabLoading
+
+    async def _work(self, tab_id: str, call: PageCall) -> PageReply:
+        """Real work gets the time that it needs, while a watch looks for a sign that it is lost."""
+        call_id = script.new_call_id()
+        work = asyncio.create_task(self._execute(tab_id, call, call.timeout, call_id=call_id))
+        watch = asyncio.create_task(self._until_lost(tab_id, call_id))
+        try:
+            await asyncio.wait([work, watch], return_when=asyncio.FIRST_COMPLETED)
+            if work.done():
+                return work.result()
+            watch.result()
+            raise _Lost
+        except TimeoutError:
+            ran = " The action may have run; it was not sent again." if call.acts else ""
+            raise NoAnswer(
+                f"The page did not answer in {call.timeout:.0f} s: a dialog may be open, "
+                f"or a script is still running.{ran}"
+            ) from None
+        finally:
+            for task in (work, watch):
+                if not task.cancel() and not task.cancelled():
+                    task.exception()
+
+    async def _until_lost(self, tab_id: str, call_id: str) -> None:
+        """Returns if the page loads, or answers a probe without having seen the call."""
+        ping = replace(script.PING, args={"seen": call_id})
+        pause = _WATCH_AFTER_SECONDS
+        await self._clock.sleep(pause)
+        while True:
+            address = await self._routes.ask("addressOnceLoaded", tab_id)
+            if address is None or urls.is_internal(address["url"] or ""):
+                break
+            with suppress(TimeoutError, _NothingRan, _Lost, WorkerDied):
+                if not (await self._execute(tab_id, ping, pause, install=True)).value:
+                    break
+            await self._clock.sleep(_REPLY_IN_TRANSIT_SECONDS)
+            pause *= 2
+        await self._clock.sleep(_REPLY_IN_TRANSIT_SECONDS)
+
+    async def _raise_if_scripts_are_off(self, tab_id: str) -> None:
+        with suppress(TimeoutError, _NothingRan, WorkerDied):
+            try:
+                await self._execute(tab_id, script.PING, _REPLY_IN_TRANSIT_SECONDS, install=True)
+            except _Lost:
+                raise JavaScriptOff(self._app.name) from None
+
+    async def _execute(
+        self,
+        tab_id: str,
+        call: PageCall,
+        seconds: float,
+        *,
+        install: bool = False,
+        call_id: str | None = None,
+    ) -> PageReply:
+        source = script.expression(call, call_id or script.new_call_id(), install=install)
+        text = await self._evaluate(tab_id, source, seconds, repeatable=not call.acts)
+        if text == script.NOT_INSTALLED:
+            return await self._execute(tab_id, call, seconds, install=True, call_id=call_id)
+        condition = self._condition(tab_id)
+        reply = script.read_envelope(text, tab_id, condition.location)
+        if not reply.leaving:
+            condition.answered_at = self._clock.now()
+        elif call.acts or not self._navigating(tab_id):
+            self.expect_navigation(tab_id)
+        return reply
+
+    async def _evaluate(self, tab_id: str, source: str, seconds: float, *, repeatable: bool) -> str:
+        try:
+            outcome = await self._routes.reach(
+                tab_id,
+                lambda route: self._app.send(
+                    "execute", route | {"source": source}, seconds, repeatable=repeatable
+                ),
+            )
+        except EventFailed as error:
+            # What Arc says while the setting is off is not known, so any refusal may mean that.
+            raise JavaScriptOff(self._app.name, error.cause) from None
+        if outcome is None:
+            raise _NothingRan
+        # The result is the JSON of the value. An empty one may be "", null or the text `null`.
+        with suppress(ValueError):
+            if isinstance(text := json.loads(outcome["text"] or "null"), str) and text:
+                return text
+        raise _Lost
+
+    def _condition(self, tab_id: str) -> _Condition:
+        return self._conditions.setdefault(tab_id, _Condition())
+
+    def _navigating(self, tab_id: str) -> bool:
+        return self._clock.now() - self._condition(tab_id).navigating_since < _NAVIGATING_SECONDS

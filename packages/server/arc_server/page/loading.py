@@ -1,0 +1,89 @@
+"""Follows a tab through a navigation. Only the page can say that one really happened."""
+
+from dataclasses import dataclass, replace
+
+from arc_core import urls
+from arc_core.errors import ToolError
+from arc_server.browser import PageUnreachable, TabInternal, TabLoading
+from arc_server.call import Call
+from arc_server.page.page import Page
+from arc_server.page.script import PING
+
+_CONFIRM_MS = 5000
+_GLANCE = replace(PING, patience=0)
+
+
+class LoadFailed(ToolError):
+    code = "load_failed"
+    remedy = "Check the address and the network. The tab is still open; reload_tab tries again."
+
+    def __init__(self) -> None:
+        super().__init__("The page could not be loaded, and the tab shows the browser's error.")
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A tab at one moment."""
+
+    ready: str
+    url: str | None = None
+    """None while it loads."""
+    document: str | None = None
+    """None where no script can run."""
+
+    @property
+    def loaded(self) -> bool:
+        return self.ready == "complete"
+
+
+async def look(page: Page) -> Sight:
+    """Raises `LoadFailed` on the browser's error page."""
+    try:
+        reply = await page.send(_GLANCE)
+    except TabLoading:
+        return Sight("loading")
+    except TabInternal:
+        url = (await page.refresh()).url
+        return (
+            Sight("loading") if await page.browser.is_loading(page.id) else Sight("complete", url)
+        )
+    if urls.is_error_page(reply.tab.url):
+        await page.refresh()
+        raise LoadFailed
+    if reply.leaving or (reply.ready == "complete" and await page.browser.is_loading(page.id)):
+        return Sight("loading")
+    return Sight(reply.ready, reply.tab.url, reply.document)
+
+
+async def point_of_departure(page: Page) -> Sight:
+    """Where the tab is before a navigation, whatever state it is in."""
+    try:
+        sight = await look(page)
+    except (PageUnreachable, LoadFailed):
+        sight = Sight("loading")
+    if sight.url is not None:
+        return sight
+    document = page.last.document if page.last else None
+    return Sight(sight.ready, (await page.refresh()).url, document)
+
+
+async def arrival(
+    page: Page, call: Call, start: Sight, timeout_ms: float, *, until_loaded: bool
+) -> Sight | None:
+    """The tab once it has left `start` and loaded, or when time is up. None if it never left."""
+    arrived = None
+    async for waited in call.polls(timeout_ms):
+        sight = await look(page)
+        # It goes back to None when a load ends in a download and leaves the page where it was.
+        arrived = None if (sight.url, sight.document) == (start.url, start.document) else sight
+        if arrived is None and waited >= _CONFIRM_MS:
+            break
+        if arrived and (arrived.loaded or (not until_loaded and await _has_left(page, start))):
+            break
+    if arrived and arrived.url is None:
+        await page.refresh()
+    return arrived
+
+
+async def _has_left(page: Page, start: Sight) -> bool:
+    return await page.browser.is_loading(page.id) or (await page.refresh()).url != start.url

@@ -1,0 +1,242 @@
+"""Opening pages, moving through history, and waiting for loads."""
+
+from pydantic import Field
+
+from arc_core import urls
+from arc_core.errors import InvalidArguments, ToolError
+from arc_server.arguments import OnTab, Text, TimeoutMs
+from arc_server.browser import Browser, OpenRequest, TabLoading
+from arc_server.call import Call, WaitTimedOut
+from arc_server.page.loading import Sight, arrival, look, point_of_departure
+from arc_server.page.page import Page
+from arc_server.page.script import PING
+from arc_server.results import Result
+from arc_server.state.ownership import Ownership
+from arc_server.tool import Effect, Family, tool
+
+_STOPS_MS = 2000
+_BLANK = "about:blank"
+
+
+class DidNotNavigate(ToolError):
+    code = "did_not_navigate"
+
+    def __init__(self, cause: str, remedy: str, **details: object) -> None:
+        super().__init__(cause, remedy=remedy, note=cause, **details)
+
+
+class Navigating(OnTab):
+    wait_until_loaded: bool = True
+    timeout_ms: TimeoutMs = 15000
+
+
+class Load(Result):
+    loaded: bool
+    ready: str
+    note: str | None = None
+
+
+def _report_load(call: Call, args: Navigating, sight: Sight) -> None:
+    if args.wait_until_loaded:
+        note = None if sight.loaded else f"{TabLoading().cause} {TabLoading.remedy}"
+        call.report(Load(loaded=sight.loaded, ready=sight.ready, note=note))
+
+
+class OpenUrl(Navigating):
+    """Open a URL in a new background tab, which becomes your current tab. Starts the browser if
+    it is not running."""
+
+    url: str
+    new_tab: bool = Field(True, description="false: load it in tab_id or your current tab.")
+    space: Text | None = Field(None, description="A space's id or title.")
+    little_arc: bool = Field(False, description="Show it in a Little Arc, out of your reach.")
+    activate: bool = Field(False, description="Bring it in front of the user.")
+
+
+class UrlOpened(Result):
+    action: str
+
+
+@tool(
+    "Open URL",
+    Family.NAVIGATION,
+    Effect.CHANGES_PAGE,
+    gated=lambda args: args.new_tab or args.little_arc or args.activate,
+)
+async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: Call) -> UrlOpened:
+    url = urls.absolute(args.url)
+    if not args.new_tab:
+        if args.space or args.little_arc:
+            raise InvalidArguments(
+                "Invalid arguments for open_url. space and little_arc need new_tab to be true."
+            )
+        async with call.page(args.tab_id) as page:
+            await _load_in_place(page, call, args, url)
+        return UrlOpened(action="navigated existing tab")
+    opened = await browser.open_tab(OpenRequest(url, args.space, args.little_arc, args.activate))
+    call.report(opened.report)
+    if opened.tab is None:
+        return UrlOpened(action="opened in Little Arc")
+    await ownership.adopt(opened.tab.id)
+    async with call.page(opened.tab.id) as page:
+        page.tab = opened.tab
+        if args.wait_until_loaded:
+            _report_load(call, args, await _first_load(page, call, url, args.timeout_ms))
+    return UrlOpened(action="opened new tab")
+
+
+async def _first_load(page: Page, call: Call, url: str, timeout_ms: float) -> Sight:
+    sight = Sight("loading")
+    async for _ in call.polls(timeout_ms):
+        sight = await look(page)
+        # A new tab first holds an empty page, or the browser's new-tab page.
+        if (sight.url == _BLANK != url) or (sight.document is None and not urls.is_internal(url)):
+            sight = Sight("loading")
+        if sight.loaded:
+            return sight
+    await page.refresh()
+    return sight
+
+
+async def _load_in_place(page: Page, call: Call, args: OpenUrl, url: str) -> None:
+    start = await point_of_departure(page)
+    await page.browser.navigate(page.id, url)
+    if args.activate:
+        await page.browser.select_tab(page.id, activate=True)
+    if url == start.url and ("#" in url or start.document is None):
+        # Nothing will tell the tab after from the tab before.
+        start = Sight("loading", url="")
+    sight = await arrival(page, call, start, args.timeout_ms, until_loaded=args.wait_until_loaded)
+    if sight is None:
+        raise DidNotNavigate(
+            "The tab still shows the same page.",
+            "The URL may be a download or a script, or the page may have asked to stay.",
+        )
+    _report_load(call, args, sight)
+
+
+class Moved(Result):
+    action: str
+    from_: str = Field(alias="from")
+    to: str
+    history_length: int | None = None
+
+
+def _moved(page: Page, action: str, start: Sight, history_length: int | None = None) -> Moved:
+    assert page.tab
+    keys = {"action": action, "from": start.url, "to": page.tab.url}
+    return Moved.model_validate(keys | {"historyLength": history_length})
+
+
+async def _traverse(page: Page, call: Call, args: Navigating, delta: int, action: str) -> Moved:
+    before = await page.send(PING)
+    start = Sight(before.ready, before.tab.url, before.document)
+    length = await page.change("traverse", {"delta": delta})
+    sight = None
+    if length > 1:
+        wait = args.wait_until_loaded
+        sight = await arrival(page, call, start, args.timeout_ms, until_loaded=wait)
+    # A load that has not begun is only the page's own guess that it is leaving.
+    if sight is None or not (sight.url or await page.browser.is_loading(page.id)):
+        raise DidNotNavigate(
+            "The tab did not move.",
+            "Its history has no entry in that direction; open_url goes to a known address.",
+            **{"action": action, "from": start.url, "historyLength": length},
+        )
+    _report_load(call, args, sight)
+    return _moved(page, action, start, length)
+
+
+class GoBack(Navigating):
+    """Go back one step in a tab's history."""
+
+
+@tool("Go Back", Family.NAVIGATION, Effect.CHANGES_PAGE)
+async def go_back(args: GoBack, page: Page, call: Call) -> Moved:
+    return await _traverse(page, call, args, -1, "went back")
+
+
+class GoForward(Navigating):
+    """Go forward one step in a tab's history."""
+
+
+@tool("Go Forward", Family.NAVIGATION, Effect.CHANGES_PAGE)
+async def go_forward(args: GoForward, page: Page, call: Call) -> Moved:
+    return await _traverse(page, call, args, 1, "went forward")
+
+
+class ReloadTab(Navigating):
+    """Reload a tab. This also wakes a sleeping one, without showing it."""
+
+
+@tool("Reload Tab", Family.NAVIGATION, Effect.CHANGES_PAGE, idempotent=True)
+async def reload_tab(args: ReloadTab, page: Page, call: Call) -> Moved:
+    start = await point_of_departure(page)
+    await page.browser.reload(page.id)
+    left = start if start.document else Sight("loading", url="")
+    sight = await arrival(page, call, left, args.timeout_ms, until_loaded=args.wait_until_loaded)
+    if sight is None:
+        raise DidNotNavigate(
+            "The page was not reloaded.",
+            "It may have asked to stay, or to send a form again.",
+            **{"action": "reloaded", "from": start.url},
+        )
+    _report_load(call, args, sight)
+    return _moved(page, "reloaded", start)
+
+
+class StopLoading(OnTab):
+    """Stop a load that never ends, so that page tools work on what has arrived."""
+
+
+class Stopped(Result):
+    was_loading: bool
+    loading: bool
+    note: str | None = None
+
+
+class StillLoading(ToolError):
+    code = "still_loading"
+    remedy = "The page may keep starting new loads: stop it again, or close it."
+
+
+@tool("Stop Loading", Family.NAVIGATION, Effect.CHANGES_PAGE, idempotent=True, queued=False)
+async def stop_loading(args: StopLoading, page: Page, call: Call) -> Stopped:
+    was_loading = await page.browser.is_loading(page.id)
+    # Sent either way, since `loading` reads false for a moment after a navigation starts.
+    await page.browser.stop(page.id)
+    async for _ in call.polls(_STOPS_MS):
+        if not await page.browser.is_loading(page.id):
+            await page.refresh()
+            note = None if was_loading else "Nothing was loading."
+            return Stopped(was_loading=was_loading, loading=False, note=note)
+    await page.refresh()
+    raise StillLoading("The tab is still loading.", was_loading=was_loading, loading=True)
+
+
+class WaitForLoad(OnTab):
+    """Wait until a tab has finished loading."""
+
+    timeout_ms: TimeoutMs = 15000
+    url_contains: Text | None = Field(None, description="And until its URL holds this.")
+
+
+class Loaded(Result):
+    ready: str
+    url: str
+    waited_ms: int
+
+
+@tool("Wait For Load", Family.NAVIGATION, Effect.READS_PAGE, queued=False)
+async def wait_for_load(args: WaitForLoad, page: Page, call: Call) -> Loaded:
+    sight, waited = Sight("loading"), 0
+    async for waited in call.polls(args.timeout_ms):
+        sight = await look(page)
+        if sight.loaded and sight.url and (args.url_contains or "") in sight.url:
+            return Loaded(ready=sight.ready, url=sight.url, waited_ms=waited)
+    cause, remedy = (
+        ("The tab has loaded, but its URL does not hold url_contains.", "See `url`.")
+        if sight.loaded
+        else ("The tab is still loading.", "Wait again, or call stop_loading.")
+    )
+    raise WaitTimedOut(cause, remedy, waited, ready=sight.ready, url=(await page.refresh()).url)

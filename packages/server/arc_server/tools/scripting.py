@@ -1,0 +1,63 @@
+"""The agent's own JavaScript."""
+
+from typing import Any
+
+from pydantic import Field
+
+from arc_core import wire
+from arc_server.arguments import OnTab, TimeoutMs
+from arc_server.browser import PageCall
+from arc_server.call import Call, WaitTimedOut
+from arc_server.page import syntax
+from arc_server.page.page import Page
+from arc_server.results import Result
+from arc_server.tool import Effect, Family, tool
+
+
+class ExecuteJavascript(OnTab):
+    """Run JavaScript in a tab and return its value as JSON; a promise is awaited. It sees the
+    page's DOM but not the page's variables. `A` has all(selector), one(selector), and for an
+    element click, setValue, key, describe and visible."""
+
+    code: str = Field(description="An expression, or statements with a return.")
+    timeout_ms: TimeoutMs = Field(30000, description="How long to await a promise.")
+
+
+class Evaluated(Result):
+    form: str
+    result: Any
+    note: str | None = None
+
+
+@tool(
+    "Execute JavaScript",
+    Family.SCRIPTING,
+    Effect.CHANGES_PAGE,
+    destructive=True,
+    carries_values=True,
+)
+async def execute_javascript(args: ExecuteJavascript, call: Call) -> Evaluated:
+    script = syntax.checked(args.code)
+    async with call.page(args.tab_id) as page:
+        outcome = (await page.send(PageCall("runScript", acts=True, script=script.function))).value
+        if "pending" in outcome:
+            outcome = await _settled(page, call, outcome, args.timeout_ms)
+    note = None
+    if outcome["opaque"]:
+        note = f"A {outcome['opaque']} has no JSON form. Return plain data or A.describe(element)."
+    elif outcome["undefined"] and script.form == "statement":
+        note = "The statements returned nothing. End them with a return to get a value."
+    return Evaluated(form=script.form, result=wire.decode(outcome["json"]), note=note)
+
+
+async def _settled(page: Page, call: Call, promise: dict[str, Any], timeout_ms: float) -> Any:
+    waited = 0
+    async for waited in call.polls(timeout_ms):  # noqa: B007
+        outcome = await page.read("scriptOutcome", promise)
+        if "pending" not in outcome:
+            return outcome
+    raise WaitTimedOut(
+        "The code ran, but its promise did not settle in time.",
+        "In a background tab, timers are slow and animation frames never come.",
+        waited,
+    )

@@ -1,0 +1,69 @@
+"""Listing and closing tabs."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from arc_core.tabs import list_once
+from arc_server.arguments import Arguments, OnTab, Text
+from arc_server.browser import Browser
+from arc_server.page.page import Page
+from arc_server.results import Result, TabRow, TabSummary
+from arc_server.state.ownership import Ownership
+from arc_server.tool import Effect, Family, tool
+
+
+class ListTabs(Arguments):
+    """List open tabs. `mine` marks those that you opened, `isActive` the one the user sees."""
+
+    scope: Literal["all", "own"] = "all"
+    query: Text | None = Field(None, description="Part of a title or URL.")
+    space: Text | None = Field(None, description="A space's title.")
+    window_id: Text | None = None
+
+
+class TabList(Result):
+    scope: str
+    count: int
+    tabs: list[TabRow]
+
+
+@tool("List Tabs", Family.TABS, Effect.READS_BROWSER, says_ok=False)
+async def list_tabs(args: ListTabs, browser: Browser, ownership: Ownership) -> TabList:
+    owned = set(ownership.owned)
+    query = (args.query or "").casefold()
+    rows = [
+        TabRow.of(row, mine=row.tab.id in owned)
+        for row in list_once(await browser.windows(), owned)
+        if (args.scope == "all" or row.tab.id in owned)
+        and (query in row.tab.title.casefold() or query in row.tab.url.casefold())
+        and args.space in (None, row.space)
+        and args.window_id in (None, row.window_id)
+    ]
+    return TabList(scope=args.scope, count=len(rows), tabs=rows)
+
+
+class GetCurrentTab(OnTab):
+    """The tab that a read with no tab_id would use."""
+
+
+@tool("Get Current Tab", Family.TABS, Effect.READS_BROWSER, says_ok=False, queued=False)
+async def get_current_tab(args: GetCurrentTab, page: Page, ownership: Ownership) -> TabSummary:
+    return TabSummary.of(await page.refresh(), ownership.owned)
+
+
+class CloseTab(OnTab):
+    """Close a tab."""
+
+
+class TabClosed(Result):
+    action: str = "closed"
+    tab: TabSummary
+
+
+@tool("Close Tab", Family.TABS, Effect.CHANGES_BROWSER, destructive=True, queued=False)
+async def close_tab(args: CloseTab, page: Page, ownership: Ownership) -> TabClosed:
+    before = TabSummary.of(await page.refresh(), ownership.owned)
+    await page.browser.close_tab(page.id)
+    await ownership.forget([page.id])
+    return TabClosed(tab=before)
