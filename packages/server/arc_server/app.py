@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from arc_server.apple_events.settings import AppleEventSettings
+from arc_server.arc_data.local_data import LocalData
+from arc_server.arc_data.settings import LocalDataSettings
 from arc_server.backends import make_browser
 from arc_server.browser import Browser
 from arc_server.clock import Clock
@@ -17,6 +19,7 @@ from arc_server.tools import all_tools
 SETTINGS: tuple[type[Settings], ...] = (
     ServerSettings,
     AppleEventSettings,
+    LocalDataSettings,
 )
 
 
@@ -34,6 +37,7 @@ async def application() -> AsyncIterator[Pipeline]:
             Browser: browser,
             Clock: clock,
             Guardrails: guardrails,
+            LocalData: LocalData(LocalDataSettings.load(), guardrails),
             Ownership: ownership,
         }
         targeting = Targeting(browser, ownership)

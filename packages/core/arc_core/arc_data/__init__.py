@@ -1,0 +1,1 @@
+"""Arc's sidebar, archive and history as values: parsers, queries and export formats."""

@@ -1,0 +1,1 @@
+"""The sidebar in formats that other programs read."""

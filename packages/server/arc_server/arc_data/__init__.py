@@ -1,0 +1,1 @@
+"""Reads the files in Arc's folder, and never writes there."""
