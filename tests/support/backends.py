@@ -4,6 +4,7 @@ import os
 from contextlib import asynccontextmanager
 
 from tests.support.agent import start_agent
+from tests.support.chromium import start_chromium
 
 
 @asynccontextmanager
@@ -14,8 +15,15 @@ async def on_simulated_arc(site):
         yield agent
 
 
+@asynccontextmanager
+async def on_devtools(site):
+    async with start_chromium() as chromium, start_agent(chromium.environ(), site) as agent:
+        yield agent
+
+
 BACKENDS = {
     "arc": on_simulated_arc,
+    "devtools": on_devtools,
 }
 
 

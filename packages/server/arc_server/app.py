@@ -8,6 +8,7 @@ from arc_server.arc_data.local_data import LocalData
 from arc_server.arc_data.settings import LocalDataSettings
 from arc_server.backends import make_browser
 from arc_server.browser import Browser
+from arc_server.chromium.settings import ChromiumSettings
 from arc_server.clock import Clock
 from arc_server.guardrails.policy import Guardrails
 from arc_server.pipeline.pipeline import Pipeline
@@ -20,6 +21,7 @@ SETTINGS: tuple[type[Settings], ...] = (
     ServerSettings,
     AppleEventSettings,
     LocalDataSettings,
+    ChromiumSettings,
 )
 
 

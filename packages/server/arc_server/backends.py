@@ -13,8 +13,22 @@ def _arc(settings: ServerSettings, clock: Clock) -> Browser:
     return arc_browser(settings, clock)
 
 
+def _devtools(settings: ServerSettings, clock: Clock) -> Browser:
+    from arc_server.chromium.port import devtools_browser
+
+    return devtools_browser(settings, clock)
+
+
+def _launch(settings: ServerSettings, clock: Clock) -> Browser:
+    from arc_server.chromium.launch import launched_browser
+
+    return launched_browser(settings, clock)
+
+
 BACKENDS: Mapping[str, Callable[[ServerSettings, Clock], Browser]] = {
     "arc": _arc,
+    "devtools": _devtools,
+    "launch": _launch,
 }
 
 

@@ -41,7 +41,9 @@ class Settings(BaseSettings):
 
 
 class ServerSettings(Settings):
-    browser: str = Field("arc", description="Which browser to drive. Default: arc.")
+    browser: str = Field(
+        "arc", description="arc (the default), devtools, launch or extension (also --browser)."
+    )
     label: str = Field("default", description="The name under which this agent owns tabs.")
     state_dir: Path = Field(
         Path("~/Library/Application Support/arc-control-mcp"),

@@ -1,0 +1,56 @@
+"""What differs between the ways of reaching a Chromium browser: how its tabs are managed."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from arc_core.tabs import Tab, Window
+from arc_server.devtools.tab import TabSession
+from arc_server.results import Result
+
+BLANK = "about:blank"
+
+
+class AgentWindow(Result):
+    id: str
+    created: bool
+    placement: str
+
+
+@dataclass(frozen=True)
+class NewTab:
+    id: str
+    window: AgentWindow | None
+    """None in a browser that is the agent's altogether."""
+
+
+class Link(Protocol):
+    """Connects when first needed, and again after a drop.
+
+    Methods raise `BrowserUnavailable`, and those that take a tab's id raise `TabNotFound`.
+    """
+
+    name: str
+    window_mode: str
+
+    async def version(self) -> str: ...
+
+    async def windows(self) -> list[Window]: ...
+
+    async def tab(self, tab_id: str) -> Tab: ...
+
+    async def active_tab(self) -> Tab | None: ...
+
+    async def create(self, url: str) -> NewTab:
+        """A hidden, blank tab that is about to be sent to `url`."""
+
+    async def close(self, tab_id: str) -> None:
+        """Asks the tab to close."""
+
+    async def select(self, tab_id: str, *, activate: bool) -> None: ...
+
+    async def attach(self, tab_id: str) -> TabSession: ...
+
+    async def wake(self, tab_id: str) -> bool:
+        """Reload the tab if it is discarded and takes no debugger. Whether that was done."""
+
+    async def aclose(self) -> None: ...

@@ -1,0 +1,115 @@
+"""The `devtools` back end: the user's own browser, over its DevTools port."""
+
+import asyncio
+from collections.abc import Collection
+from pathlib import Path
+
+from arc_server.browser import Browser, BrowserUnavailable
+from arc_server.chromium.browser import ChromiumBrowser
+from arc_server.chromium.link import AgentWindow, NewTab
+from arc_server.chromium.settings import ChromiumSettings
+from arc_server.chromium.targets import TargetLink, create_blank, window_of
+from arc_server.clock import Clock
+from arc_server.devtools.connection import Connection
+from arc_server.devtools.discovery import endpoint_on, recorded_endpoint, usual_data_folders
+from arc_server.devtools.session import Session
+from arc_server.devtools.wire import open_socket
+from arc_server.settings import ServerSettings
+from arc_server.state.files import file_lock, read_json, write_json
+
+APPROVAL_SECONDS = 20.0
+
+_MOST_WINDOWS_RECORDED = 1000
+
+
+class NoDebuggingPort(BrowserUnavailable):
+    code = "no_debugging_port"
+    remedy = (
+        "Ask the user to turn on remote debugging at chrome://inspect/#remote-debugging, or to "
+        "set ARC_MCP_CDP_PORT to the port of a browser started with --remote-debugging-port. "
+        "ARC_MCP_BROWSER=extension and ARC_MCP_BROWSER=launch need no port."
+    )
+
+
+class AwaitingApproval(BrowserUnavailable):
+    code = "awaiting_approval"
+    remedy = "Ask the user to press Allow in the browser's dialog, then try again."
+
+
+class PortSource:
+    """DevTools cannot choose a tab's window, so each agent tab gets a minimized one of its own."""
+
+    name = "devtools"
+    window_mode = "window-per-tab"
+
+    def __init__(
+        self,
+        settings: ChromiumSettings,
+        state_dir: Path,
+        clock: Clock,
+        approval_seconds: float = APPROVAL_SECONDS,
+    ) -> None:
+        self._settings = settings
+        self._record = state_dir / "devtools-windows.json"
+        self._clock = clock
+        self._approval_seconds = approval_seconds
+        self._opening: asyncio.Task[Connection] | None = None
+
+    async def connect(self) -> Connection:
+        # Giving up would dismiss the browser's approval dialog, so the attempt outlives the call.
+        opening = self._opening = self._opening or asyncio.create_task(self._open())
+        await asyncio.wait([opening], timeout=self._approval_seconds)
+        if not opening.done():
+            raise AwaitingApproval("The browser has not yet allowed the debugging connection.")
+        self._opening = None
+        return opening.result()
+
+    async def create(self, browser: Session) -> NewTab:
+        tab_id = await create_blank(browser, newWindow=True, windowState="minimized")
+        window_id = await window_of(browser, tab_id) or ""
+        lock = self._record.with_suffix(".lock")
+        async with file_lock(lock, self._clock, stale_after=5, retry=0.01):
+            windows = [*self.agent_windows(), window_id][-_MOST_WINDOWS_RECORDED:]
+            write_json(self._record, {"version": 1, "windows": windows})
+        return NewTab(tab_id, AgentWindow(id=window_id, created=True, placement="minimized"))
+
+    def agent_windows(self) -> Collection[str]:
+        """Those of every agent. A browser does not use a window's id again after a restart."""
+        windows = (read_json(self._record) or {}).get("windows")
+        return windows if isinstance(windows, list) else []
+
+    async def aclose(self) -> None:
+        if self._opening:
+            self._opening.cancel()
+            (outcome,) = await asyncio.gather(self._opening, return_exceptions=True)
+            if isinstance(outcome, Connection):
+                await outcome.aclose()
+
+    async def _open(self) -> Connection:
+        if port := self._settings.cdp_port:
+            try:
+                return Connection(await open_socket((await endpoint_on(port)).url, None))
+            except OSError as error:
+                raise NoDebuggingPort(
+                    f"No browser accepted a connection on port {port}: {_why(error)}."
+                ) from None
+        chosen = self._settings.profile_dir
+        problems = []
+        for folder in [chosen] if chosen else usual_data_folders():
+            if endpoint := recorded_endpoint(folder):
+                try:
+                    return Connection(await open_socket(endpoint.url, None))
+                except OSError as error:
+                    problems.append(f" {folder.name}, on port {endpoint.port}: {_why(error)}.")
+        raise NoDebuggingPort("No running browser has remote debugging on." + "".join(problems))
+
+
+def _why(error: OSError) -> str:
+    if isinstance(error, ConnectionRefusedError):
+        return "nothing listens there"
+    return "the connection was declined" if "403" in str(error) else str(error) or "no answer"
+
+
+def devtools_browser(settings: ServerSettings, clock: Clock) -> Browser:
+    source = PortSource(ChromiumSettings.load(), settings.state_dir, clock)
+    return ChromiumBrowser(TargetLink(source), clock)

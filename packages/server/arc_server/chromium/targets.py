@@ -1,0 +1,189 @@
+"""Tabs and windows through the `Target` domain, for a port and for a browser that we started."""
+
+import asyncio
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Protocol
+
+from arc_core.tabs import Tab, Window
+from arc_server.browser import TabNotFound
+from arc_server.chromium.link import BLANK, NewTab
+from arc_server.devtools.connection import Connection
+from arc_server.devtools.session import CommandFailed, Disconnected, Json, Session
+from arc_server.devtools.tab import TabSession
+
+
+class Source(Protocol):
+    """Where the connection comes from, and where agent tabs go in that browser."""
+
+    name: str
+    window_mode: str
+
+    async def connect(self) -> Connection: ...
+
+    async def create(self, browser: Session) -> NewTab: ...
+
+    def agent_windows(self) -> Collection[str]: ...
+
+    async def aclose(self) -> None: ...
+
+
+async def create_blank(browser: Session, **where: object) -> str:
+    answer = await browser.send("Target.createTarget", {"url": BLANK, "background": True, **where})
+    target_id: str = answer["targetId"]
+    return target_id
+
+
+async def window_of(browser: Session, target_id: str) -> str | None:
+    try:
+        answer = await browser.send("Browser.getWindowForTarget", {"targetId": target_id})
+    except CommandFailed:
+        return None
+    return str(answer["windowId"])
+
+
+class TargetLink:
+    """A tab's id is that of its page target."""
+
+    def __init__(self, source: Source) -> None:
+        self.name = source.name
+        self.window_mode = source.window_mode
+        self._source = source
+        self._connection: Connection | None = None
+        self._connecting = asyncio.Lock()
+        self._pinned: set[str] = set()
+
+    async def version(self) -> str:
+        product: str = (await self._ask("Browser.getVersion", {}))["product"]
+        return product
+
+    async def windows(self) -> list[Window]:
+        pages, strip = await asyncio.gather(self._targets("page"), self._targets("tab"))
+        browser = (await self._connected()).browser
+        places = await self._places(strip, pages)
+        homes = await asyncio.gather(*(window_of(browser, page["targetId"]) for page in pages))
+        self._pinned = {tab_id for tab_id, place in places.items() if place.get("tabPinned")}
+        members: dict[str, list[Json]] = {}
+        for page, home in zip(pages, homes, strict=True):
+            if home:
+                members.setdefault(home, []).append(page)
+        ours = self._source.agent_windows()
+        windows = []
+        # DevTools does not say which window is in front, so the oldest comes first.
+        for home in sorted(members, key=int):
+            place = {page["targetId"]: places.get(page["targetId"], {}) for page in members[home]}
+            tabs = sorted(
+                map(self._tab, members[home]), key=lambda t: place[t.id].get("tabStripIndex", 0)
+            )
+            active = next((tab.id for tab in tabs if place[tab.id].get("tabActive")), None)
+            windows.append(Window(home, tuple(tabs), active, home in ours))
+        return windows
+
+    async def tab(self, tab_id: str) -> Tab:
+        try:
+            info = (await self._ask("Target.getTargetInfo", {"targetId": tab_id}))["targetInfo"]
+        except CommandFailed:
+            raise TabNotFound(tab_id) from None
+        if info["type"] != "page":
+            raise TabNotFound(tab_id)
+        return self._tab(info)
+
+    async def active_tab(self) -> Tab | None:
+        selected = [t for t in await self._targets("tab") if _place(t).get("tabActive")]
+        browser = (await self._connected()).browser
+        homes = await asyncio.gather(*(window_of(browser, t["targetId"]) for t in selected))
+        ours = self._source.agent_windows()
+        theirs = {int(h): t for h, t in zip(homes, selected, strict=True) if h and h not in ours}
+        page_id = await self._page_of(theirs[min(theirs)]) if theirs else None
+        return await self.tab(page_id) if page_id else None
+
+    async def create(self, url: str) -> NewTab:
+        await self.version()  # Finds a dead connection with a command that is safe to repeat.
+        return await self._source.create((await self._connected()).browser)
+
+    async def close(self, tab_id: str) -> None:
+        await self._tell("Target.closeTarget", tab_id)
+
+    async def select(self, tab_id: str, *, activate: bool) -> None:
+        # DevTools cannot select a tab without raising its window.
+        await self._tell("Target.activateTarget", tab_id)
+
+    async def attach(self, tab_id: str) -> TabSession:
+        try:
+            return TabSession(await (await self._connected()).attach(tab_id), tab_id)
+        except CommandFailed:
+            await self.tab(tab_id)
+            raise
+
+    async def wake(self, tab_id: str) -> bool:
+        return False
+
+    async def aclose(self) -> None:
+        if self._connection:
+            await self._connection.aclose()
+        await self._source.aclose()
+
+    async def _connected(self) -> Connection:
+        async with self._connecting:
+            if self._connection and self._connection.closed:
+                await self._connection.aclose()
+                self._connection = None
+            self._connection = self._connection or await self._source.connect()
+            return self._connection
+
+    async def _ask(self, method: str, params: Json) -> Json:
+        """For a command that changes nothing, and so may be sent again on a new connection."""
+        with suppress(Disconnected):
+            return await (await self._connected()).browser.send(method, params)
+        return await (await self._connected()).browser.send(method, params)
+
+    async def _tell(self, method: str, tab_id: str) -> None:
+        await self.tab(tab_id)
+        await (await self._connected()).browser.send(method, {"targetId": tab_id})
+
+    async def _targets(self, kind: str) -> list[Json]:
+        found = (await self._ask("Target.getTargets", {"filter": [{"type": kind}]}))["targetInfos"]
+        # A page with a subtype is being prerendered, and is in no tab yet.
+        return [info for info in found if not info.get("subtype")]
+
+    async def _places(self, strip: list[Json], pages: list[Json]) -> dict[str, Json]:
+        """Each page's place in its tab strip. Only the tab target that holds it knows that."""
+        by_address: dict[str, list[str]] = {}
+        for page in pages:
+            by_address.setdefault(page["url"], []).append(page["targetId"])
+
+        async def page_of(tab: Json) -> str | None:
+            alike = by_address.get(tab["url"], [])
+            return alike[0] if len(alike) == 1 else await self._page_of(tab)
+
+        known = [tab for tab in strip if _place(tab)]
+        ids = await asyncio.gather(*map(page_of, known))
+        return {page_id: _place(tab) for page_id, tab in zip(ids, known, strict=True) if page_id}
+
+    async def _page_of(self, tab: Json) -> str | None:
+        """The browser answers all of this itself, so a frozen page cannot stall it."""
+        connection = await self._connected()
+        found: list[Json] = []
+        with suppress(CommandFailed, Disconnected):
+            params = {"targetId": tab["targetId"], "flatten": True}
+            attached = await connection.browser.send("Target.attachToTarget", params)
+            try:
+                session = connection.browser.child(attached["sessionId"])
+                session.on("Target.attachedToTarget", lambda e: found.append(e["targetInfo"]))
+                await session.send(
+                    "Target.setAutoAttach",
+                    {"autoAttach": True, "waitForDebuggerOnStart": False, "flatten": True},
+                )
+            finally:
+                connection.browser.begin("Target.detachFromTarget", attached)
+        return next((page["targetId"] for page in found if not page.get("subtype")), None)
+
+    def _tab(self, info: Json) -> Tab:
+        location = "pinned" if info["targetId"] in self._pinned else "unpinned"
+        return Tab(info["targetId"], info["title"], info["url"], location)
+
+
+def _place(tab: Json) -> Json:
+    """Empty before Chrome 150."""
+    place: Json = tab.get("embedderData", {})
+    return place

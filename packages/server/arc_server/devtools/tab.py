@@ -1,0 +1,227 @@
+"""A session on a tab, which follows the tab's dialogs and navigations."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from arc_server.browser import NoAnswer, PageUnreachable
+from arc_server.devtools.session import (
+    CLOSED,
+    COMMAND_SECONDS,
+    CommandTimedOut,
+    Json,
+    Listener,
+    Params,
+    Session,
+)
+from arc_server.results import Result
+
+_LONGEST_MESSAGE = 500
+_SAME_DOCUMENT = ("sameDocument", "historySameDocument")
+
+
+class Dialog(Result):
+    type: str
+    message: str
+    default_prompt: str | None = None
+
+
+class DialogOpen(PageUnreachable):
+    code = "dialog_open"
+    remedy = "Answer it with handle_dialog."
+
+    def __init__(self, dialog: Dialog) -> None:
+        super().__init__(f"A dialog ({dialog.type}) blocks the tab, so nothing ran.", dialog=dialog)
+
+
+class DialogOpened(NoAnswer):
+    code = "dialog_open"
+    remedy = "Answer it with handle_dialog, and do not repeat the action."
+
+    def __init__(self, dialog: Dialog) -> None:
+        super().__init__(f"The page opened a dialog ({dialog.type}) and waits.", dialog=dialog)
+        self.dialog = dialog
+
+
+class TabCrashed(PageUnreachable):
+    code = "tab_crashed"
+    remedy = "reload_tab brings it back."
+
+    def __init__(self) -> None:
+        super().__init__("The tab's page has crashed or was discarded.")
+
+
+@dataclass(frozen=True)
+class Loading:
+    """How far the main frame has come. Each stage ends before the next does."""
+
+    uncommitted: bool = False
+    """The browser holds back every command for the page while this lasts."""
+    parsing: bool = False
+    fetching: bool = False
+
+
+class TabSession:
+    """A `Session`. Make it straight after attaching: an earlier dialog can never be answered."""
+
+    def __init__(self, session: Session, target_id: str) -> None:
+        self.target_id = target_id
+        """Also the id of the main frame."""
+        self.dialog: Dialog | None = None
+        self.crashed = False
+        self.loading = Loading()
+        self.documents = 0
+        """Counts the main frame's documents."""
+        self._session = session
+        self._watchers: set[Callable[[], None]] = set()
+        self._follow("Page.javascriptDialogOpening", self._dialog_opened)
+        self._follow("Page.javascriptDialogClosed", lambda _: setattr(self, "dialog", None))
+        self._follow("Inspector.targetCrashed", self._crashed)
+        self._follow("Inspector.targetReloadedAfterCrash", self._revived)
+        self._follow("Page.frameStartedNavigating", self._started_navigating)
+        self._follow("Page.frameStartedLoading", self._started_loading)
+        self._follow("Page.frameNavigated", self._committed)
+        self._follow("Page.domContentEventFired", self._parsed)
+        self._follow("Page.frameStoppedLoading", self._stopped)
+        self._follow(CLOSED, lambda _: None)
+        self.enabled = session.begin("Page.enable")
+        """Done once the page has answered, which a sleeping or blocked one does not."""
+        self.enabled.add_done_callback(lambda _: self._changed())
+
+    @property
+    def closed(self) -> bool:
+        return self._session.closed
+
+    async def send(
+        self, method: str, params: Params = None, *, timeout: float = COMMAND_SECONDS
+    ) -> Json:
+        return await self._session.send(method, params, timeout=timeout)
+
+    def begin(self, method: str, params: Params = None) -> asyncio.Future[Json]:
+        return self._session.begin(method, params)
+
+    def on(self, event: str, listener: Listener) -> Callable[[], None]:
+        return self._session.on(event, listener)
+
+    def child(self, session_id: str) -> Session:
+        return self._session.child(session_id)
+
+    def check(self) -> None:
+        """Raise if the page is known to be unable to answer."""
+        if self.dialog:
+            raise DialogOpen(self.dialog)
+        if self.crashed:
+            raise TabCrashed
+
+    async def ask(
+        self,
+        method: str,
+        params: Params = None,
+        *,
+        timeout: float = COMMAND_SECONDS,
+        of: Session | None = None,
+    ) -> Json:
+        """`send`, for a command that the page answers: a dialog or a crash ends the wait.
+
+        `of` is the session of a frame, if the command is for one.
+        """
+        self.check()
+        answer = (of or self._session).begin(method, params)
+        answer.add_done_callback(lambda _: self._changed())
+        try:
+            await self.until(lambda: answer.done() or bool(self.dialog) or self.crashed, timeout)
+            if answer.done():
+                return answer.result()
+        finally:
+            answer.cancel()
+        if self.dialog:
+            raise DialogOpened(self.dialog)
+        if self.crashed:
+            raise NoAnswer("The page crashed during the call.", remedy=TabCrashed.remedy)
+        raise CommandTimedOut(method, timeout)
+
+    async def until(self, condition: Callable[[], bool], seconds: float) -> bool:
+        """Wait for a condition on this tab's state. Ends early if the session does."""
+        if condition() or self.closed:
+            return condition()
+        loop = asyncio.get_running_loop()
+        over: asyncio.Future[None] = loop.create_future()
+
+        def finish() -> None:
+            if not over.done():
+                over.set_result(None)
+
+        def look() -> None:
+            if condition() or self.closed:
+                finish()
+
+        timer = loop.call_later(seconds, finish)
+        self._watchers.add(look)
+        try:
+            await over
+        finally:
+            timer.cancel()
+            self._watchers.discard(look)
+        return condition()
+
+    def start_loading(self, method: str, params: Params = None) -> asyncio.Future[Json]:
+        """Send a command that navigates. The tab counts as loading from this moment."""
+        before, self.loading = self.loading, Loading(uncommitted=True, fetching=True)
+        assumed = self.loading
+
+        def answered(answer: asyncio.Future[Json]) -> None:
+            # Every event replaces `loading`: with none, no navigation began.
+            failed = answer.cancelled() or answer.exception()
+            if self.loading is assumed and (failed or method == "Page.navigate"):
+                self.loading = before
+                self._changed()
+
+        answer = self.begin(method, params)
+        answer.add_done_callback(answered)
+        return answer
+
+    def _follow(self, event: str, update: Listener) -> None:
+        def listener(params: Json) -> None:
+            frame = params.get("frameId") or params.get("frame", {}).get("id", self.target_id)
+            # A dialog of any frame blocks the whole tab.
+            if frame == self.target_id or "Dialog" in event:
+                update(params)
+                self._changed()
+
+        self._session.on(event, listener)
+
+    def _changed(self) -> None:
+        for look in tuple(self._watchers):
+            look()
+
+    def _dialog_opened(self, params: Json) -> None:
+        self.dialog = Dialog(
+            type=params["type"],
+            message=params["message"][:_LONGEST_MESSAGE],
+            default_prompt=params.get("defaultPrompt") or None,
+        )
+
+    def _crashed(self, params: Json) -> None:
+        self.crashed, self.dialog, self.loading = True, None, Loading()
+
+    def _revived(self, params: Json) -> None:
+        self.crashed = False
+
+    def _started_navigating(self, params: Json) -> None:
+        leaves = params["navigationType"] not in _SAME_DOCUMENT
+        self.loading = Loading(leaves, self.loading.parsing, fetching=True)
+
+    def _started_loading(self, params: Json) -> None:
+        self.loading = Loading(self.loading.uncommitted, self.loading.parsing, fetching=True)
+
+    def _committed(self, params: Json) -> None:
+        self.documents += 1
+        self.crashed = False
+        fresh = params.get("type") != "BackForwardCacheRestore"
+        self.loading = Loading(parsing=fresh, fetching=fresh)
+
+    def _parsed(self, params: Json) -> None:
+        self.loading = Loading(self.loading.uncommitted, fetching=self.loading.fetching)
+
+    def _stopped(self, params: Json) -> None:
+        self.loading = Loading()

@@ -1,0 +1,109 @@
+"""page_js in the isolated world of one frame."""
+
+from arc_server.browser import NoAnswer, PageCall, PageUnreachable
+from arc_server.devtools.session import CommandFailed, Json, Session
+from arc_server.devtools.tab import TabSession
+from arc_server.page.script import NOT_INSTALLED, library, new_call_id, request_json
+
+WORLD_NAME = "arc-control"
+GLOBAL = "globalThis"
+
+_ATTEMPTS = 4
+# The browser's words for a world that had gone before the command came, so that nothing ran.
+_GONE = ("Cannot find context", "Could not find object", "Invalid remote object", "No frame")
+_LEFT = ("navigated or closed", "context was destroyed")
+
+
+class KeepsNavigating(PageUnreachable):
+    code = "tab_loading"
+    remedy = "Call wait_for_load, and try again."
+
+    def __init__(self) -> None:
+        super().__init__("The tab keeps moving to another page.")
+
+
+class ScriptRejected(PageUnreachable):
+    code = "script_failed"
+
+
+def declaration(*, install: bool, script: str | None = None) -> str:
+    """The function to call. Without `script`, it is one of two texts that never vary."""
+    page_js = library()
+    modules = page_js.modules if install else "null"
+    return (
+        f"function(){{return ({page_js.entry})"
+        f"(arguments[0],arguments[1],{modules},{script or 'null'})}}"
+    )
+
+
+class World:
+    """The world is held by an object's id. A context's number could come to mean the page's own
+    world, since numbering starts again in each process."""
+
+    def __init__(
+        self, tab: TabSession, frame_id: str | None = None, session: Session | None = None
+    ) -> None:
+        """By default the main frame. A frame in another process needs its own `session`."""
+        self._tab = tab
+        self._frame_id = frame_id or tab.target_id
+        self._session = session or tab
+        self._global: str | None = None
+        self._installed = False
+        self._commits = 0
+        self._session.on("Page.frameNavigated", self._committed)
+
+    async def run(self, call: PageCall) -> str:
+        """The envelope, as JSON text. A warm call is one round trip."""
+        request = request_json(call, new_call_id())
+        for _ in range(_ATTEMPTS):
+            sent = False
+            try:
+                if not (holder := self._global or await self._enter(call.timeout)):
+                    continue
+                sent = True
+                text = await self._call(holder, request, call)
+            except CommandFailed as error:
+                self._global = None
+                left = any(words in error.reason for words in _LEFT)
+                if left and sent and call.acts:
+                    raise NoAnswer("The page left during the call, which may have run.") from None
+                if not left and not any(words in error.reason for words in _GONE):
+                    raise
+                continue
+            self._installed = text != NOT_INSTALLED
+            if self._installed:
+                return text
+        raise KeepsNavigating
+
+    def _committed(self, params: Json) -> None:
+        if params["frame"]["id"] == self._frame_id:
+            self._commits += 1
+            self._global = None
+
+    async def _enter(self, timeout: float) -> str | None:
+        commits = self._commits
+        where = {"frameId": self._frame_id, "worldName": WORLD_NAME}
+        world = await self._ask("Page.createIsolatedWorld", where, timeout)
+        params = {"expression": GLOBAL, "contextId": world["executionContextId"]}
+        found = await self._ask("Runtime.evaluate", params, timeout)
+        if commits == self._commits:
+            self._global, self._installed = found["result"].get("objectId"), False
+        return self._global
+
+    async def _call(self, holder: str, request: str, call: PageCall) -> str:
+        params = {
+            "objectId": holder,
+            "functionDeclaration": declaration(install=not self._installed, script=call.script),
+            "arguments": [{"value": library().key}, {"value": request}],
+            "returnByValue": True,
+        }
+        answer = await self._ask("Runtime.callFunctionOn", params, call.timeout)
+        if thrown := answer.get("exceptionDetails"):
+            # page_js catches what an operation throws, so this is source that did not compile.
+            what = thrown.get("exception", {}).get("description") or thrown["text"]
+            raise ScriptRejected(f"The page could not run the script: {what[:300]}")
+        text: str = answer["result"]["value"]
+        return text
+
+    async def _ask(self, method: str, params: Json, timeout: float) -> Json:
+        return await self._tab.ask(method, params, timeout=timeout, of=self._session)

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.chromium import start_chromium
+
+
+@pytest.fixture(scope="module")
+async def chromium():
+    async with start_chromium() as chromium:
+        yield chromium
