@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from arc_simulator.desktop import Desktop
@@ -21,6 +22,10 @@ class Identity:
     name: str
     bundle_id: str
     version: str
+    # What stands between a window's kind and its id in an Accessibility identifier.
+    separator: str = "-"
+    survives_create_target: bool = False
+    usual_flags: tuple[str, ...] = ()
 
     def answers_to(self, name: str) -> bool:
         return name.lower().removesuffix(".app") in (self.name.lower(), self.bundle_id.lower())
@@ -40,6 +45,8 @@ class Browser:
         self.tabs: dict[str, Tab] = {}
         # Front to back, closed ones and Little Arcs included.
         self.windows: list[Window] = []
+        self.main_window: Window | None = None
+        self.on_launch_or_quit: Callable[[], None] = lambda: None
         self.running = False
         self.flags: tuple[str, ...] = ()
         self.launches = 0
@@ -62,7 +69,7 @@ class Browser:
         self.windows = [Window(self.spaces[0], USER_FRAME, closed=True), self.user_window]
         self.running, self.flags, self.quit_signal = True, flags, asyncio.Event()
         self.launched_at = time.monotonic() - 3600
-        self._followed = set()
+        self.main_window, self._followed = self.user_window, set()
 
     def follow_quirks(self) -> None:
         """Act on the quirks that describe a state, when they come and when they go."""
@@ -93,6 +100,7 @@ class Browser:
             for tab in self.tabs.values():
                 tab.id = new_id()
             self.tabs = {tab.id: tab for tab in self.tabs.values()}
+        self.on_launch_or_quit()
 
     def quit(self) -> None:
         for window in self.open_windows:
@@ -104,6 +112,12 @@ class Browser:
         self.running = False
         self.quit_signal.set()
         self.desktop.leave(self.identity.name)
+        self.on_launch_or_quit()
+
+    @property
+    def pid(self) -> int:
+        """Above any real process id, so that nothing done with it can reach a real process."""
+        return 5_000_000 + self.launches
 
     def activate(self) -> None:
         self.desktop.front_app = self.identity.name
@@ -116,7 +130,18 @@ class Browser:
     def front_window(self) -> Window | None:
         return next((window for window in self.windows if window.visible), None)
 
-    def raise_window(self, window: Window) -> None:
+    @property
+    def focused_window(self) -> Window | None:
+        """The window that gets the keys whenever the browser is the front application."""
+        main = self.main_window
+        return main if main and main.visible else self.front_window
+
+    def window(self, window_id: str) -> Window:
+        return {window.id: window for window in self.windows}[window_id]
+
+    def raise_window(self, window: Window, *, focus: bool = True) -> None:
+        if focus:
+            self.main_window = window
         # A closed window at the head of the list stays there, as it can in Arc.
         if window in self.windows:
             self.windows.remove(window)
@@ -128,6 +153,32 @@ class Browser:
         self.raise_window(window)
         return window
 
+    def make_window(self) -> None:
+        """A window that a script asked for, with what that can do to the user's."""
+        self.add_window()
+        if "creating-activates" in self.quirks:
+            self.activate()
+        if "user-window-moves" in self.quirks:
+            display = self.desktop.usable(self.desktop.displays[-1])
+            self.user_window.frame = self.user_window.frame._replace(x=display.x, y=display.y)
+
+    def show_new_tab(self, window: Window, tab: Tab) -> None:
+        """A tab that a script asked for is selected, and raises its window."""
+        self.tabs[tab.id] = tab
+        if "new-tab-unminimizes" in self.quirks:
+            window.minimized = False
+        at_first = "arc://newtab" if "new-tab-url-newtab" in self.quirks else ""
+        self.navigator.go(
+            tab,
+            tab.url,
+            shown=at_first,
+            held=lambda: window.minimized and "minimized-tabs-stall" in self.quirks,
+        )
+        self.select(window, tab)
+        self.raise_window(window)
+        if "creating-activates" in self.quirks:
+            self.activate()
+
     def close_window(self, window: Window) -> None:
         if window.little and window.active_tab:
             self.close_tab(window.active_tab)
@@ -137,16 +188,6 @@ class Browser:
         tab = Tab(url, "", space, location)
         self.tabs[tab.id] = tab
         return tab
-
-    def load_new_tab(self, tab: Tab) -> None:
-        at_first = "arc://newtab" if "new-tab-url-newtab" in self.quirks else ""
-        self.navigator.go(tab, tab.url, shown=at_first)
-
-    def open_little(self, url: str) -> Window:
-        window = self.add_window(little=True)
-        window.active_tab = self.add_tab(url, None)
-        self.load_new_tab(window.active_tab)
-        return window
 
     def select(self, window: Window, tab: Tab) -> None:
         window.active_tab, window.space = tab, tab.space or window.space

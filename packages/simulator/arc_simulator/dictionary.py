@@ -184,10 +184,10 @@ class ArcDictionary:
             case "activate", ():
                 return browser.activate()
             case "quit", ():
-                return browser.quit()
+                return None if "refuses-to-quit" in self.quirks else browser.quit()
             case "make", ({"new": "window"},):
                 delay = 1.5 if "slow-new-window" in self.quirks else 0.03
-                browser.tasks.later(delay, browser.add_window)
+                browser.tasks.later(delay, browser.make_window)
                 return specifier(UNUSABLE)
             case "make", ({"new": "space"},):
                 return None
@@ -204,7 +204,7 @@ class ArcDictionary:
         if url.lower().startswith(("about:", "data:")):
             raise EventError(Failure.HANDLER_FAILED)
         if path == ("tabs",):
-            browser.open_little(url)
+            browser.show_new_tab(browser.add_window(little=True), Tab(url, "", None))
             return specifier(UNUSABLE)
         found = self.resolve(path)
         if found.kind != "tabs" or not (window := found.window):
@@ -214,16 +214,10 @@ class ArcDictionary:
             # Such a tab belongs to no particular window, so the front one shows it.
             tab.space, window = found.owner, browser.front_window or window
 
-        def appear() -> None:
-            browser.tabs[tab.id] = tab
-            browser.load_new_tab(tab)
-            browser.select(window, tab)
-            browser.raise_window(window)
-
         if "slow-new-tab" in self.quirks:
-            browser.tasks.later(0.6, appear)
+            browser.tasks.later(0.6, lambda: browser.show_new_tab(window, tab))
         else:
-            appear()
+            browser.show_new_tab(window, tab)
         if "pushed-tab-unusable" in self.quirks:
             return specifier(UNUSABLE)
         return specifier("windows", {"id": window.id}, "tabs", {"id": tab.id})

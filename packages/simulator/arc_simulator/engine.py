@@ -56,11 +56,27 @@ class Engine:
         page.closed = True
         self._tasks.start(self.send("Target.closeTarget", targetId=page.target_id))
 
+    @property
+    def pages(self) -> list[Page]:
+        return [page for page in self._pages.values() if not page.closed]
+
+    def page(self, target_id: str | None) -> Page | None:
+        return next((page for page in self.pages if page.target_id == target_id), None)
+
+    def is_scaffolding(self, target: Message) -> bool:
+        return bool(target["targetId"] == self._front_tab or target["type"] == "browser_ui")
+
+    def shows(self, target: Message) -> bool:
+        """Whether a DevTools client should be told of the target."""
+        if target["type"] == "page":
+            return self.page(target["targetId"]) is not None
+        return not self.is_scaffolding(target)
+
     async def refresh(self) -> None:
         """Read every title and address: Chromium does not announce all changes to them."""
         if self._pages:
             for target in (await self.send("Target.getTargets"))["targetInfos"]:
-                if page := self._page(target["targetId"]):
+                if page := self.page(target["targetId"]):
                     page.url, page.title = target["url"], target["title"]
 
     async def forget_sites(self) -> None:
@@ -94,12 +110,13 @@ class Engine:
 
     async def _open(self, url: str, adopt: Callable[[Page], None]) -> None:
         await self.start()
+        self._remember_site(url)
         self._opening += 1
         try:
             made = await self.send("Target.createTarget", url=url, background=True)
         finally:
             self._opening -= 1
-        if page := self._page(made["targetId"]):
+        if page := self.page(made["targetId"]):
             page.adopted = page.loading = True
             adopt(page)
             await self._release(page)
@@ -122,9 +139,6 @@ class Engine:
             minimized = {"windowState": "minimized"}
             await self.send("Browser.setWindowBounds", windowId=own, bounds=minimized)
 
-    def _page(self, target_id: str | None) -> Page | None:
-        return next((page for page in self._pages.values() if page.target_id == target_id), None)
-
     def _notice(self, message: Message) -> None:
         method, params = message.get("method", ""), message.get("params", {})
         if method == "Target.attachedToTarget":
@@ -136,10 +150,13 @@ class Engine:
         elif page := self._pages.get(message.get("sessionId", "")):
             page.notice(method, params)
             if method == "Page.frameNavigated":
-                with contextlib.suppress(ValueError):
-                    address = urlsplit(params["frame"]["url"])
-                    if address.scheme in ("http", "https"):
-                        self._origins.add(f"{address.scheme}://{address.netloc}")
+                self._remember_site(params["frame"]["url"])
+
+    def _remember_site(self, url: str) -> None:
+        with contextlib.suppress(ValueError):
+            address = urlsplit(url)
+            if address.scheme in ("http", "https"):
+                self._origins.add(f"{address.scheme}://{address.netloc}")
 
     def _attached(self, session: str, target: Message) -> None:
         assert self._chromium
@@ -156,5 +173,5 @@ class Engine:
             await until(lambda: not self._opening)
         if not page.adopted:
             page.adopted = page.committed = True
-            self.on_popup(page, self._page(opener))
+            self.on_popup(page, self.page(opener))
             await asyncio.gather(self._release(page), self._hide(page), return_exceptions=True)

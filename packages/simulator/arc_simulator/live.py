@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from arc_simulator.browser import Browser, Identity
 from arc_simulator.desktop import Desktop
@@ -18,6 +18,9 @@ from arc_simulator.quirks import check_quirks
 from arc_simulator.switchboard import Request, Switchboard
 from arc_simulator.tasks import until
 from arc_simulator.user import User
+
+if TYPE_CHECKING:
+    from arc_simulator.devtools import DevTools
 
 
 class Simulator:
@@ -41,7 +44,8 @@ class Simulator:
         check_quirks(self._starting_quirks)
         self._tabs = tabs
         self._event_ms = event_ms
-        self._devtools = devtools
+        self._wants_devtools = devtools
+        self._devtools: DevTools | None = None
         self._identity = Identity(
             app_name or "Arc", bundle_id or "company.thebrowser.Browser", "1.165.0"
         )
@@ -53,17 +57,20 @@ class Simulator:
         async with AsyncExitStack() as stack:
             folder = Path(tempfile.mkdtemp(prefix="arc-sim-"))
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
-            self._engine = Engine(folder / "chromium", port=self._devtools)
+            self._engine = Engine(folder / "chromium", port=self._wants_devtools)
             stack.push_async_callback(self._engine.stop)
             self.browser = Browser(self._identity, self._engine, self.desktop, self._quirks)
             stack.push_async_callback(self.browser.tasks.cancel)
-            self.user = User(self.browser)
             self._mac = Mac(ArcDictionary(self.browser), self.stats, self._event_ms)
+            self.user = User(self.browser, self._mac.witness)
             switchboard = Switchboard(folder, self.answer)
             await switchboard.start()
             stack.push_async_callback(switchboard.stop)
             self.environ = _environment(folder, switchboard.bin)
             await self.reset()
+            if self._wants_devtools:
+                await self._serve_devtools(folder, stack)
+                await self.reset()
             self._stack = stack.pop_all()
         return self
 
@@ -80,6 +87,32 @@ class Simulator:
         """The forms that were refused because they are not on record."""
         return self._mac.refusals
 
+    @property
+    def devtools(self) -> "DevTools":
+        if self._devtools is None:
+            raise RuntimeError("There is no DevTools port. Use Simulator(devtools=True).")
+        return self._devtools
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        """What the browser is launched with in the starting state."""
+        return (*self._identity.usual_flags, *([self._devtools.flag] if self._devtools else []))
+
+    @property
+    def launch_agents(self) -> dict[str, dict[str, Any]]:
+        """The property lists that launchctl has loaded, by label."""
+        return self._mac.commands.launch_agents
+
+    async def _serve_devtools(self, folder: Path, stack: AsyncExitStack) -> None:
+        # aiohttp is slow to import, and most runs have no port.
+        from arc_simulator.devtools import DevTools
+
+        self._devtools = DevTools(self.browser, self._mac.witness, folder)
+        await self._devtools.start()
+        stack.push_async_callback(self._devtools.stop)
+        self.environ.update(ARC_MCP_CDP="1", ARC_MCP_CDP_PORT=str(self._devtools.port))
+        await self.warm_up()
+
     async def answer(self, request: Request) -> dict[str, Any]:
         """Answer one request of a stand-in command."""
         check_quirks(self._quirks)
@@ -87,12 +120,17 @@ class Simulator:
 
     async def reset(self) -> None:
         """Go back to the starting state, with new ids. Chromium and running commands stay."""
-        await self.browser.reset(self._tabs, ())
         await self._engine.forget_sites()
+        await self.browser.reset(self._tabs, self.flags)
         self.desktop.reset()
         self._quirks.clear()
         self._quirks.update(self._starting_quirks)
+        self.browser.follow_quirks()
+        self._mac.witness.reset()
+        if self._devtools:
+            self._devtools.reset()
         self.refusals.clear()
+        self.launch_agents.clear()
         self.stats.spawns = self.stats.apple_events = 0
         self.stats.save()
 
@@ -103,7 +141,8 @@ class Simulator:
     async def sleep_tab(self, tab_id: str) -> None:
         """Take the tab's page away, as Arc does to a tab that is left alone."""
         await self._engine.refresh()
-        self.browser.navigator.unload(self.browser.tabs[tab_id])
+        with self._mac.witness.looking_away():
+            self.browser.navigator.unload(self.browser.tabs[tab_id])
 
     async def evaluate(self, tab_id: str, expression: str) -> Any:
         """Evaluate in the page's own world, uncounted. A promise is awaited."""

@@ -4,16 +4,18 @@ import asyncio
 import json
 import logging
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from arc_simulator import system_events
 from arc_simulator.browser import Browser
 from arc_simulator.commands import Commands
 from arc_simulator.dictionary import ArcDictionary
 from arc_simulator.events import Event, EventError, Failure, NotOnRecord
 from arc_simulator.switchboard import Request
 from arc_simulator.tasks import until
+from arc_simulator.witness import Witness
 
 log = logging.getLogger(__name__)
 
@@ -37,14 +39,17 @@ class Mac:
     def __init__(self, dictionary: ArcDictionary, stats: Stats, event_ms: float) -> None:
         self.browser: Browser = dictionary.browser
         self.commands = Commands(self.browser)
+        self.witness = Witness(self.browser)
         self.event_ms = event_ms
+        self._system_events = system_events.SystemEvents(self.browser)
         self.refusals: list[str] = []
         self._dictionary = dictionary
         self._stats = stats
         self._quirks = self.browser.quirks
 
     async def answer(self, request: Request) -> dict[str, Any]:
-        self.browser.follow_quirks()
+        with self.witness.looking_away():
+            self.browser.follow_quirks()
         try:
             return {"value": await self._perform(request)}
         except EventError as error:
@@ -55,6 +60,8 @@ class Mac:
             log.error("%s", refusal)
             self.refusals.append(refusal)
             return {"error": refusal, "number": -2700}
+        finally:
+            self.witness.notice()
 
     async def _perform(self, request: Request) -> Any:
         match request["op"]:
@@ -63,15 +70,29 @@ class Mac:
                 self._stats.save()
                 return sorted(self._quirks)
             case "application":
-                self._find(request["app"])
+                if request["app"] not in system_events.NAMES:
+                    self._find(request["app"])
                 return self.browser.launches
             case "running":
-                return self.browser.running
+                return request["app"] in system_events.NAMES or self.browser.running
+            case "desktop":
+                return self._describe_desktop()
             case "event":
                 return await self._deliver(Event.from_request(request), request["launch"])
             case "command":
                 return self.commands.run(request["name"], request["args"])
         raise NotOnRecord(request["form"])
+
+    def _describe_desktop(self) -> dict[str, object]:
+        desktop = self.browser.desktop
+        running = {process.name: process for process in self._system_events.processes}
+        return {
+            "screens": desktop.screens(),
+            "screensFollow": "screens-never-freeze" in self._quirks,
+            "front": asdict(running.get(desktop.front_app, running["Finder"])),
+            "idle": desktop.idle_seconds,
+            "trusted": self._system_events.trusted,
+        }
 
     def _find(self, app: str) -> None:
         if "not-installed" in self._quirks or not self.browser.identity.answers_to(app):
@@ -84,6 +105,8 @@ class Mac:
             await asyncio.sleep(self.event_ms / 1000)
         await until(lambda: "consent-dialog" not in self._quirks)
         try:
+            if event.app in system_events.NAMES:
+                return self._system_events.handle(event)
             return await self._to_browser(event, launch)
         except NotOnRecord:
             raise NotOnRecord(event) from None

@@ -25,6 +25,12 @@ class Frame(NamedTuple):
     width: int
     height: int
 
+    def overlap(self, other: "Frame") -> int:
+        """The area that the two frames share."""
+        width = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        return max(width, 0) * max(height, 0)
+
 
 @dataclass(eq=False)
 class Space:

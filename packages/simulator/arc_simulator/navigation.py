@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Set
+from collections.abc import Callable, Set
 
 from arc_simulator.chromium import ProtocolError
 from arc_simulator.engine import Engine
@@ -19,13 +19,18 @@ class Navigator:
         self._tasks = tasks
         self._quirks = quirks
 
-    def go(self, tab: Tab, url: str, *, shown: str | None = None) -> None:
-        """Start a navigation. Until it commits, the tab's address reads `shown`, or else `url`."""
+    def go(
+        self, tab: Tab, url: str, *, shown: str | None = None, held: Callable[[], bool] = bool
+    ) -> None:
+        """Start a navigation. Until it commits, the tab's address reads `shown`, or else `url`.
+
+        It makes no progress for as long as `held` says so.
+        """
         if is_internal(url):
             self.unload(tab)
             tab.url, tab.title = url, url.partition("://")[2].capitalize()
         else:
-            self._begin(tab, url, url if shown is None else shown)
+            self._begin(tab, url, url if shown is None else shown, held)
 
     def reload(self, tab: Tab) -> None:
         if tab.page:
@@ -68,19 +73,26 @@ class Navigator:
         tab.navigations += 1
         tab.pending_url, tab.starting = None, False
 
-    def _begin(self, tab: Tab, url: str | None, shown: str | None) -> None:
+    def _begin(
+        self, tab: Tab, url: str | None, shown: str | None, held: Callable[[], bool] = bool
+    ) -> None:
         self._supersede(tab)
         late = "late-loading" in self._quirks
         tab.pending_url, tab.starting = shown, not late
-        self._tasks.start(self._navigate(tab, url, tab.navigations, late=late))
+        self._tasks.start(self._navigate(tab, url, tab.navigations, held, late=late))
 
-    async def _navigate(self, tab: Tab, url: str | None, number: int, *, late: bool) -> None:
+    async def _navigate(
+        self, tab: Tab, url: str | None, number: int, held: Callable[[], bool], *, late: bool
+    ) -> None:
         if late:
             await asyncio.sleep(LATE_LOADING_SECONDS)
         if tab.navigations != number:
             return
         tab.starting = True
+        await until(lambda: not held() or tab.navigations != number)
         try:
+            if tab.navigations != number:
+                return
             if url is None:
                 if tab.page:
                     await tab.page.send("Page.reload")

@@ -14,7 +14,7 @@ from typing import Any
 
 from arc_simulator.tasks import Tasks
 
-COMMANDS = ("osascript", "ioreg", "open")
+COMMANDS = ("osascript", "ioreg", "open", "pgrep", "ps", "launchctl")
 
 Request = dict[str, Any]
 Answerer = Callable[[Request], Awaitable[dict[str, Any]]]

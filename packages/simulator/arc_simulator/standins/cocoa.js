@@ -74,9 +74,9 @@ const foundation = {
 
 /** What each `ObjC.import` adds to `$`. */
 lib.frameworks = { Foundation: {}, stdlib: { exit: (status) => lib.host.exit(status) } };
-lib.cocoa = { object, string, nil };
 
 const imported = { ...foundation };
+lib.cocoa = { object, string, preload: (members) => Object.assign(imported, members) };
 
 globalThis.$ = new Proxy(() => {}, {
   get: (_target, key) =>
@@ -89,9 +89,16 @@ globalThis.$ = new Proxy(() => {}, {
 
 const unwrap = (value) => (contents.has(value) ? value.js : value);
 
+function deepUnwrap(value) {
+  const plain = unwrap(value);
+  return Array.isArray(plain) ? plain.map(deepUnwrap) : plain;
+}
+
 globalThis.ObjC = object("ObjC", {
   import(name) {
     Object.assign(imported, lib.frameworks[name] ?? lib.refuse(`ObjC.import("${name}")`));
   },
   unwrap,
+  deepUnwrap,
+  castRefToObject: (reference) => contents.get(reference).referent,
 });

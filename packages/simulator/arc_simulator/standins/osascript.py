@@ -8,7 +8,7 @@ import _quickjs
 
 from arc_simulator.standins.line import Line
 
-_RUNTIME = ("automation.js", "cocoa.js", "script.js")
+_RUNTIME = ("automation.js", "cocoa.js", "desktop.js", "script.js")
 
 
 class Streams:
