@@ -16,9 +16,11 @@ from arc_server.pipeline.targeting import Targeting
 from arc_server.settings import ServerSettings, Settings
 from arc_server.state.ownership import Ownership
 from arc_server.tools import all_tools
+from arc_server.toolset import ToolsetSettings, choose_tools
 
 SETTINGS: tuple[type[Settings], ...] = (
     ServerSettings,
+    ToolsetSettings,
     AppleEventSettings,
     LocalDataSettings,
     ChromiumSettings,
@@ -29,6 +31,7 @@ SETTINGS: tuple[type[Settings], ...] = (
 async def application() -> AsyncIterator[Pipeline]:
     """Raises `ConfigurationError`. Nothing touches a browser until a tool is called."""
     settings = ServerSettings.load()
+    tools = choose_tools(all_tools(), ToolsetSettings.load().tools)
     clock = Clock()
     guardrails = Guardrails()
     ownership = Ownership(settings.state_dir, settings.label)
@@ -43,4 +46,4 @@ async def application() -> AsyncIterator[Pipeline]:
             Ownership: ownership,
         }
         targeting = Targeting(browser, ownership)
-        yield Pipeline(all_tools(), services, browser, ownership, targeting, clock)
+        yield Pipeline(tools, services, browser, ownership, targeting, clock)

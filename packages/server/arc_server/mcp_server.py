@@ -9,7 +9,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from arc_core import wire
-from arc_server.instructions import INSTRUCTIONS
+from arc_server.instructions import instructions
 from arc_server.pipeline.pipeline import Pipeline, UnknownTool
 from arc_server.pipeline.reply import Reply
 from arc_server.tool import Tool
@@ -34,7 +34,7 @@ def mcp_server(pipeline: Pipeline, version: str) -> Server[Any]:
     return Server(
         "arc-control",
         version=version,
-        instructions=INSTRUCTIONS,
+        instructions=instructions(pipeline.tools),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
