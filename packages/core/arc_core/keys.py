@@ -34,16 +34,14 @@ class Keystroke:
     modifiers: Modifier = Modifier.NONE
 
 
+_FROM_33 = ("PageUp", "PageDown", "End", "Home", "ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown")
+_NUMBERS = MappingProxyType(
+    {"Backspace": 8, "Tab": 9, "Escape": 27, "Insert": 45, "Delete": 46}
+    | {name: number for number, name in enumerate(_FROM_33, 33)}
+    | {f"F{n}": 111 + n for n in range(1, 13)}
+)
 _NAMED = MappingProxyType(
-    {
-        name.lower(): Keystroke(name, name, number)
-        for name, number in {
-            **{"Backspace": 8, "Tab": 9, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35},
-            **{"Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40},
-            **{"Insert": 45, "Delete": 46},
-            **{f"F{n}": 111 + n for n in range(1, 13)},
-        }.items()
-    }
+    {name.lower(): Keystroke(name, name, number) for name, number in _NUMBERS.items()}
     | {
         "enter": Keystroke("Enter", "Enter", 13, "\r"),
         "space": Keystroke(" ", "Space", 32, " "),
