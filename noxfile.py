@@ -1,0 +1,77 @@
+"""The project's tasks. They run in .venv, which scripts/install makes: `.venv/bin/nox -l`."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import nox
+
+ROOT = Path(__file__).parent
+BIN = Path(sys.executable).parent
+
+nox.options.default_venv_backend = "none"
+nox.options.sessions = ["tests", "lint", "types"]
+os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The whole suite, or whatever the arguments name."""
+    from arc_simulator.chromium import find_chromium
+
+    if not find_chromium():
+        session.error("The tests need Chromium or Chrome: scripts/install says how to get one.")
+    session.run("pytest", *(session.posargs or ["-q", "-n", "3", "--dist", "loadgroup"]))
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """ruff, the import contracts and ESLint."""
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("lint-imports")
+    session.run("npm", "install", "--silent", "--no-audit", "--no-fund")
+    session.run("npx", "--no", "eslint", ".")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """mypy --strict on the source."""
+    session.run("mypy")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Write the generated pages of docs/."""
+    session.run("python", "-m", "tests.docs.reference")
+
+
+@nox.session
+def fuzz(session: nox.Session) -> None:
+    """Every property test, with many more examples and a new seed."""
+    arguments = session.posargs or ["-m", "hypothesis", "-n", "2"]
+    session.run("pytest", "-q", *arguments, env={"HYPOTHESIS_PROFILE": "fuzz"})
+
+
+@nox.session
+def package(session: nox.Session) -> None:
+    """Build the wheel, and do the sign-in job with it and with uvx, outside the checkout."""
+    with tempfile.TemporaryDirectory() as folder, session.chdir(folder):
+        session.run("uv", "build", "--quiet", "--out-dir", "dist", str(ROOT))
+        (wheel,) = Path("dist").glob("*.whl")
+        session.run("uv", "venv", "--quiet", "--python", sys.executable, "venv")
+        session.run("uv", "pip", "install", "--quiet", "--python", "venv", f"{wheel}[sim]")
+        installed = Path(folder, "venv/bin")
+        job = (str(installed / "python"), str(ROOT / "examples/sign_in.py"))
+        simulated = (str(installed / "simulator"), "live", "--")
+        server = str(installed / "arc-control-server")
+        from_git = ("uvx", "--from", f"git+{ROOT.as_uri()}", "arc-control-server")
+        session.run(*simulated, *job, server)
+        session.run(*job, server, "--browser", "launch", "--headless", env=_own_state(folder))
+        session.run(*from_git, "--version")
+        session.run(*simulated, *job, *from_git)
+
+
+def _own_state(folder: str) -> dict[str, str]:
+    return {"ARC_MCP_STATE_DIR": str(Path(folder, "state"))}
