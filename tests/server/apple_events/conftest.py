@@ -1,17 +1,16 @@
 import pytest
 
-from arc_simulator.pytest_plugin import shared_simulator, simulator  # noqa: F401
 from tests.support.agent import start_agent
 
 
 @pytest.fixture(scope="module")
-async def long_lived_agent(shared_simulator, site):  # noqa: F811
+async def long_lived_agent(shared_simulator, site):
     async with start_agent(shared_simulator.environ, site) as agent:
         yield agent
 
 
 @pytest.fixture
-async def agent(simulator, long_lived_agent):  # noqa: F811
+async def agent(simulator, long_lived_agent):
     """A server that outlives each reset of the simulator, as one outlives a restart of Arc."""
     yield long_lived_agent
     simulator.quirks.clear()

@@ -45,7 +45,8 @@ function output(descriptor) {
     writeData(data) {
       const content = contents.get(data);
       if (!content) throw new Error("writeData: needs an NSData");
-      lib.host.write(descriptor, content.text ?? lib.host.decode(content.latin1));
+      // A long sum of strings is a rope, which the host cannot take; `slice` flattens it.
+      lib.host.write(descriptor, content.text?.slice(0) ?? lib.host.decode(content.latin1));
     },
   });
 }
