@@ -1,0 +1,67 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arc_core.redaction import redact_headers, redact_url, redact_urls_in
+
+
+@pytest.mark.parametrize(
+    ("url", "bare", "with_query"),
+    [
+        ("https://a.test/p?k=1#f", "https://a.test/p", "https://a.test/p?k=1"),
+        ("https://me:pw@a.test/x@y", "https://a.test/x@y", "https://a.test/x@y"),
+        ("https://a.test/#/route?k=1", "https://a.test/", "https://a.test/"),
+        (
+            "https://a.test/p;jsessionid=7/q",
+            "https://a.test/p/q",
+            "https://a.test/p;jsessionid=7/q",
+        ),
+        ("../next?code=1", "../next", "../next?code=1"),
+        ("DATA:text/plain,secret", "data:…", "data:…"),
+        ("blob:https://a.test/1234", "blob:…", "blob:…"),
+    ],
+)
+def test_a_url_loses_what_may_be_a_credential(url, bare, with_query):
+    assert redact_url(url) == bare
+    assert redact_url(url, include_query=True) == with_query
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("at f (https://a.test/a.js?v=9:10:5)", "at f (https://a.test/a.js:10:5)"),
+        ("fetch at 'https://a.test/x?t=1' failed", "fetch at 'https://a.test/x' failed"),
+        ("GET /api/me?token=1 gave 500", "GET /api/me gave 500"),
+        ("wss://a.test/s?k=1, then /why? and 1/2?x=3", "wss://a.test/s, then /why? and 1/2?x=3"),
+    ],
+)
+def test_urls_in_a_message_are_redacted_and_the_rest_is_kept(text, shown):
+    assert redact_urls_in(text) == shown
+
+
+def test_secret_headers_are_hidden_and_the_others_lose_their_queries():
+    secret = ["Cookie", "Set-Cookie", "Proxy-Authorization", "X-Api-Key", "X-Auth-User", "X-CSRF"]
+    headers = dict.fromkeys(secret, "hush") | {
+        "Referer": "https://a.test/?t=hush",
+        "Location": "next?hush",
+        "Link": "</2?t=hush>; rel=next",
+        "Refresh": "0; url=/in?t=hush",
+        "Accept": "*/*",
+    }
+
+    shown = redact_headers(headers)
+
+    assert "hush" not in str(shown)
+    assert (shown["cookie"], shown["link"], shown["accept"]) == (
+        "[redacted]",
+        "</2>; rel=next",
+        "*/*",
+    )
+    assert redact_headers(headers, include_query=True)["location"] == "next?hush"
+
+
+@given(st.text(), st.text(), st.sampled_from(["?t={}", "#{}", "?a=1&b={}&c", "?x='{}'y"]))
+def test_no_text_around_a_url_lets_its_query_through(before, after, tail):
+    text = f"{before} https://a.test/p{tail.format('Zq8hushZq8')} {after}"
+
+    assert "Zq8hushZq8" not in redact_urls_in(text)
