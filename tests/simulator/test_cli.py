@@ -3,6 +3,8 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import psutil
 import pytest
@@ -20,10 +22,11 @@ def live(*args, **options):
 
 
 def test_the_command_keeps_its_streams_and_status_and_is_kept_from_a_real_browser():
-    script = 'cat; echo " $ARC_MCP_CDP $ARC_MCP_CDP_PORT"; test -d "$ARC_MCP_STATE_DIR" && exit 7'
-    environ = {**os.environ, "ARC_MCP_CDP": "1", "ARC_MCP_CDP_PORT": "1"}
+    script = 'cat; echo " $ARC_MCP_BROWSER $ARC_MCP_CDP $ARC_MCP_CDP_PORT"'
+    script += '; test -d "$ARC_MCP_STATE_DIR" && exit 7'
+    environ = {**os.environ, "ARC_MCP_CDP": "1", "ARC_MCP_CDP_PORT": "1", "ARC_MCP_BROWSER": "x"}
     finished = live("--", "sh", "-c", script, input="in", env=environ)
-    assert (finished.returncode, finished.stdout, finished.stderr) == (7, "in 0 \n", "")
+    assert (finished.returncode, finished.stdout, finished.stderr) == (7, "in arc 0 \n", "")
 
 
 def test_counts_are_kept_in_a_file(tmp_path):
@@ -34,7 +37,7 @@ def test_counts_are_kept_in_a_file(tmp_path):
     assert json.loads(stats.read_text()) == {"spawns": 1, "apple_events": 1}
 
 
-def test_a_signal_reaches_the_command_and_no_process_is_left():
+def test_a_signal_reaches_the_command_and_no_process_or_file_is_left():
     source = """
         const Arc = Application("Arc"), tab = Arc.Tab({url: "file:///"});
         Arc.windows[1].tabs.push(tab);
@@ -43,7 +46,9 @@ def test_a_signal_reaches_the_command_and_no_process_is_left():
         delay(600);
     """
     command = [*LIVE, "--", "sh", "-c", '"$@" & wait', "sh", *OSASCRIPT, source]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as running:
+    scratch = Path(tempfile.mkdtemp())
+    environ = {**os.environ, "TMPDIR": str(scratch)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environ) as running:
         assert running.stderr.readline() == b"loaded\n"
         family = psutil.Process(running.pid).children(recursive=True)
         running.terminate()
@@ -54,6 +59,24 @@ def test_a_signal_reaches_the_command_and_no_process_is_left():
             break
         psutil.wait_procs(family, timeout=0.1)
     assert family == []
+    assert list(scratch.iterdir()) == []
+    scratch.rmdir()
+
+
+def test_what_a_killed_command_leaves_behind_is_ended():
+    script = "(trap '' TERM; exec sleep 600) & echo $!; sleep 600 & echo $!; kill -9 $$"
+    finished = live("--", "sh", "-c", script)
+    assert finished.returncode == 128 + signal.SIGKILL
+    assert [psutil.pid_exists(int(pid)) for pid in finished.stdout.split()] == [False, False]
+
+
+def test_the_command_ends_with_a_killed_simulator(tmp_path):
+    command = [*LIVE, "--", "sh", "-c", "echo started; exec sleep 600"]
+    environ = {**os.environ, "TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environ) as running:
+        assert running.stdout.readline() == b"started\n"
+        running.kill()
+        assert running.communicate(timeout=60)[0] == b""
 
 
 def is_alive(process):

@@ -3,10 +3,10 @@
 import asyncio
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from arc_simulator.desktop import Desktop
 from arc_simulator.engine import Engine
+from arc_simulator.identity import Identity
 from arc_simulator.model import Frame, Location, Space, Tab, Window, new_id
 from arc_simulator.navigation import Navigator
 from arc_simulator.page import Page
@@ -15,20 +15,7 @@ from arc_simulator.tasks import Tasks
 USER_FRAME = Frame(40, 40, 1200, 800)
 NEW_FRAME = Frame(70, 70, 1200, 800)
 LITTLE_FRAME = Frame(300, 120, 800, 600)
-
-
-@dataclass(frozen=True)
-class Identity:
-    name: str
-    bundle_id: str
-    version: str
-    # What stands between a window's kind and its id in an Accessibility identifier.
-    separator: str = "-"
-    survives_create_target: bool = False
-    usual_flags: tuple[str, ...] = ()
-
-    def answers_to(self, name: str) -> bool:
-        return name.lower().removesuffix(".app") in (self.name.lower(), self.bundle_id.lower())
+_STATES = frozenset({"not-running", "not-installed", "no-windows"})
 
 
 class Browser:
@@ -71,9 +58,13 @@ class Browser:
         self.launched_at = time.monotonic() - 3600
         self.main_window, self._followed = self.user_window, set()
 
+    @property
+    def lags_quirks(self) -> bool:
+        return self.quirks & _STATES != self._followed
+
     def follow_quirks(self) -> None:
         """Act on the quirks that describe a state, when they come and when they go."""
-        now = self.quirks & {"not-running", "not-installed", "no-windows"}
+        now = self.quirks & _STATES
         came, went, self._followed = now - self._followed, self._followed - now, now
         if came - {"no-windows"}:
             self.quit()
@@ -164,10 +155,10 @@ class Browser:
 
     def show_new_tab(self, window: Window, tab: Tab) -> None:
         """A tab that a script asked for is selected, and raises its window."""
-        self.tabs[tab.id] = tab
+        self.tabs[tab.id], tab.window = tab, window
         if "new-tab-unminimizes" in self.quirks:
             window.minimized = False
-        at_first = "arc://newtab" if "new-tab-url-newtab" in self.quirks else ""
+        at_first = self.identity.new_tab_page if "new-tab-url-newtab" in self.quirks else ""
         self.navigator.go(
             tab,
             tab.url,
@@ -212,7 +203,7 @@ class Browser:
             return
         parent = self.tab_of(opener)
         tab = self.add_tab("", (parent and parent.space) or self.spaces[0])
-        tab.page = page
+        tab.page, tab.window = page, parent.window if parent else None
         for window in self.open_windows:
             if parent and window.active_tab is parent and not window.little:
                 self.select(window, tab)

@@ -17,7 +17,11 @@ _MAC_APPS = ("Chromium", "Google Chrome", "Google Chrome for Testing", "Microsof
 _FLAGS = (
     "--headless",
     "--remote-debugging-pipe",
-    "--window-size=1280,900",
+    # Nobody sees the toolbar, yet drawing it takes a quarter of the work of opening a tab,
+    # and preloading its popups more than half of the work of starting.
+    "--kiosk",
+    "--screen-info={1280x800}",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -71,9 +75,10 @@ def require_chromium() -> str:
 
 class Chromium:
     def __init__(
-        self, process: asyncio.subprocess.Process, on_event: Callable[[Message], None]
+        self, process: asyncio.subprocess.Process, folder: Path, on_event: Callable[[Message], None]
     ) -> None:
         self._process = process
+        self._folder = folder
         self._on_event = on_event
         self._ids = itertools.count(1)
         self._waiting: dict[int, tuple[str | None, asyncio.Future[Message]]] = {}
@@ -98,7 +103,11 @@ class Chromium:
                 limit=2**30,
                 start_new_session=True,
             )
-        return cls(process, on_event)
+        return cls(process, folder, on_event)
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
 
     async def send(self, method: str, session: str | None = None, /, **params: Any) -> Message:
         if self._reader.done():
@@ -125,6 +134,12 @@ class Chromium:
         self._process.stdin.close()
         await self._reader
         await self._process.wait()
+        # The one thing that Chromium keeps outside the profile, and would have removed itself.
+        with contextlib.suppress(OSError):
+            singleton = (self._folder / "SingletonSocket").readlink()
+            singleton.with_name("SingletonCookie").unlink()
+            singleton.unlink()
+            singleton.parent.rmdir()
 
     async def _read(self) -> None:
         assert self._process.stdout

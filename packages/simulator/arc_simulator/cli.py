@@ -3,12 +3,14 @@
 import argparse
 import asyncio
 import math
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from arc_simulator.child import run_child
 from arc_simulator.chromium import ChromiumUnavailable, require_chromium
+from arc_simulator.identity import IDENTITIES
 from arc_simulator.live import Simulator
 from arc_simulator.quirks import QUIRKS
 
@@ -36,6 +38,12 @@ def _add_live(subcommands: "argparse._SubParsersAction[argparse.ArgumentParser]"
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = live.add_argument
+    add(
+        "--browser",
+        choices=IDENTITIES,
+        default="dia" if os.environ.get("ARC_MCP_BROWSER", "").strip().lower() == "dia" else "arc",
+        help="what to simulate (default: arc, unless ARC_MCP_BROWSER is dia)",
+    )
     add("--tabs", type=count, default=0, metavar="N", help="start with N unloaded pinned tabs")
     add("--devtools", action="store_true", help="serve DevTools, as Arc does with its port flag")
     add(
@@ -57,6 +65,7 @@ def _add_live(subcommands: "argparse._SubParsersAction[argparse.ArgumentParser]"
 async def _live(options: argparse.Namespace) -> int:
     require_chromium()
     async with Simulator(
+        browser=options.browser,
         tabs=options.tabs,
         quirks=options.quirk,
         event_ms=options.event_ms,
@@ -65,7 +74,7 @@ async def _live(options: argparse.Namespace) -> int:
         bundle_id=options.bundle_id,
         stats_file=options.stats,
     ) as simulator:
-        return await run_child(options.command, simulator.environ)
+        return await run_child(options.command, simulator.environ, simulator.pids)
 
 
 def count(text: str) -> int:

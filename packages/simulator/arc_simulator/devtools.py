@@ -57,6 +57,10 @@ class DevTools:
         await self._stranger.stop()
         self._reservation.close()
 
+    @property
+    def pids(self) -> set[int]:
+        return self._stranger.pids
+
     def reset(self) -> None:
         self.commands.clear()
         self._faults.frozen.clear()
@@ -106,8 +110,7 @@ class DevTools:
             self._catch_up()
 
     def _catch_up(self) -> None:
-        with self._witness.looking_away():
-            self._browser.follow_quirks()
+        self._witness.follow_quirks()
         self.follow()
 
     async def _serve(self, listener: socket.socket) -> None:

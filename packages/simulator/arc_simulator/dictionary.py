@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, NoReturn
 
 from arc_simulator.browser import Browser
@@ -33,6 +34,7 @@ class Found:
 class ArcDictionary:
     spaces_term = "spaces"
     active_space_term = "activeSpace"
+    lists_every_tab = True
     tab_properties: tuple[str, ...] = ("id", "title", "url", "loading", "location")
     commands: tuple[str, ...] = (
         *("execute", "select", "reload", "stop", "close", "focus", "goBack", "goForward"),
@@ -66,6 +68,12 @@ class ArcDictionary:
         return self.read(path, name)
 
     def resolve(self, path: Path) -> Found:
+        match path:
+            # The commonest path must not cost more for each tab that there is.
+            case ("windows", step, "tabs", {"id": str(wanted)}) if self.lists_every_tab:
+                window, tab = self.resolve(("windows", step)).window, self.browser.tabs.get(wanted)
+                if window and not window.closed and tab and tab.space:
+                    return Found(tab, window)
         found = Found()
         for step in path:
             found = self.descend(found, step)
@@ -91,7 +99,7 @@ class ArcDictionary:
         if step == "tabs":
             # Not in sidebar order, so the newest tab may be anywhere. Little Arcs are left out.
             listed = (t for t in browser.tabs.values() if t.space or t.location == "topApp")
-            return Found(sorted(listed, key=lambda tab: tab.id), thing, "tabs", thing)
+            return Found(sorted(listed, key=attrgetter("id")), thing, "tabs", thing)
         if step == self.spaces_term:
             return Found(browser.spaces, thing, "spaces", thing)
         active = self.active_tab(thing) if step == "activeTab" else thing.space
@@ -211,8 +219,7 @@ class ArcDictionary:
             raise NotOnRecord
         tab = Tab(url, "", window.space)
         if isinstance(found.owner, Space):
-            # Such a tab belongs to no particular window, so the front one shows it.
-            tab.space, window = found.owner, browser.front_window or window
+            tab.space, window = found.owner, self.host(window)
 
         if "slow-new-tab" in self.quirks:
             browser.tasks.later(0.6, lambda: browser.show_new_tab(window, tab))
@@ -220,6 +227,13 @@ class ArcDictionary:
             browser.show_new_tab(window, tab)
         if "pushed-tab-unusable" in self.quirks:
             return specifier(UNUSABLE)
+        return self.reference(window, tab)
+
+    def host(self, named: Window) -> Window:
+        """A tab pushed into a space belongs to no particular window, so the front one shows it."""
+        return self.browser.front_window or named
+
+    def reference(self, window: Window, tab: Tab) -> object:
         return specifier("windows", {"id": window.id}, "tabs", {"id": tab.id})
 
     async def command(self, name: str, found: Found, args: tuple[Any, ...]) -> Any:

@@ -36,6 +36,10 @@ class Engine:
             await self._chromium.stop()
         await self._tasks.cancel()
 
+    @property
+    def pids(self) -> set[int]:
+        return {self._chromium.pid} if self._chromium else set()
+
     async def send(self, method: str, /, **params: object) -> Message:
         assert self._chromium
         return await self._chromium.send(method, **params)
@@ -78,6 +82,7 @@ class Engine:
             for target in (await self.send("Target.getTargets"))["targetInfos"]:
                 if page := self.page(target["targetId"]):
                     page.url, page.title = target["url"], target["title"]
+                    self._remember_site(page.url)
 
     async def forget_sites(self) -> None:
         origins, self._origins = self._origins, set()
@@ -120,6 +125,8 @@ class Engine:
             page.adopted = page.loading = True
             adopt(page)
             await self._release(page)
+            # The navigation can commit before we listen. The page is held after that, too.
+            page.committed |= not page.load_began
 
     async def _release(self, page: Page) -> None:
         """A new page is held until we listen, so that no load goes unseen."""

@@ -5,13 +5,16 @@ import shutil
 import tempfile
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from arc_simulator.browser import Browser, Identity
+from arc_simulator.browser import Browser
 from arc_simulator.desktop import Desktop
+from arc_simulator.dia import DiaDictionary
 from arc_simulator.dictionary import ArcDictionary
 from arc_simulator.engine import Engine
+from arc_simulator.identity import IDENTITIES
 from arc_simulator.mac import Mac, Stats
 from arc_simulator.page import PageError
 from arc_simulator.quirks import check_quirks
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Simulator:
-    """A Mac with Arc on it, for any command that is run with `environ`.
+    """A Mac with Arc or Dia on it, for any command that is run with `environ`.
 
     It runs on the caller's asyncio loop, so start such commands without blocking that loop.
     """
@@ -32,6 +35,7 @@ class Simulator:
     def __init__(
         self,
         *,
+        browser: str = "arc",
         tabs: int = 0,
         quirks: Iterable[str] = (),
         event_ms: float = 0,
@@ -46,8 +50,11 @@ class Simulator:
         self._event_ms = event_ms
         self._wants_devtools = devtools
         self._devtools: DevTools | None = None
-        self._identity = Identity(
-            app_name or "Arc", bundle_id or "company.thebrowser.Browser", "1.165.0"
+        if browser not in IDENTITIES:
+            raise ValueError(f"Unknown browser {browser!r}. Choose from: {', '.join(IDENTITIES)}.")
+        self._kind, usual = browser, IDENTITIES[browser]
+        self._identity = replace(
+            usual, name=app_name or usual.name, bundle_id=bundle_id or usual.bundle_id
         )
         self._quirks: set[str] = set()
         self.stats = Stats(stats_file)
@@ -55,18 +62,21 @@ class Simulator:
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:
-            folder = Path(tempfile.mkdtemp(prefix="arc-sim-"))
+            # The path of a Unix socket is limited to about 100 bytes.
+            parent = None if len(os.fsencode(tempfile.gettempdir())) < 70 else "/tmp"
+            folder = Path(tempfile.mkdtemp(prefix="arc-sim-", dir=parent))
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
             self._engine = Engine(folder / "chromium", port=self._wants_devtools)
             stack.push_async_callback(self._engine.stop)
             self.browser = Browser(self._identity, self._engine, self.desktop, self._quirks)
             stack.push_async_callback(self.browser.tasks.cancel)
-            self._mac = Mac(ArcDictionary(self.browser), self.stats, self._event_ms)
+            dictionary = DiaDictionary if self._kind == "dia" else ArcDictionary
+            self._mac = Mac(dictionary(self.browser), self.stats, self._event_ms)
             self.user = User(self.browser, self._mac.witness)
             switchboard = Switchboard(folder, self.answer)
             await switchboard.start()
             stack.push_async_callback(switchboard.stop)
-            self.environ = _environment(folder, switchboard.bin)
+            self.environ = _environment(folder, switchboard.bin, self._kind)
             await self.reset()
             if self._wants_devtools:
                 await self._serve_devtools(folder, stack)
@@ -102,6 +112,10 @@ class Simulator:
     def launch_agents(self) -> dict[str, dict[str, Any]]:
         """The property lists that launchctl has loaded, by label."""
         return self._mac.commands.launch_agents
+
+    def pids(self) -> set[int]:
+        """The processes that the simulator has started."""
+        return self._engine.pids | (self._devtools.pids if self._devtools else set())
 
     async def _serve_devtools(self, folder: Path, stack: AsyncExitStack) -> None:
         # aiohttp is slow to import, and most runs have no port.
@@ -153,7 +167,7 @@ class Simulator:
         return await tab.page.evaluate(expression)
 
 
-def _environment(folder: Path, commands: Path) -> dict[str, str]:
+def _environment(folder: Path, commands: Path, browser: str) -> dict[str, str]:
     """Nothing in it leads to a real browser or to its data."""
     environ = dict(os.environ)
     environ["PATH"] = f"{commands}{os.pathsep}{environ.get('PATH', os.defpath)}"
@@ -162,5 +176,5 @@ def _environment(folder: Path, commands: Path) -> dict[str, str]:
             (folder / name).mkdir()
             environ[variable] = str(folder / name)
     environ.pop("ARC_MCP_CDP_PORT", None)
-    environ["ARC_MCP_CDP"] = "0"
+    environ.update(ARC_MCP_CDP="0", ARC_MCP_BROWSER=browser)
     return environ

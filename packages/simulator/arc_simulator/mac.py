@@ -48,8 +48,7 @@ class Mac:
         self._quirks = self.browser.quirks
 
     async def answer(self, request: Request) -> dict[str, Any]:
-        with self.witness.looking_away():
-            self.browser.follow_quirks()
+        self.witness.follow_quirks()
         try:
             return {"value": await self._perform(request)}
         except EventError as error:
@@ -61,7 +60,8 @@ class Mac:
             self.refusals.append(refusal)
             return {"error": refusal, "number": -2700}
         finally:
-            self.witness.notice()
+            if request["op"] in ("event", "command"):
+                self.witness.notice()
 
     async def _perform(self, request: Request) -> Any:
         match request["op"]:

@@ -48,6 +48,8 @@ class Tab:
     location: Location = "unpinned"
     id: str = field(default_factory=new_id)
     page: Page | None = None
+    # Where it was opened. Arc lists it in every window regardless.
+    window: "Window | None" = None
     # The address shown while a navigation that was asked for has not yet committed.
     pending_url: str | None = None
     starting: bool = False

@@ -53,6 +53,12 @@ QUIRKS = MappingProxyType(
         "devtools-frozen": "targets attach but never answer",
         "devtools-drops-socket": "the next Input command takes effect, then its socket drops",
         "another-browser-on-port": "the port belongs to another browser, with the same pages",
+        "dia-slow-to-recover": "Dia drops an execute within 250 ms of another, not 4 ms",
+        "dia-loses-replies": "every other script that Dia runs gives an empty result too",
+        "dia-hangs-while-loading": "Dia's execute hangs on a loading tab, as Arc's does",
+        "dia-shared-tabs": "every Dia window lists all tabs, not only its own and the pinned",
+        "dia-hides-active-tab": "Dia's windows have no active tab unless it is the front app",
+        "dia-focus-activates": "focus brings Dia to the front, not only its window",
     }
 )
 

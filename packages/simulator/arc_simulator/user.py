@@ -58,6 +58,7 @@ class User:
                 browser.user_window = browser.add_window()
             space = None if location == "topApp" else self.window.space
             tab = browser.add_tab(url, space, location)
+            tab.window = self.window if location == "unpinned" else None
             browser.select(self.window, tab)
             browser.raise_window(self.window)
         if wait:
@@ -117,6 +118,6 @@ class User:
 
     @contextmanager
     def _acting(self) -> Iterator[None]:
+        self._witness.follow_quirks()
         with self._witness.looking_away():
-            self._browser.follow_quirks()
             yield

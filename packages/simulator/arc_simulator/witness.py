@@ -41,6 +41,12 @@ class Witness:
                 self._changes.append(Change(what, before, after, typing))
         self._view = view
 
+    def follow_quirks(self) -> None:
+        """A quirk that comes or goes sets the scene: it is nothing that a command did."""
+        if self._browser.lags_quirks:
+            with self.looking_away():
+                self._browser.follow_quirks()
+
     @contextmanager
     def looking_away(self) -> Iterator[None]:
         """For the user's own actions, which are no surprise to them."""
