@@ -93,6 +93,8 @@ function perform(request, script) {
     throw new lib.Fault("document_changed", "The tab navigated during the call. Look at the page.");
   }
   submission = null;
+  // What is worked out once per call is kept under this.
+  lib.turn = {};
   const value = lib.ops[request.op](request.args, script);
   if (submission && !submission.defaultPrevented) lib.markLeaving();
   return value;

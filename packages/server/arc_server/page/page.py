@@ -8,6 +8,7 @@ from arc_core.errors import ToolError
 from arc_core.tabs import Tab
 from arc_server.browser import Browser, Fault, PageCall, PageReply
 from arc_server.clock import Clock
+from arc_server.page.targets import MatchesKeepChanging, Target
 
 Vetting = Callable[[Tab], str]
 """Gives the origin on which this tab may be used, or raises the refusal."""
@@ -15,6 +16,7 @@ Vetting = Callable[[Tab], str]
 T = TypeVar("T")
 
 _MOST_ORIGIN_CHANGES = 3
+_MOST_CHOICES = 5
 
 
 class PageFault(ToolError):
@@ -69,6 +71,30 @@ class Page:
     async def change(self, op: str, args: Mapping[str, object] | None = None) -> Any:
         """The value of an operation that must not run twice."""
         return (await self.send(PageCall(op, args or {}, acts=True))).value
+
+    async def act(self, op: str, target: Target, args: Mapping[str, object] | None = None) -> Any:
+        """`change`, for an operation that begins with `lib.targets.pick(args.target)`."""
+        return await self._on_target(PageCall(op, args or {}, acts=True), target)
+
+    async def inspect(
+        self, op: str, target: Target, args: Mapping[str, object] | None = None
+    ) -> Any:
+        """`read`, for an operation that begins with `lib.targets.pick(args.target)`."""
+        return await self._on_target(PageCall(op, args or {}), target)
+
+    async def _on_target(self, call: PageCall, target: Target) -> Any:
+        wanted = target.for_page()
+        for _ in range(_MOST_CHOICES):
+            try:
+                return (await self.send(replace(call, args={**call.args, "target": wanted}))).value
+            except PageFault as fault:
+                if fault.code != "several_matches":
+                    raise
+                # The operation stopped before it did anything.
+                assert self.last
+                wanted = target.choose(str(fault.details["offer"]))
+                wanted["chosen"]["document"] = self.last.document
+        raise MatchesKeepChanging(f"The matches of {target.selector[:200]} keep changing.")
 
     async def send(self, call: PageCall) -> PageReply:
         for _ in range(_MOST_ORIGIN_CHANGES):

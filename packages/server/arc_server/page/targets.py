@@ -1,0 +1,71 @@
+"""The element that a call is about."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from arc_core import selectors
+from arc_core.errors import ToolError
+from arc_core.selectors import Candidate
+from arc_server.arguments import OnTab, Text
+from arc_server.results import Result
+
+Nth = Annotated[int, Field(ge=0)]
+
+
+class MatchesKeepChanging(ToolError):
+    code = "matches_keep_changing"
+    remedy = "Nothing was done. Use a selector with one match, or a ref."
+
+
+@dataclass(frozen=True)
+class Target:
+    selector: str
+    nth: int = 0
+    exact: bool = False
+    verbose: bool = False
+
+    def for_page(self) -> dict[str, Any]:
+        """As `lib.targets` takes it. Raises `InvalidSelector`."""
+        return vars(self) | vars(selectors.parse(self.selector))
+
+    def choose(self, offer: str) -> dict[str, Any]:
+        """Decide among several matches. `offer` has a digit for each: 1 whole, plus 2 visible."""
+        candidates = [Candidate(whole=fact in "13", visible=fact in "23") for fact in offer]
+        chosen = {"offer": offer, "index": selectors.ranked(candidates)[self.nth]}
+        return self.for_page() | {"chosen": chosen}
+
+
+class OnElement(OnTab):
+    selector: Text
+    nth: Nth = 0
+    exact: bool = False
+    verbose: bool = False
+
+    @property
+    def target(self) -> Target:
+        return Target(self.selector, self.nth, self.exact, self.verbose)
+
+
+class Rect(Result):
+    x: int
+    y: int
+    w: int
+    h: int
+
+
+class Element(Result):
+    """What `lib.describe` gives."""
+
+    tag: str
+    text: str | None
+    value: str | None
+    href: str | None
+    visible: bool
+    disabled: bool
+    checked: bool | None
+    attrs: dict[str, str]
+    rect: Rect | None = None
+    secret: bool | None = None
+    """True for a field whose value is withheld."""

@@ -1,0 +1,117 @@
+// Text as it reads on screen.
+
+// Soft hyphens, zero-width characters, direction marks and variation selectors.
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+const NEVER_SHOWN = new Set(["head", "script", "style", "template", "noscript", "title", "desc"]);
+const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
+
+/** @param {string} text @returns {string} on one line, with single spaces */
+lib.oneLine = (text) => text.replace(/[\s\x85]+/g, " ").trim();
+
+/** @param {string} text @returns {string} on one line, with no invisible character */
+lib.normalize = (text) =>
+  lib.oneLine(/[^\t\n -~]/.test(text) ? text.replace(INVISIBLE, "").normalize() : text);
+
+/** @param {string} text @returns {string} normalized, and blind to letter case */
+lib.fold = (text) => lib.normalize(text).toUpperCase();
+
+/** @param {string} text @param {number} most @returns {string} its start, in whole characters */
+lib.head = (text, most) => text.slice(0, text.codePointAt(most - 1) > 0xffff ? most - 1 : most);
+
+/** @param {string} text @param {number} most @returns {string} with a mark if it was cut */
+lib.cut = (text, most) => (text.length > most ? lib.head(text, most) + "…" : text);
+
+/** @param {string} tag @returns {boolean} */
+lib.neverShown = (tag) => NEVER_SHOWN.has(tag);
+
+/** @param {string} display @returns {boolean} whether text runs on through such a box */
+lib.runsOn = (display) => /^(inline|contents|ruby)/.test(display);
+
+/** @param {string} text @param {string} transform a `text-transform` @returns {string} */
+lib.transformed = (text, transform) => {
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  if (transform !== "capitalize") return text;
+  return text.replace(/(?<![\p{L}\p{N}'’_])\p{Ll}/gu, (letter) => letter.toUpperCase());
+};
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @returns {Node[] | undefined} the children that show, where that is not all of them
+ */
+lib.shownChildren = (element, style) => {
+  const tag = lib.dom.tag(element);
+  if (tag === "details" && !element.open) {
+    const summary = element.querySelector(":scope > summary");
+    return summary ? [summary] : [];
+  }
+  return NO_TEXT_INSIDE.has(tag) || style.contentVisibility === "hidden" ? [] : undefined;
+};
+
+/**
+ * Like `innerText`, which sees into no shadow root or frame. A hidden element gives its own text.
+ * @param {Element} root
+ * @param {number} [enough] stop soon after this many characters
+ * @returns {string}
+ */
+lib.text = (root, enough = Infinity) => {
+  const { dom } = lib;
+  const rootHidden = dom.style(root).visibility !== "visible";
+  const parts = [];
+  const styles = [];
+  let length = 0;
+  let breaks = 0;
+  let gap = "";
+  const edge = (element, display) => {
+    if (dom.tag(element) === "p") breaks = 2;
+    else if (display === "table-cell") return;
+    else if (!lib.runsOn(display) || dom.isFrame(element)) breaks ||= 1;
+  };
+  const write = (text) => {
+    if (length) parts.push(breaks ? "\n".repeat(breaks) : gap);
+    parts.push(text);
+    length += text.length;
+    breaks = 0;
+    gap = "";
+  };
+  dom.walk(root, {
+    done: () => length > enough,
+    enter(element) {
+      const tag = dom.tag(element);
+      const style = dom.style(element);
+      const { display } = style;
+      if (element !== root && (display === "none" || NEVER_SHOWN.has(tag))) return false;
+      if (tag === "br") breaks++;
+      else edge(element, display);
+      styles.push({ style, display });
+      return lib.shownChildren(element, style);
+    },
+    leave(element) {
+      const { display } = styles.pop();
+      edge(element, display);
+      if (display === "table-cell") gap = "\t";
+    },
+    text({ data }) {
+      const { style } = styles[styles.length - 1];
+      if (!/[^ \t\n\r\f]/.test(data) && !style.whiteSpace.startsWith("pre")) {
+        gap ||= data && " ";
+        return;
+      }
+      if (!rootHidden && style.visibility !== "visible") return;
+      const text = lib.shownText(data, style);
+      if (/^(pre|break)/.test(style.whiteSpace)) return write(text);
+      const single = text.replace(/[ \t\n\r\f]+/g, " ");
+      if (single.startsWith(" ")) gap ||= " ";
+      write(single.replace(/^ | $/g, ""));
+      if (single.endsWith(" ")) gap = " ";
+    },
+  });
+  return parts.join("");
+};
+
+/** @param {string} data @param {CSSStyleDeclaration} style its parent's @returns {string} */
+lib.shownText = (data, style) =>
+  (style.webkitTextSecurity || "none") === "none"
+    ? lib.transformed(data, style.textTransform)
+    : data.replace(/\S/g, "•");
