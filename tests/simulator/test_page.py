@@ -33,6 +33,25 @@ async def test_each_form_of_the_empty_result(sim, jxa, tab):
         assert await jxa("exec(%s, 'throw 1')", tab) == empty
 
 
+async def test_a_value_is_copied_after_its_promise_jobs_or_before(sim, jxa, tab):
+    source = "{ const list = []; Promise.resolve().then(() => list.push(1)); list }"
+    assert await jxa("exec(%s, %s)", tab, source) == "[1]"
+    sim.quirks.add("result-before-microtasks")
+    assert await jxa("exec(%s, %s)", tab, source) == "[]"
+
+
+async def test_a_sleeping_tab_may_answer_with_nothing(sim, jxa, tab):
+    await sim.sleep_tab(tab)
+    sim.quirks.add("asleep-gives-empty")
+    assert await jxa("exec(%s, '1')", tab) == ""
+
+
+async def test_a_script_goes_on_once_the_user_answers_its_dialog(sim, jxa, tab):
+    answered = asyncio.create_task(sim.user.answer_dialog(tab, accept=False))
+    assert await jxa("exec(%s, 'confirm(1)')", tab) == "false"
+    await answered
+
+
 async def test_with_javascript_off_nothing_runs(sim, jxa, tab):
     for quirk, reply in [("javascript-off-silent", ""), ("javascript-off", -10000)]:
         sim.quirks.add(quirk)

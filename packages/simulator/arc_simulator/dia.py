@@ -105,7 +105,7 @@ class DiaDictionary(ArcDictionary):
             await self.hang()
         result = None
         with contextlib.suppress(ProtocolError):
-            result = await tab.page.execute(source)
+            result = await self.run(tab.page, source)
         self._last_call = time.monotonic()
         self._replies += 1
         if "dia-loses-replies" in self.quirks and self._replies % 2:

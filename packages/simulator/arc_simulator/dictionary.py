@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import time
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -12,6 +13,7 @@ from arc_simulator.chromium import ProtocolError
 from arc_simulator.events import Event, EventError, Failure, NotOnRecord, Path, Step, specifier
 from arc_simulator.model import Space, Tab, Window
 from arc_simulator.navigation import LATE_LOADING_SECONDS
+from arc_simulator.page import Page
 from arc_simulator.tasks import until
 
 EVENT_TIMEOUT_SECONDS = 120
@@ -278,8 +280,15 @@ class ArcDictionary:
             await until(lambda: not tab.loading)
         if tab.page and not tab.loading:
             with contextlib.suppress(ProtocolError):
-                return await tab.page.execute(source) or self.empty_result()
+                return await self.run(tab.page, source) or self.empty_result()
+        if "asleep-gives-empty" in self.quirks and not (tab.page or tab.loading):
+            return self.empty_result()
         return await self.hang()
+
+    async def run(self, page: Page, source: str) -> str | None:
+        if "result-before-microtasks" in self.quirks:
+            source = f"structuredClone((0, eval)({json.dumps(source)}))"
+        return await page.execute(source)
 
     def empty_result(self) -> str | None:
         if "empty-null" in self.quirks:

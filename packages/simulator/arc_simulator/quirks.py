@@ -19,6 +19,8 @@ QUIRKS = MappingProxyType(
         "javascript-off-silent": "the same, but execute gives an empty result",
         "empty-null": "an empty result is null, not the empty string",
         "empty-text-null": "an empty result is the text 'null'",
+        "result-before-microtasks": "a script's value is copied before its promise jobs run",
+        "asleep-gives-empty": "execute on a tab with no page gives an empty result, and no hang",
         "late-loading": "loading reads false for a moment after a navigation starts",
         "execute-resumes": "an execute sent during a load runs when the load ends",
         "background-execute-hangs": "execute hangs unless the tab is active in the window named",

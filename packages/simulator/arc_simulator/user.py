@@ -74,6 +74,13 @@ class User:
         with self._acting():
             self._browser.close_tab(self._browser.tabs[tab_id])
 
+    async def answer_dialog(self, tab_id: str, *, accept: bool = True) -> None:
+        """Wait for the tab's alert, confirm or prompt, and press one of its buttons."""
+        tab = self._browser.tabs[tab_id]
+        await until(lambda: tab.page and tab.page.dialog_open)
+        assert tab.page
+        await tab.page.send("Page.handleJavaScriptDialog", accept=accept)
+
     async def open_window(self) -> str:
         with self._acting():
             return self._browser.add_window().id
