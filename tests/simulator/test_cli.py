@@ -31,10 +31,10 @@ def test_the_command_keeps_its_streams_and_status_and_is_kept_from_a_real_browse
 
 def test_counts_are_kept_in_a_file(tmp_path):
     stats = tmp_path / "stats.json"
-    source = "Application('Arc').windows[1].tabs.id().length"
+    source = "for (let i = 0; i < 12; i++) Application('Arc').windows[1].tabs.id().length"
     finished = live("--tabs", "2000", "--stats", str(stats), "--", *OSASCRIPT, source)
     assert finished.stdout == "2000\n"
-    assert json.loads(stats.read_text()) == {"spawns": 1, "apple_events": 1}
+    assert json.loads(stats.read_text()) == {"spawns": 1, "apple_events": 12}
 
 
 def test_a_signal_reaches_the_command_and_no_process_or_file_is_left():

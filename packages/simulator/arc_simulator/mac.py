@@ -3,7 +3,9 @@
 import asyncio
 import json
 import logging
+import os
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -29,10 +31,18 @@ class Stats:
     apple_events: int = 0
 
     def save(self) -> None:
-        if self.file:
-            draft = self.file.with_name(f".{self.file.name}.new")
-            draft.write_text(json.dumps({"spawns": self.spawns, "apple_events": self.apple_events}))
-            draft.replace(self.file)
+        """A reader finds whole JSON at any moment."""
+        if not self.file:
+            return
+        text = json.dumps({"spawns": self.spawns, "apple_events": self.apple_events}).encode()
+        # Replacing the file takes longer than the event did, and mostly only digits change.
+        with suppress(FileNotFoundError), self.file.open("r+b", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size == len(text):
+                file.write(text)
+                return
+        draft = self.file.with_name(f".{self.file.name}.new")
+        draft.write_bytes(text)
+        draft.replace(self.file)
 
 
 class Mac:
