@@ -6,6 +6,8 @@ from ada_url import URL
 
 from arc_core.errors import ToolError
 
+BLANK = "about:blank"
+
 # `localhost:3000` parses, as a URL whose scheme is `localhost`.
 _HOST_AND_PORT = re.compile(r"\s*[\w.-]+:\d+([/?#].*)?\s*", re.DOTALL)
 _BROWSER_SCHEMES = frozenset(

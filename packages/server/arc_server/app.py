@@ -11,6 +11,7 @@ from arc_server.browser import Browser
 from arc_server.chromium.settings import ChromiumSettings
 from arc_server.clock import Clock
 from arc_server.guardrails.policy import Guardrails
+from arc_server.guardrails.settings import GuardrailSettings
 from arc_server.pipeline.pipeline import Pipeline
 from arc_server.pipeline.targeting import Targeting
 from arc_server.settings import ServerSettings, Settings
@@ -21,6 +22,7 @@ from arc_server.toolset import ToolsetSettings, choose_tools
 SETTINGS: tuple[type[Settings], ...] = (
     ServerSettings,
     ToolsetSettings,
+    GuardrailSettings,
     AppleEventSettings,
     LocalDataSettings,
     ChromiumSettings,
@@ -33,8 +35,8 @@ async def application() -> AsyncIterator[Pipeline]:
     settings = ServerSettings.load()
     tools = choose_tools(all_tools(), ToolsetSettings.load().tools)
     clock = Clock()
-    guardrails = Guardrails()
-    ownership = Ownership(settings.state_dir, settings.label)
+    guardrails = Guardrails(GuardrailSettings.load(), settings.state_dir)
+    ownership = Ownership(settings.state_dir, settings.label, settings.browser, clock)
     async with AsyncExitStack() as stack:
         browser = make_browser(settings, clock)
         stack.push_async_callback(browser.aclose)
@@ -46,4 +48,4 @@ async def application() -> AsyncIterator[Pipeline]:
             Ownership: ownership,
         }
         targeting = Targeting(browser, ownership)
-        yield Pipeline(tools, services, browser, ownership, targeting, clock)
+        yield Pipeline(tools, services, browser, ownership, targeting, clock, guardrails)

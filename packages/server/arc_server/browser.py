@@ -24,7 +24,10 @@ class PageCall:
     acts: bool = False
     """Whether it changes anything. If so, it is never sent a second time."""
     origin: str | None = None
-    """The origin that the guardrails approved. On any other, the page runs nothing."""
+    """The address that the guardrails approved, or `*`. On another origin the page runs nothing."""
+    origin_rule: str | None = None
+    """The variable that limits origins. With one, frames of other origins are not entered."""
+    protect_secrets: bool = False
     script: str | None = None
     """A function expression that has passed the syntax check: `execute_javascript` only."""
     patience: float = 3.0

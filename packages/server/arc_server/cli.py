@@ -9,6 +9,8 @@ from arc_server.settings import ConfigurationError
 COMMANDS: Mapping[str, tuple[str, str]] = {
     # first argument: (module of arc_server.commands, what it does)
     "export": ("export", "Write Arc's sidebar as bookmarks, Markdown or JSON. See export --help."),
+    "pause": ("pause", "Stop every running agent's browser access at once."),
+    "resume": ("resume", "End a pause."),
     "--version": ("version", "Print the version (also -v)."),
     "--help": ("help", "Print this text (also -h)."),
 }

@@ -19,7 +19,7 @@ def mcp_server(pipeline: Pipeline, version: str) -> Server[Any]:
     async def list_tools(
         context: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_listed(tool) for tool in pipeline.tools.values()])
+        return types.ListToolsResult(tools=[_listed(tool) for tool in pipeline.offered.values()])
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -34,7 +34,7 @@ def mcp_server(pipeline: Pipeline, version: str) -> Server[Any]:
     return Server(
         "arc-control",
         version=version,
-        instructions=instructions(pipeline.tools),
+        instructions=instructions(pipeline.offered),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

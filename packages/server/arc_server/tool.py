@@ -63,6 +63,14 @@ class Traits:
     """Whether its errors may quote what was typed."""
     gated: Callable[[Any], bool] = field(default=_never)
     """Given the arguments, whether the user would see this call, so that it waits for a pause."""
+    loads: Callable[[Any], str] | None = None
+    """Given the arguments, the URL that it loads. The rules judge that, not the page it leaves."""
+    runs_scripts: bool = False
+    """Whether it runs the agent's own code."""
+    runs_steps: bool = False
+    """Whether it does nothing but call other tools, each of which is judged by itself."""
+    answers_paused: bool = False
+    """Whether it runs during the user's pause. It must then leave the browser alone."""
 
     @property
     def read_only(self) -> bool:

@@ -38,7 +38,10 @@ const dom = (lib.dom = {
 });
 
 /** @param {Element} element @returns {?Document} null unless it is a frame that may be read */
-dom.frameDocument = (element) => (dom.isFrame(element) && element.contentDocument) || null;
+dom.frameDocument = (element) => {
+  const inner = dom.isFrame(element) && element.contentDocument;
+  return inner && lib.mayEnter(inner) ? inner : null;
+};
 
 /** @param {Node} node @returns {?Element} its slot, parent or host; null at the top of its frame */
 dom.parent = (node) => {
@@ -80,7 +83,7 @@ dom.childNodes = (node) => {
 dom.children = (element) => {
   const tag = dom.tag(element);
   if (tag === "iframe" || tag === "frame") {
-    const inner = element.contentDocument;
+    const inner = dom.frameDocument(element);
     const top = inner && (dom.get(inner, "body") ?? dom.get(inner, "documentElement"));
     return top ? [top] : [];
   }

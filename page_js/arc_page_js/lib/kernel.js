@@ -9,7 +9,9 @@
  * @property {string} op
  * @property {object} args
  * @property {boolean} acts
- * @property {?string} origin the only origin on which to run
+ * @property {?string} origin an address on the only origin on which to run; `*` is any but a file
+ * @property {?string} originRule the variable that limits origins, if one does
+ * @property {boolean} protectSecrets
  * @property {?string} document the only document in which to run
  */
 
@@ -57,9 +59,6 @@ for (const type of ["popstate", "pageshow"]) addEventListener(type, () => (leavi
 // A form navigates in a later task, too late for the envelope of the call that submitted it.
 addEventListener("submit", (event) => (submission = event), true);
 
-/** @returns {string} this document's origin, spelt as the guardrails spell it */
-lib.origin = () => (location.origin === "null" ? location.protocol : location.origin);
-
 /** The latest calls, with the envelope of each that acted. @type {Map<string, ?string>} */
 const calls = new Map();
 
@@ -86,9 +85,7 @@ lib.faultOf = (error) => {
 
 /** @param {Request} request @param {?Function} script */
 function perform(request, script) {
-  if (request.origin && request.origin !== lib.origin()) {
-    throw new lib.Fault("origin_changed", "The tab keeps changing site, so nothing ran. Retry.");
-  }
+  lib.admit(request);
   if (request.document && request.document !== lib.documentId) {
     throw new lib.Fault("document_changed", "The tab navigated during the call. Look at the page.");
   }

@@ -1,22 +1,23 @@
 """The tab that a call works on."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
 from arc_server.browser import Browser, Fault, PageCall, PageReply
 from arc_server.clock import Clock
+from arc_server.guardrails.refusals import Paused
+from arc_server.guardrails.vetting import ANY_SITE, Vetting
+from arc_server.page.script import PING
 from arc_server.page.targets import MatchesKeepChanging, Target
-
-Vetting = Callable[[Tab], str]
-"""Gives the origin on which this tab may be used, or raises the refusal."""
 
 T = TypeVar("T")
 
 _MOST_ORIGIN_CHANGES = 3
 _MOST_CHOICES = 5
+_NO_SITE = "unvetted:"
 
 
 class PageFault(ToolError):
@@ -25,6 +26,18 @@ class PageFault(ToolError):
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault.message, **fault.details)
         self.code = fault.code
+
+
+class KeepsMoving(ToolError):
+    code = "origin_changed"
+    remedy = "Call wait_for_load, then try again."
+
+
+@dataclass
+class _Approved:
+    """Kept between calls, so that only the first on a file costs a second trip."""
+
+    address: str = ANY_SITE
 
 
 class Page:
@@ -43,9 +56,12 @@ class Page:
         self.clock = clock
         self.tab: Tab | None = None
         self.last: PageReply | None = None
+        self.first_url: str | None = None
+        """Where the tab was when this call first saw it."""
         self._memory = memory
         self._vetting = vetting
-        self._origin: str | None = None
+        limited = vetting and vetting.origin_rule
+        self._approved = _Approved(_NO_SITE) if limited else self.remembered(_Approved)
 
     def remembered(self, kind: type[T]) -> T:
         """This tab's one instance of `kind`, kept from call to call and across its documents."""
@@ -56,13 +72,31 @@ class Page:
 
     async def refresh(self) -> Tab:
         """Ask the browser for the tab's title and URL. Works on a tab that cannot run scripts."""
-        self.tab = await self.browser.tab(self.id)
-        return self.tab
+        return self._saw(await self.browser.tab(self.id))
 
     async def vet(self) -> None:
         """Hold the tab's present address against the guardrails. Free when there are none."""
+        if self._vetting and self._vetting.origin_rule:
+            self.permit((await self.refresh()).url)
+
+    def permit(self, url: str) -> None:
+        """Raises `Blocked` unless this call may work on the tab while it shows this URL."""
         if self._vetting:
-            self._origin = self._vetting(await self.refresh())
+            self._approved.address = self._vetting.approve(url)
+
+    def permit_frame(self, url: str) -> None:
+        """The same for a frame of another origin, which only DevTools can enter."""
+        if self._vetting:
+            self._vetting.approve(url)
+
+    async def permit_input(self, *, at: tuple[float, float] | None = None, text: bool) -> None:
+        """Ask just before trusted input goes to a point of the viewport, or else to the focus.
+
+        `text` says whether it would change a field's text. Free while no guardrail applies.
+        """
+        vetting = self._vetting
+        if vetting and (vetting.origin_rule or (text and vetting.guardrails.protects_secrets)):
+            await self.read("guardInput", {"at": at, "text": text})
 
     async def read(self, op: str, args: Mapping[str, object] | None = None) -> Any:
         """The value of an operation that changes nothing."""
@@ -98,12 +132,36 @@ class Page:
 
     async def send(self, call: PageCall) -> PageReply:
         for _ in range(_MOST_ORIGIN_CHANGES):
-            reply = await self.browser.run(self.id, replace(call, origin=self._origin))
-            self.tab, self.last = reply.tab, reply
-            if not (self._vetting and reply.fault and reply.fault.code == "origin_changed"):
+            reply = await self.browser.run(self.id, self._guarded(call))
+            self.last = reply
+            self._saw(reply.tab)
+            if not (reply.fault and reply.fault.code == "origin_changed"):
                 break
-            # The page moved after it was vetted, and ran nothing.
-            self._origin = self._vetting(reply.tab)
+            # The page is not where it was vetted, and ran nothing.
+            self.permit(reply.fault.details["address"])
+        else:
+            raise KeepsMoving("The tab keeps changing site, so nothing ran.")
         if reply.fault:
             raise PageFault(reply.fault)
         return reply
+
+    def _guarded(self, call: PageCall) -> PageCall:
+        if self._vetting is None:
+            return call
+        guardrails = self._vetting.guardrails
+        if guardrails.pause.on:
+            raise Paused(under_way=True)
+        if call.op == PING.op:
+            return call
+        return replace(
+            call,
+            origin=self._approved.address,
+            origin_rule=self._vetting.origin_rule,
+            protect_secrets=guardrails.protects_secrets,
+        )
+
+    def _saw(self, tab: Tab) -> Tab:
+        self.tab = tab
+        if self.first_url is None:
+            self.first_url = tab.url
+        return tab

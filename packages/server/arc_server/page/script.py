@@ -48,9 +48,9 @@ def new_call_id() -> str:
 def request_json(call: PageCall, call_id: str, document: str | None = None) -> str:
     """The call as `lib.call` takes it. With `document`, no other document will run it."""
     request = {"id": call_id, "op": call.op, "args": call.args, "acts": call.acts}
-    return json.dumps(
-        request | {"origin": call.origin, "document": document}, separators=(",", ":")
-    )
+    bounds = {"origin": call.origin, "document": document}
+    guards = {"originRule": call.origin_rule, "protectSecrets": call.protect_secrets}
+    return json.dumps(request | bounds | guards, separators=(",", ":"))
 
 
 def expression(call: PageCall, call_id: str, *, install: bool, document: str | None = None) -> str:

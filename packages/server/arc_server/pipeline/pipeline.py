@@ -4,29 +4,38 @@ import asyncio
 import logging
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from arc_core import urls
 from arc_core.errors import ToolError
 from arc_server.arguments import Arguments, OnTab
 from arc_server.browser import Browser, TabNotFound
 from arc_server.call import Call
 from arc_server.clock import Clock
+from arc_server.guardrails.policy import Guardrails
+from arc_server.guardrails.vetting import Vetting
 from arc_server.page.page import Page
+from arc_server.pipeline.auditing import entry_for
+from arc_server.pipeline.limits import limited
 from arc_server.pipeline.reply import Reply
+from arc_server.pipeline.screening import screened, veil_tabs
 from arc_server.pipeline.targeting import Targeting
 from arc_server.results import Result, TabSummary
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Tool
 
 Progress = Callable[[float, float], Awaitable[None]]
+Gate = Callable[[Call], Awaitable[None]]
+"""Returns once the user has paused, or raises."""
 
 CALL_SECONDS = 54.0
 """Clients give up at 60."""
 
 _PROGRESS_EVERY_MS = 1000
 _WRAP_UP_SECONDS = 1.0
+_UNAUDITED = "This call is not in the audit log yet. Changes are refused until it can be written."
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +44,10 @@ class UnknownTool(ToolError):
     code = "unknown_tool"
 
 
-class DeadlinePassed(ToolError):
-    code = "deadline"
-    remedy = "Whatever it had begun may have run: look at the page before you try again."
+class Cancelled(ToolError):
+    """For the audit log only: a cancelled call has no reply."""
+
+    code = "cancelled"
 
 
 class InternalError(ToolError):
@@ -46,6 +56,10 @@ class InternalError(ToolError):
 
 
 async def _no_progress(done: float, total: float) -> None:
+    pass
+
+
+async def _no_gate(call: Call) -> None:
     pass
 
 
@@ -58,11 +72,18 @@ class Pipeline:
     ownership: Ownership
     targeting: Targeting
     clock: Clock
+    guardrails: Guardrails
+    gate: Gate = _no_gate
+
+    @property
+    def offered(self) -> dict[str, Tool]:
+        """The tools to list. The guardrails refuse a call to any other."""
+        return {name: tool for name, tool in self.tools.items() if self.guardrails.offers(tool)}
 
     def tool(self, name: str) -> Tool:
         if name not in self.tools:
             raise UnknownTool(
-                f"No tool is named {name[:80]}.", remedy=f"The tools: {', '.join(self.tools)}."
+                f"No tool is named {name[:80]}.", remedy=f"The tools: {', '.join(self.offered)}."
             )
         return self.tools[name]
 
@@ -86,45 +107,94 @@ class _Running:
         self._progress = progress
         self._deadline = deadline
         self._page: Page | None = None
+        self._destination: str | None = None
         self._reported: dict[str, Any] = {}
 
     async def finish(self, sent: object) -> Reply:
-        tool = self._tool
         try:
-            result = await self._in_time(tool.arguments.parse(tool.name, sent))
-            reply = Reply.of_result(result, says_ok=tool.traits.says_ok)
+            reply = self._screen(await self._outcome(sent))
+        except asyncio.CancelledError:
+            self._audit(sent, Reply.of_error(Cancelled("The client cancelled the call.")))
+            raise
+        if not self._audit(sent, reply):
+            reply.body["auditWarning"] = _UNAUDITED
+        return reply
+
+    async def _outcome(self, sent: object) -> Reply:
+        tool, traits = self._tool, self._tool.traits
+        # A batch outlives a pause, to tell which of its steps ran.
+        cut_short = not (traits.answers_paused or traits.runs_steps)
+        pause = self._pipeline.guardrails.pause if cut_short else None
+        try:
+            args = self._admit(sent)
+            async with limited(tool.name, self.seconds_left, pause):
+                result = await self._handle(args)
+            return Reply.of_result(result, says_ok=traits.says_ok)
         except ToolError as error:
-            reply = Reply.of_error(error)
+            return Reply.of_error(error)
         except Exception as error:
             # The exception's own text stays out of the log: it may quote a typed value.
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("%s failed with %s\n%s", tool.name, type(error).__name__, where)
-            reply = Reply.of_error(InternalError(f"{tool.name} failed: {type(error).__name__}."))
-        for key, value in self._reported.items():
-            reply.body.setdefault(key, value)
-        # A result with an `id` is the tab itself.
-        if self._page and self._page.tab and "id" not in reply.body:
-            summary = TabSummary.of(self._page.tab, self._pipeline.ownership.owned)
-            reply.body.setdefault("tab", summary.model_dump())
-        return reply
+            return Reply.of_error(InternalError(f"{tool.name} failed: {type(error).__name__}."))
 
-    async def _in_time(self, args: Arguments) -> Result:
-        try:
-            async with asyncio.timeout(self.seconds_left) as limit:
-                return await self._handle(args)
-        except TimeoutError:
-            if not limit.expired():
-                raise
-            raise DeadlinePassed(f"{self._tool.name} ran out of time.", timed_out=True) from None
+    def _admit(self, sent: object) -> Arguments:
+        """All that can be refused without the browser."""
+        tool, traits, guardrails = self._tool, self._tool.traits, self._pipeline.guardrails
+        guardrails.require_tool(tool)
+        if not traits.answers_paused:
+            guardrails.require_unpaused()
+        args = tool.arguments.parse(tool.name, sent)
+        if traits.loads:
+            self._destination = urls.absolute(traits.loads(args))
+            guardrails.require_destination(self._destination)
+        if guardrails.audit and not traits.read_only:
+            guardrails.audit.require_writable()
+        return args
 
     async def _handle(self, args: Arguments) -> Result:
+        tool, pipeline = self._tool, self._pipeline
+        tab_id = None
+        if Page in tool.needs.values():
+            assert isinstance(args, OnTab)
+            tab_id = await pipeline.targeting.choose(args.tab_id, tool.traits)
+        if tool.traits.gated(args):
+            if tab_id:
+                self._require_unleased(tab_id)
+            await pipeline.gate(self)
         async with AsyncExitStack() as stack:
-            offered: dict[type, object] = {**self._pipeline.services, Call: self}
-            if Page in self._tool.needs.values():
-                assert isinstance(args, OnTab)
-                offered[Page] = await stack.enter_async_context(self.page(args.tab_id))
-            needs = {name: offered[kind] for name, kind in self._tool.needs.items()}
-            return await self._tool.handler(args, **needs)
+            offered: dict[type, object] = {**pipeline.services, Call: self}
+            if tab_id:
+                offered[Page] = await stack.enter_async_context(self.page(tab_id))
+            needs = {name: offered[kind] for name, kind in tool.needs.items()}
+            return await tool.handler(args, **needs)
+
+    def _screen(self, reply: Reply) -> Reply:
+        page, guardrails = self._page, self._pipeline.guardrails
+        tab = page.tab if page else None
+        if not (tab and reply.body.get("blocked") and not guardrails.may_read(tab.url)):
+            for key, value in self._reported.items():
+                reply.body.setdefault(key, value)
+        if page and tab:
+            # A result with an `id` is the tab itself.
+            if "id" not in reply.body:
+                summary = TabSummary.of(tab, self._pipeline.ownership.owned)
+                reply.body.setdefault("tab", summary.model_dump())
+            reply = screened(reply, guardrails, self._tool.traits, tab, page.first_url)
+        if guardrails.restricts(changes=False):
+            veil_tabs(reply.body, guardrails)
+        return reply
+
+    def _audit(self, sent: object, reply: Reply) -> bool:
+        """False if a line is owed to the log."""
+        page, audit = self._page, self._pipeline.guardrails.audit
+        if audit is None:
+            return True
+        # An id that names no tab is only something that the agent typed.
+        tab_id = page.id if page and (page.tab or reply.body.get("code") == "tab_leased") else None
+        url = self._destination or (page.first_url if page else None)
+        entry = entry_for(self._tool, sent, reply, tab_id, url)
+        return entry is None or audit.record(entry)
 
     @property
     def seconds_left(self) -> float:
@@ -134,17 +204,40 @@ class _Running:
     async def page(self, tab_id: str | None) -> AsyncIterator[Page]:
         pipeline, traits = self._pipeline, self._tool.traits
         chosen = await pipeline.targeting.choose(tab_id, traits)
-        page = Page(chosen, pipeline.browser, pipeline.clock, pipeline.targeting.memory(chosen))
-        self._page = page
+        vetting = Vetting(pipeline.guardrails, chosen, changes=not traits.read_only)
+        memory = pipeline.targeting.memory(chosen)
+        self._page = page = Page(chosen, pipeline.browser, pipeline.clock, memory, vetting)
+        self._require_unleased(chosen)
         async with AsyncExitStack() as stack:
+            await stack.enter_async_context(
+                pipeline.ownership.leases.using(chosen, self.seconds_left)
+            )
             if traits.queued:
                 await stack.enter_async_context(pipeline.targeting.turn(chosen))
+                self._require_unleased(chosen)
             try:
-                await page.vet()
+                await self._vet_on_entry(page, vetting)
                 yield page
+                if traits.touches_page and pipeline.guardrails.restricts(changes=False):
+                    # DevTools reads a tab with no word from the page on where it is by now.
+                    with suppress(TabNotFound):
+                        await page.refresh()
             except TabNotFound:
                 await pipeline.ownership.forget([chosen])
                 raise
+
+    async def _vet_on_entry(self, page: Page, vetting: Vetting) -> None:
+        if self._destination is None:
+            if self._tool.traits.touches_page:
+                await page.vet()
+        elif urls.scheme(self._destination) == "javascript":
+            page.permit((await page.refresh()).url)
+        elif vetting.origin_rule:
+            await page.refresh()
+
+    def _require_unleased(self, tab_id: str) -> None:
+        if not self._tool.traits.read_only:
+            self._pipeline.ownership.leases.require_free(tab_id)
 
     async def polls(self, timeout_ms: float) -> AsyncIterator[int]:
         seconds = min(timeout_ms / 1000, self.seconds_left - _WRAP_UP_SECONDS)

@@ -1,49 +1,76 @@
-"""JSON files and locks that several processes share, in the Node server's own protocol."""
+"""JSON files that several processes share. One that is damaged is set aside, never overwritten."""
 
 import json
+import logging
 import os
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arc_server.clock import Clock
+from arc_server.state.locks import file_lock
+
+__all__ = ["DamagedFile", "file_lock", "load_json", "read_json", "set_aside", "write_json"]
+
+_DRAFT_ABANDONED_AFTER = 60.0
+
+log = logging.getLogger(__name__)
+
+
+class DamagedFile(ValueError):
+    pass
+
+
+def load_json(path: Path) -> dict[str, Any] | None:
+    """The file's object, or None if there is no file. Raises `DamagedFile` or OSError."""
+    try:
+        value = json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (IsADirectoryError, PermissionError, ValueError, RecursionError) as error:
+        raise DamagedFile(path) from error
+    if not isinstance(value, dict):
+        raise DamagedFile(path)
+    return value
 
 
 def read_json(path: Path) -> dict[str, Any] | None:
-    """The file's object, or None if there is none."""
+    """The file's object, or None if there is none. Needs no lock."""
     try:
-        value = json.loads(path.read_bytes())
-    except (OSError, ValueError):
+        return load_json(path)
+    except (DamagedFile, OSError):
         return None
-    return value if isinstance(value, dict) else None
 
 
 def write_json(path: Path, value: object) -> None:
-    """Replace the file in one step, so that a reader never sees half of it."""
+    """Replace the file in one step, so that a reader never sees half of it. Hold its lock."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    draft.write_text(json.dumps(value, indent=2), encoding="ascii")
-    draft.replace(path)
-
-
-@asynccontextmanager
-async def file_lock(
-    path: Path, clock: Clock, *, stale_after: float, retry: float
-) -> AsyncIterator[None]:
-    """Hold a lock: a file made with exclusive create. One older than `stale_after` is broken."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    while True:
-        try:
-            path.touch(exist_ok=False)
-            break
-        except FileExistsError:
-            with suppress(FileNotFoundError):
-                if time.time() - path.stat().st_mtime > stale_after:
-                    path.unlink()
-            await clock.sleep(retry)
     try:
-        yield
+        load_json(path)
+    except DamagedFile:
+        set_aside(path)
+    _sweep_drafts(path)
+    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.touch(mode=0o600)
+        draft.write_text(json.dumps(value, indent=2), encoding="ascii")
+        draft.replace(path)
     finally:
-        path.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+def set_aside(path: Path) -> None:
+    """Keep a damaged file under another name. Hold its lock."""
+    kept = path.with_name(f"{path.name}.damaged-{time.time_ns()}")
+    with suppress(FileNotFoundError):
+        path.rename(kept)
+        log.warning("%s was damaged and is kept as %s", path, kept.name)
+
+
+def _sweep_drafts(path: Path) -> None:
+    """Remove what writers left behind when they were killed."""
+    for other in path.parent.glob("*.tmp"):
+        with suppress(OSError):
+            abandoned = time.time() - other.stat().st_mtime > _DRAFT_ABANDONED_AFTER
+            if abandoned and other.name.startswith(f"{path.name}."):
+                other.unlink()

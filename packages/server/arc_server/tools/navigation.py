@@ -62,6 +62,7 @@ class UrlOpened(Result):
     Family.NAVIGATION,
     Effect.CHANGES_PAGE,
     gated=lambda args: args.new_tab or args.little_arc or args.activate,
+    loads=lambda args: args.url,
 )
 async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: Call) -> UrlOpened:
     url = urls.absolute(args.url)

@@ -35,6 +35,7 @@ class Evaluated(Result):
     Effect.CHANGES_PAGE,
     destructive=True,
     carries_values=True,
+    runs_scripts=True,
 )
 async def execute_javascript(args: ExecuteJavascript, call: Call) -> Evaluated:
     script = syntax.checked(args.code)

@@ -7,6 +7,7 @@ from pydantic import Field
 from arc_core.tabs import list_once
 from arc_server.arguments import Arguments, OnTab, Text
 from arc_server.browser import Browser
+from arc_server.guardrails.policy import Guardrails
 from arc_server.page.page import Page
 from arc_server.results import Result, TabRow, TabSummary
 from arc_server.state.ownership import Ownership
@@ -26,21 +27,28 @@ class TabList(Result):
     scope: str
     count: int
     tabs: list[TabRow]
+    blocked_count: int | None = None
 
 
 @tool("List Tabs", Family.TABS, Effect.READS_BROWSER, says_ok=False)
-async def list_tabs(args: ListTabs, browser: Browser, ownership: Ownership) -> TabList:
+async def list_tabs(
+    args: ListTabs, browser: Browser, ownership: Ownership, guardrails: Guardrails
+) -> TabList:
     owned = set(ownership.owned)
     query = (args.query or "").casefold()
+    listed = list_once(await browser.windows(), owned)
+    in_scope = [row for row in listed if args.scope == "all" or row.tab.id in owned]
+    # Before the query, or the count would tell what a hidden title holds.
+    readable = [row for row in in_scope if guardrails.may_read(row.tab.url)]
     rows = [
         TabRow.of(row, mine=row.tab.id in owned)
-        for row in list_once(await browser.windows(), owned)
-        if (args.scope == "all" or row.tab.id in owned)
-        and (query in row.tab.title.casefold() or query in row.tab.url.casefold())
+        for row in readable
+        if (query in row.tab.title.casefold() or query in row.tab.url.casefold())
         and args.space in (None, row.space)
         and args.window_id in (None, row.window_id)
     ]
-    return TabList(scope=args.scope, count=len(rows), tabs=rows)
+    blocked = len(in_scope) - len(readable)
+    return TabList(scope=args.scope, count=len(rows), tabs=rows, blocked_count=blocked or None)
 
 
 class GetCurrentTab(OnTab):

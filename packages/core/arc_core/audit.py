@@ -1,0 +1,65 @@
+"""A line of the audit log. It says what was done and where, and never what was typed."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from arc_core.addresses import origin_of
+from arc_core.stamps import stamp
+
+VERSION = 1
+
+_TYPED = frozenset({"value", "text", "code", "option", "key", "prompt_text", "fields", "paths"})
+_URL = re.compile(r"\b(?:[a-z][a-z0-9+.-]{0,30}://|data:|javascript:)\S+", re.IGNORECASE)
+_MOST_ERROR_CHARACTERS = 300
+_TELLING_PREFIX = 12
+
+
+@dataclass(frozen=True)
+class Entry:
+    tool: str
+    tab: str | None
+    origin: str | None
+    error: str | None
+    """None for a success."""
+
+    def line(self, time: datetime) -> bytes:
+        error = self.error
+        if error and len(error) > _MOST_ERROR_CHARACTERS:
+            error = error[:_MOST_ERROR_CHARACTERS] + "..."
+        record = {
+            "time": stamp(time),
+            "tool": self.tool,
+            "tab": self.tab and self.tab[:80],
+            "origin": self.origin,
+            "ok": error is None,
+            "error": error,
+            "version": VERSION,
+        }
+        return json.dumps(record, separators=(",", ":")).encode() + b"\n"
+
+
+def loggable(code: str, error: str, sent: object, *, carries_values: bool) -> str:
+    """What may be logged of a failure, given the arguments as they were sent."""
+    # A page can quote a value in any form, so no search for it would be safe.
+    if carries_values or not isinstance(sent, Mapping) or not _TYPED.isdisjoint(sent):
+        return f"Failed with {code}. The reason is withheld: it may quote what was typed."
+    if isinstance(url := sent.get("url"), str) and url.strip():
+        error = _without(url.strip(), error)
+    return _URL.sub(lambda found: origin_of(found[0]) or "[redacted]", error)
+
+
+def _without(value: str, text: str) -> str:
+    """Also removes the beginning of the value, as a message quotes a long one."""
+    kept = []
+    while (start := text.find(value[:_TELLING_PREFIX])) >= 0:
+        kept.append(text[:start])
+        text = text[start + len(_shared_start(value, text[start:])) :]
+    return "[redacted]".join([*kept, text])
+
+
+def _shared_start(one: str, other: str) -> str:
+    differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return one[: next(differences, len(other))]

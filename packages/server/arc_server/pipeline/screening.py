@@ -1,0 +1,57 @@
+"""Holds a finished call against the guardrails: a tab can move while it is being worked on."""
+
+from typing import Any
+
+from arc_core import urls
+from arc_core.addresses import origin_of
+from arc_core.tabs import Tab
+from arc_server.guardrails.policy import Guardrails
+from arc_server.pipeline.reply import Reply
+from arc_server.tool import Family, Traits
+
+_MOVED = " The tab moved there during this call, and what was done before that stands."
+_NAMES_NO_PAGE = ("action", "waitedForUserMs")
+_TAB_KEYS = frozenset({"id", "title", "url"})
+_PAGES_OWN_DATA = frozenset({"result", "records"})
+
+
+def screened(
+    reply: Reply, guardrails: Guardrails, traits: Traits, tab: Tab, first_url: str | None
+) -> Reply:
+    """The reply, or a refusal if the call ended on a page where it may not be."""
+    if reply.body.get("blocked") is True or not (traits.touches_page or traits.read_only):
+        return reply
+    moved = first_url is not None and tab.url != first_url
+    if traits.loads:
+        # Until it has loaded, a tab may still show its old page or a new tab's.
+        on_its_way = not moved or tab.url in ("", urls.BLANK) or urls.is_internal(tab.url)
+        if on_its_way and not reply.body.get("loaded"):
+            return reply
+        moved = True
+    unreadable = guardrails.refusal(tab.url, changes=False, tab_id=tab.id)
+    refusal = unreadable
+    if traits.family is Family.NAVIGATION and not traits.read_only:
+        refusal = guardrails.refusal(tab.url, changes=True, tab_id=tab.id)
+    if refusal is None:
+        return reply
+    if moved and not traits.read_only:
+        refusal.cause += _MOVED
+    body = Reply.of_error(refusal).body
+    if unreadable:
+        return Reply(body | {key: reply.body[key] for key in _NAMES_NO_PAGE if key in reply.body})
+    body["tab"] = reply.body.get("tab", {}) | body["tab"]
+    return Reply(reply.body | body)
+
+
+def veil_tabs(part: Any, guardrails: Guardrails) -> None:
+    """Leave only the origin of each tab in a reply that may not be read."""
+    if isinstance(part, list):
+        for item in part:
+            veil_tabs(item, guardrails)
+    elif isinstance(part, dict):
+        url = part.get("url")
+        if part.keys() >= _TAB_KEYS and isinstance(url, str) and not guardrails.may_read(url):
+            part.update(title="", url=origin_of(url) or "", withheld=True)
+        for key, item in part.items():
+            if key not in _PAGES_OWN_DATA:
+                veil_tabs(item, guardrails)

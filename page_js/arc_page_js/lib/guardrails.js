@@ -1,0 +1,104 @@
+// The part of the guardrails that only the page can enforce, in the same turn as the action.
+
+const FRAMES = new Set(["iframe", "frame", "object", "embed", "fencedframe"]);
+const SECRETS = "ARC_MCP_PROTECT_SECRETS";
+const USERS_LIMIT = "The user set this limit. Do not look for a way round it: tell them.";
+
+/** The request that is running, or that ran last. */
+let limits = { originRule: null, protectSecrets: false };
+
+/** @param {string} address @returns {string} the same for addresses that rules cannot tell apart */
+function siteOf(address) {
+  let url;
+  try {
+    url = new URL(address);
+  } catch {
+    return address;
+  }
+  if (url.protocol === "file:") return `file://${url.host}${url.pathname}`;
+  return url.protocol === "blob:" ? `blob:${url.origin}` : `${url.protocol}//${url.host}`;
+}
+
+/** @returns {string} a blank page belongs to the site that opened it, and can reach into that */
+function ownAddress() {
+  const inherited = location.protocol === "about:" && self.origin !== "null";
+  return inherited ? self.origin : location.href;
+}
+
+/** @param {string} cause @param {string} rule @returns {Error} */
+const blocked = (cause, rule) =>
+  new lib.Fault("blocked", `${cause} ${USERS_LIMIT}`, { blocked: true, rule });
+
+/**
+ * Throws unless the server has approved this document's address.
+ * @param {{origin: ?string, originRule: ?string, protectSecrets: boolean}} request
+ */
+lib.admit = ({ origin, originRule, protectSecrets }) => {
+  limits = { originRule, protectSecrets };
+  if (!origin) return;
+  const address = ownAddress();
+  if (origin === "*" ? location.protocol === "file:" : siteOf(origin) !== siteOf(address)) {
+    throw new lib.Fault("origin_changed", "The tab is on another site by now.", { address });
+  }
+};
+
+/**
+ * `document.domain` can open a frame whose origin the server has not approved.
+ * @param {Document} inner a frame's
+ * @returns {boolean}
+ */
+lib.mayEnter = (inner) =>
+  !limits.originRule || lib.dom.get(inner, "defaultView")?.origin === self.origin;
+
+/** @param {Element} element about to have its text changed; call this after moving the focus */
+lib.guardTyping = (element) => {
+  if (limits.protectSecrets && lib.isSecret(element)) {
+    throw blocked(`${SECRETS} is on, and that field takes a password, code or card.`, SECRETS);
+  }
+};
+
+/** @param {number[]} point @returns {?Element} what lies there, or the frame that hides it */
+function elementAt([x, y]) {
+  const { dom } = lib;
+  let found = dom.call(document, "elementFromPoint", x, y);
+  while (found) {
+    const frame = dom.frameDocument(found);
+    if (frame) {
+      const [box, style] = [found.getBoundingClientRect(), dom.style(found)];
+      x -= box.left + found.clientLeft + parseFloat(style.paddingLeft);
+      y -= box.top + found.clientTop + parseFloat(style.paddingTop);
+    }
+    const inner = frame
+      ? dom.call(frame, "elementFromPoint", x, y)
+      : dom.get(found, "shadowRoot")?.elementFromPoint(x, y);
+    if (!inner || inner === found) break;
+    found = inner;
+  }
+  return found;
+}
+
+/** @param {Element} focused @returns {boolean} whether it only stands for a closed shadow tree */
+function hidesTheFocus(focused) {
+  const { dom } = lib;
+  if (dom.matches(focused, "html, body, dialog, [tabindex], :read-write")) return false;
+  return dom.get(focused, "tabIndex") < 0;
+}
+
+/**
+ * Trusted input goes wherever the browser sends it: to a point, or else to the focus.
+ * @param {{at: ?number[], text: boolean}} args
+ */
+lib.ops.guardInput = ({ at, text }) => {
+  const { dom } = lib;
+  const element = at ? elementAt(at) : dom.active();
+  if (!element) return;
+  const secrets = text && limits.protectSecrets;
+  const rule = limits.originRule ?? (secrets ? SECRETS : null);
+  if (rule && FRAMES.has(dom.tag(element)) && !dom.frameDocument(element)) {
+    throw blocked(`The input would go into a frame that ${rule} cannot look into.`, rule);
+  }
+  if (secrets && !at && hidesTheFocus(element)) {
+    throw blocked(`The focus is in a closed shadow tree, which ${SECRETS} cannot check.`, SECRETS);
+  }
+  if (secrets) lib.guardTyping(element);
+};
