@@ -17,6 +17,7 @@
 
 const LEAVING_MS = 1500;
 const REMEMBERED_CALLS = 16;
+const MICROTASKS_PER_PAUSE = 40;
 
 /** @type {Object<string, (args: any, script: ?Function) => any>} */
 lib.ops = Object.create(null);
@@ -57,9 +58,15 @@ globalThis.navigation?.addEventListener?.("navigate", (event) => {
 // A step through history may end in this very document.
 for (const type of ["popstate", "pageshow"]) addEventListener(type, () => (leavingUntil = 0));
 // A form navigates in a later task, too late for the envelope of the call that submitted it.
-addEventListener("submit", (event) => (submission = event), true);
+lib.noteSubmission = (event) => {
+  const asked = (name) =>
+    event.submitter?.getAttribute(`form${name}`) ?? lib.dom.attr(event.target, name) ?? "";
+  const here = !lib.dom.frame(event.target) && /^(_self|_top|)$/.test(asked("target"));
+  if (here && asked("method").toLowerCase() !== "dialog") submission = event;
+};
+addEventListener("submit", lib.noteSubmission, true);
 
-/** The latest calls, with the envelope of each that acted. @type {Map<string, ?string>} */
+/** The latest calls, with the reply of each that acted. @type {Map<string, ?(string|string[])>} */
 const calls = new Map();
 
 /** @param {{seen?: string}} args @returns {boolean} whether that call reached this document */
@@ -92,9 +99,8 @@ function perform(request, script) {
   submission = null;
   // What is worked out once per call is kept under this.
   lib.turn = {};
-  const value = lib.ops[request.op](request.args, script);
-  if (submission && !submission.defaultPrevented) lib.markLeaving();
-  return value;
+  if (request.acts) lib.actedAt = performance.now();
+  return lib.ops[request.op](request.args, script);
 }
 
 /** @param {object} outcome @returns {string} */
@@ -108,20 +114,72 @@ const envelope = (outcome) =>
     leaving: performance.now() < leavingUntil,
   });
 
+/** @param {object} outcome @returns {string} */
+function conclude(outcome) {
+  if (submission && !submission.defaultPrevented) lib.markLeaving();
+  submission = null;
+  try {
+    return envelope(outcome);
+  } catch (error) {
+    return envelope({ fault: lib.faultOf(error) });
+  }
+}
+
+/** The latest operation that ran in steps. @type {{id?: string, outcome?: object}} */
+let stepped = {};
+
+/**
+ * Between a person's events the page runs its microtasks, which is when frameworks draw. So an
+ * operation may be a generator, and each `yield` is such a pause. Chromium runs microtasks before
+ * it reads a script's result, by when the array holds the real envelope.
+ * @param {string} id @param {Generator} steps @returns {string[]}
+ */
+function inSteps(id, steps) {
+  const message = "The action began, but its outcome was lost. Look at the page.";
+  const reply = [envelope({ fault: { code: "unfinished", message, details: { id } } })];
+  (async () => {
+    let outcome;
+    try {
+      let step = steps.next();
+      for (; !step.done; step = steps.next()) {
+        for (let turn = 0; turn < MICROTASKS_PER_PAUSE; turn++) await null;
+      }
+      outcome = { value: step.value };
+    } catch (error) {
+      outcome = { fault: lib.faultOf(error) };
+    }
+    stepped = { id, outcome };
+    reply[0] = conclude(outcome);
+  })();
+  return reply;
+}
+
+/** For a browser that read the array too early. @param {{id: string}} args */
+lib.ops.outcome = ({ id }) => {
+  if (stepped.id !== id) {
+    throw new lib.Fault("document_changed", "The action ran and the tab navigated. Look at it.");
+  }
+  const { value, fault } = stepped.outcome;
+  if (fault) throw new lib.Fault(fault.code, fault.message, fault.details);
+  return value;
+};
+
 /**
  * Text and not an object: the browser's own conversion sorts keys and stops at 100 levels.
  * @param {string} json a Request
  * @param {?Function} script
- * @returns {string} the envelope as JSON
+ * @returns {string|string[]} the envelope as JSON, bare or in an array
  */
 lib.call = (json, script) => {
   const request = JSON.parse(json);
   let reply = calls.get(request.id);
   if (reply) return reply;
   try {
-    reply = envelope({ value: perform(request, script) });
+    const value = perform(request, script);
+    const steps = value?.[Symbol.toStringTag] === "Generator";
+    reply = steps ? inSteps(request.id, value) : conclude({ value });
   } catch (error) {
-    reply = envelope({ fault: lib.faultOf(error) });
+    reply = conclude({ fault: lib.faultOf(error) });
   }
   calls.set(request.id, request.acts ? reply : null);
   if (calls.size > REMEMBERED_CALLS) calls.delete(calls.keys().next().value);

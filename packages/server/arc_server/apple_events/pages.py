@@ -216,7 +216,9 @@ class Pages:
             self.expect_navigation(tab_id)
         return reply
 
-    async def _evaluate(self, tab_id: str, source: str, seconds: float, *, repeatable: bool) -> str:
+    async def _evaluate(
+        self, tab_id: str, source: str, seconds: float, *, repeatable: bool
+    ) -> str | list[str]:
         try:
             outcome = await self._routes.reach(
                 tab_id,
@@ -231,7 +233,7 @@ class Pages:
             raise _NothingRan
         # The result is the JSON of the value. An empty one may be "", null or the text `null`.
         with suppress(ValueError):
-            if isinstance(text := json.loads(outcome["text"] or "null"), str) and text:
+            if isinstance(text := json.loads(outcome["text"] or "null"), str | list) and text:
                 return text
         raise _Lost
 

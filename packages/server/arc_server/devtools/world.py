@@ -52,7 +52,7 @@ class World:
         self._commits = 0
         self._session.on("Page.frameNavigated", self._committed)
 
-    async def run(self, call: PageCall) -> str:
+    async def run(self, call: PageCall) -> str | list[str]:
         """The envelope, as JSON text. A warm call is one round trip."""
         request = request_json(call, new_call_id())
         for _ in range(_ATTEMPTS):
@@ -90,7 +90,7 @@ class World:
             self._global, self._installed = found["result"].get("objectId"), False
         return self._global
 
-    async def _call(self, holder: str, request: str, call: PageCall) -> str:
+    async def _call(self, holder: str, request: str, call: PageCall) -> str | list[str]:
         params = {
             "objectId": holder,
             "functionDeclaration": declaration(install=not self._installed, script=call.script),
@@ -102,7 +102,7 @@ class World:
             # page_js catches what an operation throws, so this is source that did not compile.
             what = thrown.get("exception", {}).get("description") or thrown["text"]
             raise ScriptRejected(f"The page could not run the script: {what[:300]}")
-        text: str = answer["result"]["value"]
+        text: str | list[str] = answer["result"]["value"]
         return text
 
     async def _ask(self, method: str, params: Json, timeout: float) -> Json:

@@ -141,6 +141,9 @@ class Page:
             self.permit(reply.fault.details["address"])
         else:
             raise KeepsMoving("The tab keeps changing site, so nothing ran.")
+        if reply.fault and reply.fault.code == "unfinished":
+            # The browser read the result before the page's microtasks had run.
+            return await self.send(PageCall("outcome", reply.fault.details))
         if reply.fault:
             raise PageFault(reply.fault)
         return reply

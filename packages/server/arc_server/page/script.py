@@ -68,8 +68,9 @@ def expression(call: PageCall, call_id: str, *, install: bool, document: str | N
     return f"{page_js.entry}({','.join(arguments)})"
 
 
-def read_envelope(text: str, tab_id: str, location: str) -> PageReply:
-    envelope = wire.decode(text)
+def read_envelope(result: str | list[str], tab_id: str, location: str) -> PageReply:
+    """An operation that runs in steps gives its envelope in an array."""
+    envelope = wire.decode(result if isinstance(result, str) else result[0])
     fault = envelope.get("fault")
     return PageReply(
         tab=Tab(tab_id, envelope["title"], envelope["url"], location),

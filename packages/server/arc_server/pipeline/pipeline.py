@@ -206,7 +206,9 @@ class _Running:
         chosen = await pipeline.targeting.choose(tab_id, traits)
         vetting = Vetting(pipeline.guardrails, chosen, changes=not traits.read_only)
         memory = pipeline.targeting.memory(chosen)
-        self._page = page = Page(chosen, pipeline.browser, pipeline.clock, memory, vetting)
+        page = Page(chosen, pipeline.browser, pipeline.clock, memory, vetting)
+        # The reply is about the first: a click may go on to look at a tab that it opened.
+        self._page = self._page or page
         self._require_unleased(chosen)
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(

@@ -1,0 +1,121 @@
+"""What follows every action: waiting for the page to go quiet, and saying where it went."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from arc_core.errors import ToolError
+from arc_server.arguments import OnTab
+from arc_server.browser import PageCall, TabLoading
+from arc_server.call import Call
+from arc_server.page import new_tabs
+from arc_server.page.loading import look
+from arc_server.page.new_tabs import NewTab
+from arc_server.page.page import Page
+from arc_server.results import Result
+
+_CAP_MS = 1500
+_POLL_SECONDS = 2.0
+_SHORTEST_PAUSE_MS = 25
+
+SettleMs = Annotated[float, Field(ge=0, le=_CAP_MS)]
+
+
+class Acting(OnTab):
+    """The arguments that every tool which acts on a page shares."""
+
+    settle_ms: SettleMs = 300
+
+
+class ActingAtOnce(Acting):
+    settle_ms: SettleMs = 0
+
+
+class Settled(Result):
+    settled_ms: int | None
+    settled: bool | None = None
+    mutations: int | None = None
+    navigated: bool | None = None
+    settle_note: str | None = None
+
+
+class Opened(Result):
+    new_tabs: list[NewTab] | None = None
+    warning: str | None = None
+
+
+@asynccontextmanager
+async def settling(
+    args: Acting, page: Page, call: Call, *, may_open_tabs: bool = True
+) -> AsyncIterator[None]:
+    """Wrap an action. What follows it is reported, and never turns it into a failure."""
+    if not args.settle_ms:
+        yield
+        return
+    known = await new_tabs.open_now(page) if may_open_tabs else None
+    start = await page.send(PageCall("watch"))
+    yield
+    try:
+        settled, link = await _until_quiet(page, call, start.document, args.settle_ms)
+    except ToolError as error:
+        settled, link = Settled(settled_ms=None, settle_note=f"The action ran. {error}"), None
+    if page.tab and page.tab.url != start.tab.url:
+        settled = settled.model_copy(update={"navigated": True})
+    call.report(settled)
+    if known is not None:
+        if opened := await new_tabs.since(known, page, call, start.tab.url, link):
+            call.report(Opened(new_tabs=opened))
+        elif link:
+            call.report(Opened(warning="The link's new tab did not open. Give it to open_url."))
+
+
+async def _until_quiet(
+    page: Page, call: Call, document: str, quiet_ms: float
+) -> tuple[Settled, str | None]:
+    """Also gives the address of a link that the action sent to a new tab."""
+    ends = page.clock.now() + _CAP_MS / 1000
+
+    def left_ms() -> float:
+        return max(0, (ends - page.clock.now()) * 1000)
+
+    pause_ms = quiet_ms
+    while not _has_left(page, document):
+        await page.clock.sleep(min(max(pause_ms, _SHORTEST_PAUSE_MS), left_ms()) / 1000)
+        last = left_ms() < _SHORTEST_PAUSE_MS
+        seen = await _poll(page, {"quietMs": quiet_ms, "last": last})
+        if seen is None or _has_left(page, document):
+            break
+        pause_ms = quiet_ms - seen["quietFor"]
+        if pause_ms <= 0 or last:
+            note = None if pause_ms <= 0 else f"The page was still changing after {_CAP_MS} ms."
+            counts = {"settled_ms": seen["settledMs"], "mutations": seen["mutations"]}
+            return Settled(**counts, settled=pause_ms <= 0, settle_note=note), seen["opens"]
+    return await _after_leaving(page, call, document, left_ms()), None
+
+
+def _has_left(page: Page, document: str) -> bool:
+    return page.last is not None and (page.last.leaving or page.last.document != document)
+
+
+async def _poll(page: Page, args: dict[str, object]) -> Any:
+    try:
+        return (await page.send(PageCall("quiet", args, patience=0, timeout=_POLL_SECONDS))).value
+    except TabLoading:
+        return None
+
+
+async def _after_leaving(page: Page, call: Call, document: str, patience_ms: float) -> Settled:
+    async for _ in call.polls(patience_ms):
+        sight = await look(page)
+        if sight.loaded and sight.document != document:
+            return Settled(settled_ms=None, navigated=True, settle_note="A new page has loaded.")
+        if sight.loaded:
+            note = "Something loaded, such as a frame or a download, and the page stayed."
+            return Settled(settled_ms=None, settle_note=note)
+    await page.refresh()
+    if not await page.browser.is_loading(page.id) and page.last and page.last.document == document:
+        return Settled(settled_ms=None, settle_note="The page began to leave, and has not yet.")
+    note = "A page is still loading: call wait_for_load."
+    return Settled(settled_ms=None, navigated=True, settle_note=note)

@@ -1,0 +1,106 @@
+"""Several tools in one call."""
+
+from collections import Counter
+from typing import Any
+
+from arc_core import wire
+from arc_core.errors import InvalidArguments, ToolError
+from arc_server.arguments import Arguments, OnTab
+from arc_server.call import Call
+from arc_server.pipeline.reply import Reply
+from arc_server.results import Result
+from arc_server.tool import Effect, Family, tool
+
+_MOST_STEPS = 200
+_MOST_CHARACTERS = 60_000
+_SECONDS_FOR_A_STEP = 3.0
+
+
+class Step(Arguments):
+    tool: str
+    args: dict[str, Any] | None = None
+
+
+class Batch(OnTab):
+    """Run tools in order in one call, stopping at the first failure. tab_id is each step's
+    default."""
+
+    steps: list[Step]
+    continue_on_error: bool = False
+
+
+class Ran(Result):
+    ran: int
+    total: int
+    results: list[dict[str, Any]]
+    truncated: bool | None = None
+    note: str | None = None
+    tab: dict[str, Any] | None = None
+
+
+class BatchIncomplete(ToolError):
+    code = "batch_incomplete"
+    remedy = "The steps in `results` have run: do not send those that passed again."
+
+
+@tool("Batch", Family.SCRIPTING, Effect.CHANGES_PAGE, destructive=True, runs_steps=True)
+async def batch(args: Batch, call: Call) -> Ran:
+    total = len(args.steps)
+    if total > _MOST_STEPS:
+        raise InvalidArguments(f"Invalid arguments for batch. steps: at most {_MOST_STEPS}.")
+    rows: list[dict[str, Any]] = []
+    size, cut_short = 0, None
+    for index, step in enumerate(args.steps):
+        if size >= _MOST_CHARACTERS:
+            cut_short = f"The results passed {_MOST_CHARACTERS} characters"
+        elif call.seconds_left < _SECONDS_FOR_A_STEP:
+            cut_short = "Time ran out"
+        if cut_short:
+            break
+        rows.append(row := {"index": index, "tool": step.tool} | await _run(step, args, call))
+        size += len(wire.encode(row))
+        await call.progress(len(rows), total)
+        if not (row["ok"] or args.continue_on_error):
+            break
+    note = cut_short and f"{cut_short}, so the steps from {len(rows)} on did not run."
+    tab = _hoist_tab(rows)
+    truncated = True if cut_short else None
+    ran = Ran(ran=len(rows), total=total, results=rows, truncated=truncated, note=note, tab=tab)
+    failed = [f"{row['index']} ({row['tool'][:80]})" for row in rows if not row["ok"]]
+    if failed or note:
+        call.report(ran)
+        raise BatchIncomplete(f"Failed: step {', '.join(failed)}." if failed else str(note))
+    return ran
+
+
+async def _run(step: Step, whole: Batch, call: Call) -> dict[str, Any]:
+    arguments = dict(step.args or {})
+    try:
+        if step.tool == batch.name:
+            raise InvalidArguments("A batch cannot hold a batch.", remedy="List its steps here.")
+        takes_tab = "tab_id" in call.tool(step.tool).arguments.model_fields
+        if takes_tab and arguments.get("tab_id") is None:
+            arguments["tab_id"] = whole.tab_id
+        reply = await call.step(step.tool, arguments)
+    except ToolError as error:
+        return Reply.of_error(error).body
+    result = dict(reply.body)
+    if reply.images:
+        result["imageOmitted"] = "A batch returns no image: call the tool on its own."
+    row = {"ok": reply.ok, "result": result, "tab": result.pop("tab", None)}
+    return row if reply.ok else row | {"error": result["error"]}
+
+
+def _hoist_tab(rows: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """Give the commonest tab, and leave a row its own only where that differs."""
+
+    def place(tab: dict[str, Any]) -> tuple[object, object]:
+        return tab.get("id"), tab.get("url")
+
+    tabs: list[dict[str, Any]] = [row["tab"] for row in reversed(rows) if row.get("tab")]
+    counts = Counter(map(place, tabs))
+    usual = max(tabs, key=lambda tab: counts[place(tab)], default=None)
+    for row in rows:
+        if not row.get("tab") or (usual and place(row["tab"]) == place(usual)):
+            row.pop("tab", None)
+    return usual

@@ -1,0 +1,155 @@
+"""Setting the values of fields."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from arc_core.errors import ToolError
+from arc_core.selectors import InvalidSelector
+from arc_server.arguments import Arguments, Text
+from arc_server.call import Call
+from arc_server.page.page import Page, PageFault
+from arc_server.page.settling import Acting, ActingAtOnce, settling
+from arc_server.page.targets import Element, MatchesKeepChanging, Nth, OnElement, Target
+from arc_server.results import Result
+from arc_server.tool import Effect, Family, tool
+
+_LONGEST_VALUE = 1_000_000
+_REFORMATTED = "The page reformatted the value."
+# These say that the rest of the form is out of reach too.
+_ENDS_THE_FORM = ("blocked", "origin_changed", "document_changed")
+
+Value = Annotated[Text, Field(max_length=_LONGEST_VALUE)]
+
+
+class Submission(Result):
+    url_before: str | None = None
+    submitted: bool | None = None
+    has_form: bool | None = None
+
+
+class Fill(OnElement, Acting):
+    """Replace the text of an input, textarea or editor. Fails if the field does not keep it.
+    Dates are YYYY-MM-DD."""
+
+    value: Value
+    submit: bool = Field(False, description="Then submit its form, as Enter does.")
+
+
+class Filled(Submission):
+    filled: Element
+    matches: int
+    note: str | None = None
+    re_resolved: bool | None = None
+
+
+@tool("Fill Field", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
+async def fill(args: Fill, page: Page, call: Call) -> Filled:
+    async with settling(args, page, call, may_open_tabs=args.submit):
+        done = await page.act("fill", args.target, {"value": args.value, "submit": args.submit})
+    return Filled.model_validate(done | {"note": _REFORMATTED if done["reformatted"] else None})
+
+
+class FormField(Arguments):
+    selector: Text
+    value: Value
+    nth: Nth = 0
+    exact: bool = False
+
+
+class FillForm(ActingAtOnce):
+    """Set fields in order: text, a select (an option's value or label), a checkbox (true or
+    false) or a radio (true, or a value or label in its group)."""
+
+    fields: list[FormField] = Field(min_length=1, max_length=50)
+    submit: bool = Field(False, description="Then submit the form, if every field was set.")
+
+
+class Row(Result):
+    index: int
+    selector: str
+    ok: bool
+
+
+class RowSet(Row):
+    matches: int
+    tag: str
+    type: str | None
+    note: str | None = None
+    re_resolved: bool | None = None
+
+
+class RowFailed(Row):
+    matches: int | None
+    code: str
+    error: str
+    available: list[dict[str, str]] | None = None
+
+
+class Rows(Result):
+    filled: int
+    failed: int
+    fields: list[RowSet | RowFailed]
+
+
+class FieldsFailed(ToolError):
+    code = "fields_failed"
+    remedy = "See `fields`, and send only the failed ones again. Nothing was submitted."
+
+
+@tool("Fill Form", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
+async def fill_form(args: FillForm, page: Page, call: Call) -> Submission:
+    if args.submit and "settle_ms" not in args.model_fields_set:
+        args = args.model_copy(update={"settle_ms": Acting().settle_ms})
+    rows: list[RowSet | RowFailed] = []
+    async with settling(args, page, call, may_open_tabs=args.submit):
+        try:
+            for index, field in enumerate(args.fields):
+                rows.append(await _set(page, index, field))
+        finally:
+            failed = sum(not row.ok for row in rows)
+            call.report(Rows(filled=len(rows) - failed, failed=failed, fields=rows))
+        if failed:
+            raise FieldsFailed(f"{failed} of {len(rows)} fields could not be set.")
+        submission = await page.change("submitFields") if args.submit else {}
+    return Submission.model_validate(submission)
+
+
+async def _set(page: Page, index: int, field: FormField) -> RowSet | RowFailed:
+    row: dict[str, Any] = {"index": index, "selector": field.selector}
+    # The rest of a form is never written into the page that one of its fields led to.
+    within = page.last.document if index and page.last else None
+    try:
+        target = Target(field.selector, field.nth, field.exact)
+        done = await page.act("setField", target, {"value": field.value, "within": within})
+    except (PageFault, InvalidSelector, MatchesKeepChanging) as error:
+        if error.code in _ENDS_THE_FORM:
+            raise
+        failure = {"matches": None, **error.details, "code": error.code, "error": str(error)}
+        return RowFailed.model_validate(row | failure | {"ok": False})
+    note = _REFORMATTED if done["reformatted"] else None
+    return RowSet.model_validate(row | done | {"ok": True, "note": note})
+
+
+class SelectOption(Acting):
+    """Choose an option of a <select>. For any other dropdown, click it and then its option."""
+
+    selector: Text
+    option: Text = Field(description="Its value or label; a JSON list for a multiple select.")
+
+
+class Option(Result):
+    value: str
+    text: str
+
+
+class Selected(Result):
+    selected: Option | None
+    re_resolved: bool | None = None
+
+
+@tool("Select Option", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
+async def select_option(args: SelectOption, page: Page, call: Call) -> Selected:
+    async with settling(args, page, call, may_open_tabs=False):
+        done = await page.act("selectOption", Target(args.selector), {"option": args.option})
+    return Selected.model_validate(done)

@@ -1,0 +1,206 @@
+// The operations that act on an element: check, act as a person would, and check the effect.
+
+const LONGEST_VALUE_SHOWN = 500;
+
+/** The field that `fill_form` set last, or its last text field. @type {?Element} */
+let lastField = null;
+/** A `type` that takes several calls. @type {?object} */
+let typing = null;
+
+const is = (element, selector) => lib.dom.matches(element, selector);
+
+/** @param {Aim} aim @returns {Generator<void, object[]>} invalid fields */
+function* click(aim, details) {
+  const box = lib.control(aim.hit);
+  const native = is(box, "input[type=checkbox],input[type=radio]:not(:checked)");
+  const was = box.checked;
+  const seen = yield* lib.watchingSubmission(aim.hit, () => lib.pointer.click(aim));
+  if (!seen.value) {
+    const message = "The element went away as the pointer reached it. Look at the page.";
+    throw new lib.Fault("element_changed", message, details);
+  }
+  if (native && box.isConnected && box.checked === was) {
+    const message = "The box was clicked, but the page has left it as it was. Look at the page.";
+    throw new lib.Fault("value_not_kept", message, details);
+  }
+  return seen.submitted ? [] : seen.invalid;
+}
+
+/** @param {{target: object, strict: boolean}} args */
+lib.ops.click = function* ({ target, strict }) {
+  const { element: picked, matches, reResolved } = lib.targets.pick(target);
+  const urlBefore = location.href;
+  lib.settling.opens = null;
+  lib.fields.refuseUnusable(picked, { matches });
+  const select = is(picked, "option") && picked.closest("select");
+  if (select) {
+    yield* lib.selectOption(select, picked);
+    return { clicked: lib.describe(picked, target.verbose), matches, reResolved, urlBefore };
+  }
+  const aim = yield* lib.pointer.aim(standIn(picked), () => lib.targets.pick(target).element);
+  const hidden = !aim.element.isConnected || !shown(aim.element);
+  const coveredBy = hidden ? null : aim.coveredBy;
+  if (strict && (hidden || coveredBy)) {
+    const cause = hidden ? "is not displayed" : `is covered by ${coveredBy}`;
+    const message = `The element ${cause}, so it was not clicked. Deal with that first.`;
+    const details = hidden ? { matches } : { matches, coveredBy };
+    throw new lib.Fault(hidden ? "not_visible" : "covered", message, details);
+  }
+  lib.fields.refuseUnusable(aim.hit, { matches });
+  const invalid = yield* click(aim, { matches });
+  const element = picked.isConnected ? picked : aim.element;
+  const control = lib.control(element);
+  return {
+    clicked: lib.describe(element, target.verbose),
+    control: control === element ? null : lib.describe(control, target.verbose),
+    invalid: invalid.length ? invalid : null,
+    opensInNewTab: lib.settling.opens,
+    ...{ matches, reResolved, urlBefore, coveredBy, hidden },
+  };
+};
+
+const shown = (element) =>
+  lib.rendered(element) || getComputedStyle(element).display === "contents";
+
+/** A box that a page hides and draws itself is clicked by its label. */
+const standIn = (element) =>
+  lib.visible(element) ? element : (lib.labels(element).find(lib.visible) ?? element);
+
+/** @param {{target: object}} args */
+lib.ops.hover = function* ({ target }) {
+  const { element, matches, reResolved } = lib.targets.pick(target);
+  if (lib.inert(element)) lib.fields.refuseUnusable(element, { matches });
+  if (!shown(element)) {
+    const message = "The element is not displayed. Open what holds it first.";
+    throw new lib.Fault("not_visible", message, { matches });
+  }
+  const aim = yield* lib.pointer.aim(element, () => lib.targets.pick(target).element);
+  yield* lib.pointer.move(aim);
+  const { coveredBy } = aim;
+  return { hovered: lib.describe(aim.element, target.verbose), matches, reResolved, coveredBy };
+};
+
+/** @param {{target: object, value: string, submit: boolean}} args */
+lib.ops.fill = function* ({ target, value, submit }) {
+  const { element, matches, reResolved } = lib.targets.pick(target);
+  const field = lib.fields.of(element);
+  const reformatted = !(yield* lib.fields.fill(field, value, { matches }));
+  const filled = lib.describe(field, target.verbose);
+  const submission = submit ? yield* lib.submitFrom(field) : {};
+  return { filled, matches, reResolved, reformatted, ...submission };
+};
+
+/** One row of `fill_form`. @param {{target: object, value: string, within: ?string}} args */
+lib.ops.setField = function* ({ target, value, within }) {
+  if (!within) lastField = null;
+  else if (within !== lib.documentId) {
+    throw new lib.Fault("document_changed", "The tab navigated between two fields. Look at it.");
+  }
+  const { element, matches, reResolved } = lib.targets.pick(target);
+  let field = lib.fields.of(element);
+  let reformatted = false;
+  if (is(field, "select")) {
+    lib.fields.refuseUnusable(field, { matches });
+    yield* lib.selectOption(field, value);
+  } else if (lib.ticked(field) === null) {
+    reformatted = !(yield* lib.fields.fill(field, value, { matches }));
+  } else {
+    let wanted;
+    [field, wanted] = lib.boxFor(field, value);
+    if (lib.ticked(field) !== wanted) {
+      lib.fields.refuseUnusable(field, { matches });
+      const aim = yield* lib.pointer.aim(standIn(field));
+      // The middle of a label may be its link to the terms.
+      yield* click({ ...aim, hit: aim.element }, { matches });
+    }
+    if (field.isConnected && lib.ticked(field) !== wanted) {
+      throw new lib.Fault("value_not_kept", "The page left the box as it was. Look at the page.");
+    }
+  }
+  if (!lastField?.isConnected || lib.editing.kindOf(field)) lastField = field;
+  return { tag: lib.dom.tag(field), type: field.type ?? null, matches, reResolved, reformatted };
+};
+
+lib.ops.submitFields = function* () {
+  if (!lastField?.isConnected) {
+    const message = "The fields were set, but are gone: the page may have submitted them itself.";
+    throw new lib.Fault("not_submitted", `${message} Look at it.`, { submitted: false });
+  }
+  return yield* lib.submitFrom(lastField);
+};
+
+/** @param {{target: object, option: string}} args */
+lib.ops.selectOption = function* ({ target, option }) {
+  const { element, reResolved } = lib.targets.pick(target);
+  const select = lib.fields.of(element);
+  if (!is(select, "select")) {
+    const message = `${lib.pointer.tagOf(select)} is not a select. Click it, and then its option.`;
+    throw new lib.Fault("not_a_select", message);
+  }
+  lib.fields.refuseUnusable(select);
+  return { selected: yield* lib.selectOption(select, option), reResolved };
+};
+
+/** @param {{target: ?object, stroke: Stroke}} args */
+lib.ops.pressKey = function* ({ target, stroke }) {
+  const { element, reResolved } = target ? lib.targets.pick(target) : {};
+  let to;
+  if (element) {
+    const field = lib.fields.of(element);
+    lib.fields.refuseUnusable(field);
+    if (!shown(field)) throw new lib.Fault("not_visible", "The element is not displayed.");
+    to = yield* lib.keyboard.address(field);
+  }
+  const receiver = to ?? lib.focus.current() ?? document.body ?? document.documentElement;
+  if (is(receiver, "iframe")) {
+    const message = "The focus is in a frame of another site. Use trusted_press_key.";
+    throw new lib.Fault("not_a_field", message);
+  }
+  const named = { tag: lib.dom.tag(receiver) };
+  for (const name of ["id", "name", "type", "aria-label"]) {
+    named[name] = lib.dom.attr(receiver, name)?.slice(0, 80);
+  }
+  const secret = lib.isSecret(receiver);
+  const seen = yield* lib.watchingSubmission(receiver, () => lib.keyboard.press(stroke, { to }));
+  const invalid = seen.invalid.length && !seen.submitted ? seen.invalid : null;
+  return { target: named, defaultPrevented: seen.value.cancelled, secret, invalid, reResolved };
+};
+
+/** @param {{target: ?object, strokes: object[], clear: boolean}} args the target comes once */
+lib.ops.type = function* ({ target, strokes, clear }) {
+  if (target) {
+    const { element, matches, reResolved } = lib.targets.pick(target);
+    let field = lib.fields.of(element);
+    lib.fields.refuseUnwritable(field, lib.editing.takesKeys(field), { matches });
+    yield* lib.editing.enter(field);
+    // A page may hand the focus on to the field that really takes the keys.
+    field = lib.focus.current();
+    if (!lib.editing.takesKeys(field)) {
+      throw new lib.Fault("focus_refused", "The page took the focus away. Look at it and retry.");
+    }
+    if (clear && lib.editing.textOf(field)) {
+      yield* lib.editing.selectAll(field);
+      yield* lib.keyboard.press(lib.keyboard.strokeOf("Backspace"));
+    }
+    const before = clear ? "" : lib.editing.textOf(field);
+    typing = { field, before, text: "", inserted: 0, matches, reResolved };
+  }
+  if (!typing) throw new lib.Fault("document_changed", "The tab navigated. Look at the page.");
+  for (const stroke of strokes) {
+    typing.text += stroke.text;
+    if (yield* lib.keyboard.type(stroke)) typing.inserted++;
+  }
+  const { field, before, text, inserted, matches, reResolved } = typing;
+  const value = lib.editing.textOf(field);
+  const characters = [...value];
+  const valueMatches = value.includes(text) && value.replace(text, "").length <= before.length;
+  const cut = characters.length > LONGEST_VALUE_SHOWN ? "…" : "";
+  return {
+    // A mask writes its own separators, and ignores ours.
+    inserted: valueMatches && value !== before ? [...text].length : inserted,
+    length: characters.length,
+    kind: lib.editing.kindOf(field) ?? "contenteditable",
+    value: lib.isSecret(field) ? null : characters.slice(0, LONGEST_VALUE_SHOWN).join("") + cut,
+    ...{ valueMatches, matches, reResolved, hidden: document.hidden },
+  };
+};

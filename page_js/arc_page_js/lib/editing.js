@@ -1,0 +1,197 @@
+// Changes text as the browser does for a person: `beforeinput`, the edit, `input`.
+
+const TYPED = new Set(["text", "search", "url", "tel", "email", "password", "number"]);
+const PICKED = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+const FORMATS = {
+  number: "a number such as 12.5",
+  range: "a number within its min, max and step",
+  date: "a real date as YYYY-MM-DD",
+  time: "HH:MM",
+  "datetime-local": "YYYY-MM-DDTHH:MM",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
+};
+const COMMANDS = { deleteContentBackward: "delete", deleteContentForward: "forwardDelete" };
+const LONGEST_EDIT = 5000;
+
+/** @param {?Element} element @returns {?string} its type of text, if it holds text */
+function kindOf(element) {
+  const tag = element && lib.dom.tag(element);
+  if (tag === "input") return [...TYPED, ...PICKED].includes(element.type) ? element.type : null;
+  if (tag === "textarea") return tag;
+  return element?.isContentEditable === true ? "contenteditable" : null;
+}
+
+const isRich = (field) => kindOf(field) === "contenteditable";
+const hostOf = (field) =>
+  isRich(field) ? lib.lineage(field).find((at) => !at.parentElement?.isContentEditable) : field;
+const selectionOf = (field) => field.ownerDocument.getSelection();
+
+/** @param {Element} field @returns {string} */
+function textOf(field) {
+  if (!isRich(field)) return field.value;
+  return field.innerText.replace(/\n$/, "").replaceAll("\xa0", " ").replaceAll("\ufeff", "");
+}
+
+/** Editors follow the caret by this event, which would otherwise come after the edit. */
+function* selectionChanged(field) {
+  lib.notify(field.ownerDocument, "selectionchange", false);
+  yield;
+}
+
+/** @returns {Generator<void, boolean>} whether the page leaves the edit to the browser */
+function* propose(field, inputType, data) {
+  lib.guardTyping(field);
+  lib.focus.editing(field);
+  const selection = isRich(field) && field.getRootNode().getSelection();
+  const range = selection?.rangeCount && selection.getRangeAt(0);
+  // For a deletion at a caret, the editor knows better than we do what goes.
+  const known = range && !(range.collapsed && inputType in COMMANDS);
+  const targetRanges = known ? [new StaticRange(range)] : [];
+  const init = { inputType, data, targetRanges };
+  if (!(yield* lib.fire(field, "InputEvent", "beforeinput", init))) return false;
+  if (data === null) return true;
+  // React's onBeforeInput listens to this one.
+  const legacy = field.ownerDocument.createEvent("TextEvent");
+  legacy.initTextEvent("textInput", true, true, lib.windowOf(field), data);
+  const allowed = field.dispatchEvent(legacy);
+  yield;
+  return allowed;
+}
+
+/** @param {Element} field @param {string} inputType @param {?string} [data] */
+function* edit(field, inputType, data = null) {
+  if (field.readOnly || !(yield* propose(field, inputType, data))) return;
+  field.ownerDocument.execCommand(COMMANDS[inputType] ?? inputType, false, data);
+  yield;
+  yield* lib.focus.announce();
+  yield* selectionChanged(field);
+}
+
+/** @returns {string} the value as this field would hold it. Throws if it would not. */
+function admitted(field, value) {
+  const refuse = (why) => {
+    throw new lib.Fault("value_refused", `${why} The field was left as it was.`);
+  };
+  const kind = kindOf(field);
+  if (kind === "contenteditable") return value;
+  const probe = document.createElementNS(field.namespaceURI, lib.dom.tag(field));
+  for (const name of ["type", "min", "max", "step", "multiple"]) {
+    if (field.hasAttribute(name)) probe.setAttribute(name, field.getAttribute(name));
+  }
+  probe.value = kind in FORMATS ? value.trim() : value;
+  const held = probe.value;
+  if (kind in FORMATS) {
+    const same = kind === "range" ? value && Number(held) === Number(value) : held || !value;
+    if (!same || (kind === "color" && held !== value.trim().toLowerCase())) {
+      refuse(`A ${kind} field takes ${FORMATS[kind]}.`);
+    }
+  } else if (kind !== "textarea" && /[\r\n]/.test(value)) {
+    refuse("This field holds one line, and the value has a line break.");
+  } else if (field.maxLength >= 0 && held.length > field.maxLength) {
+    refuse(`This field takes at most ${field.maxLength} characters: shorten the value.`);
+  }
+  return held;
+}
+
+/** @returns {boolean} whether `kept` is `wanted` in the page's own format */
+function reformatted(wanted, kept, before) {
+  const [asked, got] = [wanted, kept].map((text) => Number(text.trim() || NaN));
+  // 1.5 is not 15, but a telephone number or a code may gain a prefix.
+  if (asked === got) return true;
+  if (/[-.]/.test(wanted) && !isNaN(asked) && !isNaN(got)) return false;
+  const [core, all, old] = [wanted, kept, before].map((text) =>
+    text.toLowerCase().replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, ""),
+  );
+  if (core === all) return Boolean(core) || !wanted;
+  if (!core) return !wanted && !Number(all) && /^\d+$/.test(all);
+  if (kept === before || (old.length > 2 && all.length >= old.length + core.length)) return false;
+  // Around the value, only what a mask adds: a currency, a unit, a country code or zero cents.
+  const at = all.indexOf(core);
+  const [lead, tail] = [all.slice(0, at), all.slice(at + core.length)];
+  const prefix = core.length > 6 ? /^(\d{0,3}|\D{1,8})$/ : /^(0*|\D{1,8})$/;
+  const suffix = /[.,]0+\D*$/.test(kept) ? /^0*\D{0,8}$/ : /^\D{0,8}$/;
+  return at >= 0 && prefix.test(lead) && suffix.test(tail);
+}
+
+lib.editing = {
+  kindOf,
+  textOf,
+  edit,
+  selectionChanged,
+
+  /** @param {?Element} element @returns {boolean} whether keys write in it */
+  takesKeys: (element) => Boolean(kindOf(element)) && !PICKED.has(kindOf(element)),
+
+  /** @param {Element} field */
+  caretToEnd(field) {
+    if (!this.takesKeys(field)) return;
+    if (isRich(field)) selectionOf(field).collapse(field);
+    selectionOf(field).modify("move", "forward", "documentboundary");
+  },
+
+  /** Give a field the focus. If it lacked it, the caret goes to the end. */
+  *enter(field) {
+    const host = hostOf(field);
+    yield* lib.focus.move(host, () => this.caretToEnd(host));
+    yield* selectionChanged(host);
+    return host;
+  },
+
+  /** @param {Element} field which has the focus */
+  *selectAll(field) {
+    if (!isRich(field)) field.select();
+    else if (field === hostOf(field)) field.ownerDocument.execCommand("selectAll");
+    else selectionOf(field).selectAllChildren(field);
+    yield* selectionChanged(field);
+  },
+
+  /** Write a value with no keys, as autofill or a date picker does. */
+  *assign(field, value) {
+    lib.guardTyping(field);
+    // From this world the setter is the browser's own, whatever a framework put in its place.
+    field.value = value;
+    const plain = PICKED.has(kindOf(field)) || !kindOf(field);
+    const init = { cancelable: false, inputType: "insertText", data: value };
+    yield* lib.fire(field, plain ? "Event" : "InputEvent", "input", init);
+  },
+
+  /** Replace all of a field's text. @returns {Generator<void, boolean>} whether it is verbatim */
+  *replace(field, value) {
+    lib.guardTyping(field);
+    const wanted = admitted(field, value);
+    const [before, rich] = [textOf(field), isRich(field)];
+    const host = yield* this.enter(field);
+    // The editing command writes wherever the focus is.
+    const focused = () => lib.focus.current() === host;
+    const [inputType, data] = wanted ? ["insertText", wanted] : ["deleteContentBackward", null];
+    if (!field.isConnected || (rich && !focused())) {
+      throw new lib.Fault("focus_refused", "The page took the focus away. Look at it and retry.");
+    }
+    lib.focus.editing(field);
+    if (!this.takesKeys(field)) {
+      yield* this.assign(field, wanted);
+    } else if (wanted || before) {
+      yield* this.selectAll(field);
+      // The browser's own edit is trusted, but it is slow on long text and alters odd characters.
+      const ordinary = wanted.length <= LONGEST_EDIT && !/[\p{C}\p{M}\xa0]/u.test(wanted);
+      if (rich || (ordinary && focused() && kindOf(field) !== "number")) {
+        yield* edit(host, inputType, data);
+      } else if (yield* propose(field, inputType, data)) {
+        yield* this.assign(field, wanted);
+      }
+    }
+    yield* lib.focus.commit(field);
+    // A field that the page has taken away, as on the last digit of a code, has done its work.
+    if (!host.isConnected) return true;
+    const kept = textOf(field.isConnected ? field : host);
+    const spaced = (text) => (rich ? text.replace(/\s+/g, " ").trim() : text);
+    if (spaced(kept) === spaced(wanted)) return true;
+    if (reformatted(wanted, kept, before)) return false;
+    const what = kept === before ? "put the old value back" : "changed the value";
+    throw new lib.Fault("value_not_kept", `The page ${what}. If the field needs keys, use type.`, {
+      field: lib.describe(field),
+    });
+  },
+};

@@ -1,0 +1,118 @@
+// Sends events, and the focus events that a hidden tab keeps to itself.
+
+const CROSSING = { bubbles: true, cancelable: true, composed: true };
+
+/** The element that the page last heard has the focus. @type {?Element} */
+let announced = null;
+/** Each edited field's value as of its last `change`. @type {WeakMap<Element, string>} */
+const committed = new WeakMap();
+
+/** @param {Node} node @returns {Window} */
+lib.windowOf = (node) => lib.dom.window(node) ?? window;
+
+/** @param {Element} element @returns {?(ShadowRoot|Document)} */
+lib.treeIn = (element) => lib.dom.shadowRoot(element) ?? lib.dom.frameDocument(element);
+
+/** @param {?Element} element @returns {Element[]} it and what it is drawn in, within its frame */
+lib.lineage = (element) => {
+  const line = [];
+  for (let at = element; at; at = lib.dom.parent(at)) line.push(at);
+  return line;
+};
+
+/**
+ * @param {Node} target @param {string} kind a constructor's name @param {string} type
+ * @param {object} [init]
+ * @returns {boolean} false if the page cancelled it
+ */
+lib.dispatch = (target, kind, type, init) => {
+  const view = lib.windowOf(target);
+  const event = new view[kind](type, { ...CROSSING, view, ...init });
+  return EventTarget.prototype.dispatchEvent.call(target, event);
+};
+
+/** `lib.dispatch`, and then the page's turn. */
+lib.fire = function* (target, kind, type, init) {
+  const allowed = lib.dispatch(target, kind, type, init);
+  yield;
+  yield* lib.focus.announce();
+  return allowed;
+};
+
+/** An event that stays in its tree and cannot be cancelled. */
+lib.notify = (target, type, bubbles = true) =>
+  lib.dispatch(target, "Event", type, { bubbles, cancelable: false, composed: false });
+
+/** @param {Element} element @param {"focus"|"blur"} type @param {?Element} relatedTarget */
+function* tell(element, type, relatedTarget) {
+  const init = { relatedTarget, cancelable: false };
+  lib.dispatch(element, "FocusEvent", type, { ...init, bubbles: false });
+  yield;
+  lib.dispatch(element, "FocusEvent", type === "focus" ? "focusin" : "focusout", init);
+  yield;
+}
+
+lib.focus = {
+  /** @returns {?Element} through shadow roots and same-origin frames; null for a body */
+  current() {
+    const at = lib.dom.active();
+    return at && (at !== lib.dom.document(at).body || at.isContentEditable) ? at : null;
+  },
+
+  /** Catch up with focus that the page moved itself. Its handlers may move it again. */
+  *announce() {
+    for (let round = 0; round < 5 && announced !== this.current(); round++) {
+      const [left, entered] = [announced, this.current()];
+      announced = entered;
+      if (document.hasFocus()) return;
+      if (left?.isConnected) yield* tell(left, "blur", entered);
+      if (entered && entered === this.current()) yield* tell(entered, "focus", left);
+    }
+  },
+
+  /** @param {?Element} element @param {() => void} [arrive] runs before the page hears of it */
+  *move(element, arrive) {
+    yield* this.announce();
+    const left = this.current();
+    if (left === element) return;
+    if (left) yield* this.commit(left);
+    const silent = !document.hasFocus();
+    if (left && (silent || !element)) {
+      lib.dom.call(left, "blur");
+      announced = null;
+      if (silent) yield* tell(left, "blur", element);
+    }
+    // A blur handler that puts the focus somewhere has the last word.
+    if (element && !(silent && this.current())) {
+      lib.dom.call(element, "focus", { preventScroll: true });
+      const entered = (announced = this.current());
+      if (entered === element) arrive?.();
+      if (silent && entered) yield* tell(entered, "focus", left);
+    }
+    yield;
+    yield* this.announce();
+  },
+
+  /** Call before an edit. @param {Element} field */
+  editing(field) {
+    if (!committed.has(field) && !field.isContentEditable) committed.set(field, field.value);
+  },
+
+  /** Send the `change` that an edited field owes. @param {Element} field */
+  *commit(field) {
+    const before = committed.get(field);
+    const { value } = field;
+    if (!committed.delete(field) || before === value) return;
+    lib.notify(field, "change");
+    // Chromium sends its own when the focus leaves, and one is enough.
+    const root = field.getRootNode();
+    const top = root.defaultView ?? root;
+    const swallow = (event) => {
+      if (event.target !== field || (event.type === "change" && !event.isTrusted)) return;
+      if (event.type === "change") event.stopImmediatePropagation();
+      for (const type of ["change", "input"]) top.removeEventListener(type, swallow, true);
+    };
+    for (const type of ["change", "input"]) top.addEventListener(type, swallow, true);
+    yield;
+  },
+};

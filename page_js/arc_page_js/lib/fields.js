@@ -1,0 +1,60 @@
+// Which field a selector means, and whether a person could use it.
+
+const FIELDS = "input:not([type=hidden]),textarea,select,[contenteditable],[aria-checked]";
+
+const is = (element, selector) => lib.dom.matches(element, selector);
+
+/** @param {Element} element @param {object} [details] */
+function refuseUnusable(element, details) {
+  if (lib.inert(element)) {
+    const message = "The element is inert, as behind an open dialog. Deal with that first.";
+    throw new lib.Fault("inert", message, details);
+  }
+  if (lib.disabled(element)) {
+    const hint = "Something else, such as a required field, may have to be done first.";
+    throw new lib.Fault("disabled", `The control is disabled. ${hint}`, {
+      ...details,
+      hint,
+      control: lib.describe(lib.control(element)),
+    });
+  }
+}
+
+/** @returns {Element} the field that an element stands for: itself, its label's, or its own one */
+function fieldOf(element) {
+  if (is(element, FIELDS) || lib.editing.kindOf(element)) return element;
+  const label = lib.lineage(element).find((at) => is(at, "label"));
+  const inner = lib.treeIn(element)?.querySelectorAll(FIELDS);
+  return label?.control ?? (inner?.length === 1 ? inner[0] : element);
+}
+
+/** @param {Element} field @param {boolean} fit whether it is the kind that the tool writes in */
+function refuseUnwritable(field, fit, details) {
+  if (!fit) {
+    let remedy = "Name an input, a textarea or an editable element.";
+    if (is(field, "select")) remedy = "Use select_option or fill_form.";
+    else if (lib.ticked(field) !== null) remedy = "Use click or fill_form.";
+    else if (is(field, "[type=file]")) remedy = "Use upload_file.";
+    else if (lib.editing.kindOf(field)) remedy = "Use fill.";
+    const type = is(field, "input") ? ` of type ${field.type}` : "";
+    const message = `Text cannot be typed in ${lib.pointer.tagOf(field)}${type}. ${remedy}`;
+    throw new lib.Fault("not_a_field", message, details);
+  }
+  refuseUnusable(field, details);
+  if (field.readOnly || is(field, "[aria-readonly=true]")) {
+    const message = "The field is read-only. If it has a picker, click it and choose there.";
+    throw new lib.Fault("read_only", message, details);
+  }
+  if (!lib.rendered(field)) {
+    const message = "The field is not displayed. Open what holds it, or pick another match.";
+    throw new lib.Fault("not_visible", message, details);
+  }
+}
+
+/** @returns {Generator<void, boolean>} whether the page kept the value verbatim */
+function* fill(field, value, details) {
+  refuseUnwritable(field, Boolean(lib.editing.kindOf(field)), details);
+  return yield* lib.editing.replace(field, value);
+}
+
+lib.fields = { of: fieldOf, fill, refuseUnusable, refuseUnwritable };

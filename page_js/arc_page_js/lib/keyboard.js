@@ -1,0 +1,220 @@
+// A keyboard: the events of a key, and the default action that a browser gives only trusted ones.
+
+/**
+ * As `Keystroke` in core.
+ * @typedef {{key: string, code: string, key_code: number, text: string, modifiers: number}} Stroke
+ */
+
+const [ALT, CONTROL, META, SHIFT] = [1, 2, 4, 8];
+const PUSHED = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image])";
+const TICKED = "input:is([type=checkbox],[type=radio])";
+const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+const CARET = {
+  ArrowLeft: ["left", "character"],
+  ArrowRight: ["right", "character"],
+  ArrowUp: ["backward", "line"],
+  ArrowDown: ["forward", "line"],
+  Home: ["backward", "lineboundary"],
+  End: ["forward", "lineboundary"],
+};
+const LINE = 40;
+
+const is = (element, selector) => lib.dom.matches(element, selector);
+
+/** @param {Element} element @param {string} key @param {boolean} shift */
+function* navigate(element, key, shift) {
+  const step = STEPS[key];
+  const toEnd = { Home: -1, End: 1 }[key];
+  const vertical = key === "ArrowUp" || key === "ArrowDown";
+  if (step && is(element, "input[type=radio]")) {
+    const group = lib.radiosOf(element).filter((radio) => lib.rendered(radio) && !radio.disabled);
+    const next = group.at((group.indexOf(element) + step) % group.length);
+    yield* lib.focus.move(next);
+    yield* lib.pointer.activate(next);
+  } else if ((step || toEnd) && is(element, "select")) {
+    const usable = [...element.options].filter((at) => !is(at, ":disabled,[hidden]"));
+    if ((step ?? -toEnd) < 0) usable.reverse();
+    const next = usable.find((at) => toEnd || (at.index - element.selectedIndex) * step > 0);
+    if (next) yield* lib.choose(element, [next]);
+  } else if (is(element, vertical ? "[type=number],[type=range]" : "[type=range]")) {
+    const probe = element.cloneNode();
+    if (probe.step === "any") probe.step = "";
+    if (toEnd) probe.value = toEnd * 1e300;
+    else if (step) probe.stepUp(vertical ? -step : step);
+    if (element.readOnly || probe.value === element.value) return;
+    lib.focus.editing(element);
+    yield* lib.editing.assign(element, probe.value);
+    yield* lib.focus.commit(element);
+  } else if (lib.editing.kindOf(element)) {
+    if (!CARET[key]) return;
+    element.ownerDocument.getSelection().modify(shift ? "extend" : "move", ...CARET[key]);
+    yield* lib.editing.selectionChanged(element);
+  } else {
+    const pages = { PageDown: 1, PageUp: -1, " ": shift ? -1 : 1 }[key];
+    const distance = (height) => toEnd * 1e9 || pages * height * 0.875 || step * LINE;
+    if (vertical || toEnd || pages) yield* lib.scrolling.from(element, distance);
+  }
+}
+
+/** @param {Element} element */
+function* dismiss(element) {
+  if (is(element, "input[type=search]") && element.value && !element.readOnly) {
+    yield* lib.editing.assign(element, "");
+    return;
+  }
+  const layers = "dialog:modal,:popover-open:not([popover=manual])";
+  const layer = lib.dom.closest(element, layers) ?? lib.dom.query(layers).at(-1);
+  if (!layer) return;
+  if (!is(layer, ":modal")) layer.hidePopover();
+  else if (layer.closedBy === "none") return;
+  else if (lib.dispatch(layer, "Event", "cancel", { bubbles: false })) layer.close();
+  yield;
+}
+
+/** What follows keydown. @returns {Generator<void, boolean>} whether a keypress comes next */
+function* onDown(element, { key, modifiers }) {
+  const [shift, writable] = [Boolean(modifiers & SHIFT), lib.editing.takesKeys(element)];
+  if (modifiers & (CONTROL | META)) {
+    const command = { z: "undo", Z: "redo" }[key];
+    if (writable && key === "a") yield* lib.editing.selectAll(element);
+    else if (writable && command) element.ownerDocument.execCommand(command);
+  } else if (key === "Tab") {
+    const next = lib.tabbing.next(shift);
+    yield* lib.focus.move(next, () => is(next, "input") && next.select());
+    if (next) yield* lib.scrolling.reveal(next, "nearest");
+  } else if (key === "Escape") {
+    yield* dismiss(element);
+  } else if (key === "Backspace" || key === "Delete") {
+    const way = key === "Delete" ? "Forward" : "Backward";
+    if (writable) yield* lib.editing.edit(element, `deleteContent${way}`);
+  } else if (key === "Enter" && is(element, "a[href]") && !writable) {
+    yield* lib.pointer.activate(element);
+    return false;
+  } else if (/^(Arrow|Page|Home|End)/.test(key)) {
+    yield* navigate(element, key, shift);
+  }
+  return true;
+}
+
+/** What follows keypress. */
+function* onPress(element, { key, text, modifiers }) {
+  const kind = lib.editing.kindOf(element);
+  if (key !== "Enter") {
+    if (lib.editing.takesKeys(element)) yield* lib.editing.edit(element, "insertText", text);
+    else if (is(element, "select")) yield* typeAhead(element, text);
+    else if (key === " " && !is(element, `input,${PUSHED}`)) {
+      yield* navigate(element, key, Boolean(modifiers & SHIFT));
+    }
+  } else if (is(element, PUSHED)) {
+    yield* lib.pointer.activate(element);
+  } else if (is(element, "input")) {
+    const init = { inputType: "insertLineBreak" };
+    const writable = lib.editing.takesKeys(element) && !element.readOnly;
+    if (writable && !(yield* lib.fire(element, "InputEvent", "beforeinput", init))) return;
+    yield* lib.focus.commit(element);
+    yield* lib.submitImplicitly(element);
+  } else if (kind) {
+    const paragraph = kind === "contenteditable" && !(modifiers & SHIFT);
+    yield* lib.editing.edit(element, paragraph ? "insertParagraph" : "insertLineBreak");
+  }
+}
+
+/** @param {HTMLSelectElement} select @param {string} letter */
+function* typeAhead(select, letter) {
+  const fitting = [...select.options].filter(
+    (at) => !is(at, ":disabled") && at.label.toLowerCase().startsWith(letter.toLowerCase()),
+  );
+  const next = fitting.find((at) => at.index > select.selectedIndex) ?? fitting[0];
+  if (next) yield* lib.choose(select, [next]);
+}
+
+lib.keyboard = {
+  /**
+   * Each event goes to whatever has the focus by then.
+   * @param {Stroke} stroke
+   * @param {{to?: Element, inert?: boolean}} [options] `to` gets the events while the focus stays
+   *   where it is; `inert` leaves out what the keypress would do
+   * @returns {Generator<void, {cancelled: boolean, swallowed: boolean}>} whether the page
+   *   cancelled keydown, and whether it cancelled that or keypress
+   */
+  *press(stroke, { to, inert } = {}) {
+    const { key, code, key_code: number, text, modifiers } = stroke;
+    yield* lib.focus.announce();
+    const start = lib.focus.current();
+    const target = () => {
+      const now = lib.focus.current();
+      return (now === start && to) || now || document.body || document.documentElement;
+    };
+    const send = (type, keyCode = number, charCode = 0) =>
+      lib.fire(target(), "KeyboardEvent", type, {
+        ...{ key, code, keyCode, charCode, which: keyCode },
+        ...{ altKey: modifiers & ALT, ctrlKey: modifiers & CONTROL },
+        ...{ metaKey: modifiers & META, shiftKey: modifiers & SHIFT },
+      });
+    const pressed = target();
+    if (text && key !== "Enter") lib.guardTyping(pressed);
+    const allowed = yield* send("keydown");
+    let typed = true;
+    if (allowed && (yield* onDown(target(), stroke)) && text) {
+      typed = yield* send("keypress", text.codePointAt(0), text.codePointAt(0));
+      if (typed && !inert) yield* onPress(target(), stroke);
+    }
+    yield* lib.focus.announce();
+    const released = yield* send("keyup");
+    if (key === " " && allowed && released && pressed === target()) {
+      if (is(pressed, `${PUSHED},${TICKED}`)) yield* lib.pointer.activate(pressed);
+    }
+    return { cancelled: !allowed, swallowed: !allowed || !typed };
+  },
+
+  /** Send the keys to an element. @returns {Generator<void, ?Element>} `to`, for `press` */
+  *address(element) {
+    if (lib.editing.kindOf(element)) yield* lib.editing.enter(element);
+    // A key for a container goes to the focus inside it, as a person's would.
+    else if (!lib.dom.contains(element, lib.focus.current())) {
+      yield* lib.focus.move(lib.tabbing.pressed(element));
+    }
+    const now = lib.focus.current();
+    const owned = now && (lib.dom.contains(element, now) || lib.control(element) === now);
+    return owned || now?.isContentEditable ? null : element;
+  },
+
+  /** @param {Stroke} stroke @returns {Generator<void, boolean>} if it went in */
+  *type(stroke) {
+    const field = lib.focus.current();
+    // A space or a letter that strayed to a button or a page's shortcut could do anything.
+    if (!lib.editing.takesKeys(field)) return false;
+    const state = () => `${field.selectionStart} ${field.selectionEnd}`;
+    const [before, value] = [state(), lib.editing.textOf(field)];
+    let edited = false;
+    const note = () => (edited = true);
+    field.addEventListener("input", note);
+    yield* this.press(stroke);
+    field.removeEventListener("input", note);
+    if (lib.editing.textOf(field) !== value || lib.focus.current() !== field) return true;
+    // A number field shows no value for "-" or "1.", and a character may replace its like.
+    if (field.type === "number") return edited;
+    return edited && state() !== before && value.includes(stroke.text);
+  },
+
+  /** As core's parser, for the few names that a script may use. @returns {Stroke} */
+  strokeOf(name) {
+    const named = { Backspace: 8, Tab: 9, Enter: 13, Escape: 27, Space: 32, Delete: 46 };
+    "PageUp PageDown End Home ArrowLeft ArrowUp ArrowRight ArrowDown"
+      .split(" ")
+      .forEach((key, index) => (named[key] = 33 + index));
+    if (name === " ") name = "Space";
+    if (Object.hasOwn(named, name)) {
+      const text = { Enter: "\r", Space: " " }[name] ?? "";
+      const key = name === "Space" ? " " : name;
+      return { key, code: name, key_code: named[name], text, modifiers: 0 };
+    }
+    if ([...name].length !== 1) {
+      throw new TypeError(`a key is one character or one of ${Object.keys(named).join(", ")}`);
+    }
+    const upper = name.toUpperCase();
+    const code = /^[a-z]$/i.test(name) ? `Key${upper}` : /\d/.test(name) ? `Digit${name}` : "";
+    const modifiers = /[A-Z]/.test(name) ? SHIFT : 0;
+    return { key: name, code, key_code: code ? upper.charCodeAt(0) : 0, text: name, modifiers };
+  },
+};

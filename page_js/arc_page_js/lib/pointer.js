@@ -1,0 +1,170 @@
+// A mouse: where it can reach an element, and the events of moving and clicking there.
+
+/**
+ * @typedef {object} Aim
+ * @property {Element} element what was asked for
+ * @property {Element} hit what gets the events
+ * @property {number} x in the element's own frame
+ * @property {number} y
+ * @property {?string} coveredBy
+ */
+
+const SPOTS = [0.5, 0.1, 0.9].flatMap((y) => [0.5, 0.1, 0.9].map((x) => [x, y]));
+const CONTROLS = "a[href],button,input,select,textarea,[role=button],[role=link],[role=checkbox]";
+const MOUSE = { pointerId: 1, pointerType: "mouse", isPrimary: true };
+
+/** What the pointer is over, and all that holds it. @type {Element[]} */
+let under = [];
+
+/** @param {Document} doc @returns {?Element} the deepest element at a point of one frame */
+function hitTest(doc, x, y) {
+  let hit = doc.elementFromPoint(x, y);
+  for (let root; (root = hit && lib.dom.shadowRoot(hit)); ) {
+    const inner = root.elementFromPoint(x, y);
+    if (!inner || inner === hit) break;
+    hit = inner;
+  }
+  // Slotted text is reported as its host, though it is drawn inside the shadow tree.
+  const slots = (hit && lib.dom.shadowRoot(hit)?.querySelectorAll("slot")) ?? [];
+  const range = doc.createRange();
+  const holds = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+  for (const slot of slots) {
+    for (const node of slot.assignedNodes()) {
+      range.selectNode(node);
+      if (node.nodeType === Node.TEXT_NODE && holds(range.getBoundingClientRect())) return slot;
+    }
+  }
+  return hit;
+}
+
+/** @returns {?Element} what lies over a point of a frame, in the frames around it */
+function overFrame(view, x, y) {
+  for (let frame; (frame = view !== window && view.frameElement); view = lib.windowOf(frame)) {
+    const box = frame.getBoundingClientRect();
+    [x, y] = [x + box.left + frame.clientLeft, y + box.top + frame.clientTop];
+    const hit = hitTest(frame.ownerDocument, x, y);
+    if (hit !== frame) return hit ?? frame.ownerDocument.documentElement;
+  }
+  return null;
+}
+
+const tagOf = (element) => {
+  const id = lib.dom.attr(element, "id");
+  return `<${lib.dom.tag(element)}${id ? "#" + id.slice(0, 80) : ""}>`;
+};
+const isControl = (element) => lib.dom.matches(element, CONTROLS);
+const wording = (element) => lib.normalize(lib.dom.get(element, "textContent"));
+
+/** @param {Element} element @returns {Aim} without scrolling */
+function sight(element, spots = SPOTS) {
+  const doc = lib.dom.document(element);
+  const control = lib.control(element);
+  const labels = lib.labels(control);
+  const boxes = [...lib.dom.call(element, "getClientRects")].filter((box) => box.width);
+  if (!boxes.length) boxes.push(lib.dom.call(element, "getBoundingClientRect"));
+  let fallback = null;
+  for (const box of boxes.slice(0, 3)) {
+    for (const [across, down] of spots) {
+      const [x, y] = [box.left + box.width * across, box.top + box.height * down];
+      const hit = overFrame(doc.defaultView, x, y) ?? hitTest(doc, x, y);
+      const line = lib.lineage(hit);
+      const aim = { element, hit: element, x, y, coveredBy: null };
+      if (line.includes(element)) {
+        // A click on a card is not meant for the Delete button in its middle.
+        const nested = lib.control(hit);
+        const separate =
+          nested !== control && lib.lineage(nested).includes(element) && isControl(nested);
+        if (!separate || lib.dom.shadowRoot(element) || wording(nested) === wording(element)) {
+          return { ...aim, hit };
+        }
+        if (fallback?.coveredBy !== null) fallback = aim;
+      } else if (line.includes(control) || labels.some((label) => line.includes(label))) {
+        return aim;
+      } else {
+        fallback ??= { ...aim, coveredBy: hit ? tagOf(hit) : "the edge of the window" };
+      }
+    }
+  }
+  return fallback;
+}
+
+/** @param {Element} target @param {string} type @param {Aim} aim @param {object} [init] */
+function send(target, type, { x, y }, init) {
+  const at = { clientX: x, clientY: y, screenX: x, screenY: y };
+  if (type.startsWith("mouse")) return lib.fire(target, "MouseEvent", type, { ...at, ...init });
+  return lib.fire(target, "PointerEvent", type, { ...at, ...MOUSE, ...init });
+}
+
+lib.pointer = {
+  sight,
+  tagOf,
+
+  /**
+   * Scroll the element into reach, unless it is there.
+   * @param {() => Element} find asked again if scrolling redraws the element
+   * @returns {Generator<void, Aim>}
+   */
+  *aim(element, find = () => element) {
+    const centre = sight(element, SPOTS.slice(0, 1));
+    if (!centre.coveredBy) return sight(element);
+    const before = wording(element);
+    if (!(yield* lib.scrolling.reveal(element))) return sight(element);
+    if (element.isConnected && wording(element) === before) return sight(element);
+    const found = find();
+    if (found.isConnected && wording(found) === before) return sight(found);
+    throw new lib.Fault("element_changed", "Scrolling to the element replaced it. Try again.");
+  },
+
+  /** @param {Aim} aim */
+  *move(aim) {
+    const [was, now] = [under.filter((at) => at.isConnected), lib.lineage(aim.hit)];
+    under = now;
+    for (const family of was[0] === now[0] ? [] : ["pointer", "mouse"]) {
+      const button = family === "pointer" ? -1 : 0;
+      const cross = function* (from, to, bubbling, each) {
+        const init = { relatedTarget: to[0], button };
+        if (from[0]) yield* send(from[0], family + bubbling, aim, init);
+        const crossed = from.filter((at) => !to.includes(at)).slice(0, 100);
+        Object.assign(init, { bubbles: false, cancelable: false, composed: false });
+        if (each === "enter") crossed.reverse();
+        for (const at of crossed) yield* send(at, family + each, aim, init);
+      };
+      yield* cross(was, now, "out", "leave");
+      yield* cross(now, was, "over", "enter");
+    }
+    yield* send(aim.hit, "pointermove", aim, { button: -1 });
+    yield* send(aim.hit, "mousemove", aim);
+  },
+
+  /** @param {Aim} aim @returns {Generator<void, boolean>} false if nothing was pressed */
+  *click(aim) {
+    const before = wording(aim.element);
+    yield* this.move(aim);
+    if (!aim.element.isConnected) {
+      // A page may redraw whatever the pointer enters.
+      const again = hitTest(lib.dom.document(aim.element), aim.x, aim.y);
+      const twin = lib.lineage(again).find((at) => before && wording(at) === before);
+      if (!twin) return false;
+      aim = { ...aim, element: twin, hit: again };
+    }
+    const line = lib.lineage(aim.hit.isConnected ? aim.hit : aim.element);
+    const standing = () => line.find((at) => at.isConnected) ?? line[0];
+    const down = { buttons: 1, pressure: 0.5 };
+    const mouse = yield* send(standing(), "pointerdown", aim, down);
+    if (mouse && (yield* send(standing(), "mousedown", aim, { ...down, detail: 1 }))) {
+      const taker = lib.tabbing.pressed(standing());
+      yield* lib.focus.move(taker, () => lib.editing.caretToEnd(taker));
+    }
+    yield* send(standing(), "pointerup", aim);
+    if (mouse) yield* send(standing(), "mouseup", aim, { detail: 1 });
+    if (aim.element.isConnected) yield* this.activate(standing(), aim, { detail: 1 });
+    return true;
+  },
+
+  /** The click itself, which a key can cause too. The browser carries out its default action. */
+  *activate(element, at = { x: 0, y: 0 }, init = { pointerId: -1, pointerType: "" }) {
+    // A script's click on the inside of a disabled button would bubble; a person's does not.
+    if (lib.dom.closest(element, ":is(button,input):disabled")) return;
+    if (yield* send(element, "click", at, init)) lib.settling.followed(element);
+  },
+};
