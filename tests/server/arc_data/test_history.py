@@ -51,6 +51,25 @@ def test_a_page_is_one_row_with_its_visits_in_the_window(arc):
     assert a.last_visited_at == NOW - 3 * 86400
 
 
+def test_the_copy_has_no_name_while_it_is_searched_so_a_kill_leaves_nothing(arc, tmp_path):
+    write_history(arc, [("a:", "A", [1])])
+
+    found = search(arc, may_read=lambda url: not any((tmp_path / "private").iterdir()))
+
+    assert titles(found) == ["A"]
+
+
+@pytest.mark.parametrize("limit", [1, 3, 4, 30])
+def test_recent_visits_and_the_whole_history_give_one_answer(arc, limit):
+    write_history(
+        arc, [(f"a:{n}", f"{'Odd' if n % 2 else 'Even'} {n}", [n + 1]) for n in range(99)]
+    )
+
+    found = search(arc, "even", limit=limit)
+
+    assert titles(found) == [f"Even {2 * n}" for n in range(limit)] and found.truncated
+
+
 def test_the_cut_is_reported_only_when_there_is_more(arc):
     write_history(arc, [("a:", "A", [1, 2]), ("b:", "B", [3])])
 

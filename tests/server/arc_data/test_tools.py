@@ -275,3 +275,33 @@ async def test_a_backward_window_or_a_path_as_profile_is_refused(agent, argument
 
     assert reply["code"] == "invalid_arguments"
     assert next(iter(arguments)) in reply["error"]
+
+
+async def test_the_tree_says_that_it_leaves_out_the_tabs_of_little_arc(agent, arc):
+    copy_sample("little-arc-first", arc)
+
+    assert "Tabs in no space" in (await agent.call("sidebar_tree"))["note"]
+
+
+async def test_with_blocked_reads_no_tool_shows_a_forbidden_origin(tmp_path):
+    bank, other = "https://bank.example/a", "https://example.com/"
+    items = {"1": tab("Savings", bank), "2": tab("Savings", bank), "3": tab("News", other)}
+    archive = [part for key, each in items.items() for part in (key, {"sidebarItem": each})]
+    (tmp_path / "StorableSidebar.json").write_bytes(encode(one_space(items)))
+    (tmp_path / "StorableArchiveItems.json").write_bytes(encode({"version": 1, "items": archive}))
+    write_history(tmp_path, [(bank, "Savings", [1]), (bank + "b", "Savings", [1])])
+    environ = {
+        "HOME": str(tmp_path / "home"),
+        "PATH": "",
+        "ARC_MCP_ARC_DATA_DIR": str(tmp_path),
+        "ARC_MCP_ALLOW_HISTORY": "1",
+        "ARC_MCP_BLOCKED_ORIGINS": "bank.example",
+        "ARC_MCP_BLOCK_READS": "1",
+    }
+
+    async with start_agent(environ) as agent:
+        for tool in TOOLS:
+            reply = await agent.call(tool, **{"since_days": 3650} if "history" in tool else {})
+
+            assert reply["blockedCount"] == 2, tool
+            assert "bank" not in reply.raw and "Savings" not in reply.raw

@@ -24,5 +24,10 @@ def on_damaged(count: int) -> str:
     return f"Items missing or damaged in the file: {count}." if count else ""
 
 
+def on_tabs_elsewhere(sidebar: Sidebar) -> str:
+    count = sidebar.tabs_elsewhere
+    return f"Tabs in no space (Little Arc, unused profiles), not shown: {count}." if count else ""
+
+
 def on_depth(sidebar: Sidebar) -> str:
     return f"Below level {MAX_DEPTH}, items follow their folder." if sidebar.lifted else ""

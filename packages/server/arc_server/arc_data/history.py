@@ -110,13 +110,25 @@ class _Search:
             return frozenset(page for page, url in rows if not may_read(url))
 
     def newest_pages(self, count: int, blocked: frozenset[int]) -> tuple[VisitedPage, ...]:
+        if not (self._words.each and self._many_visits()):
+            latest = self._latest_visits(_BY_TIME, count, blocked)
+        else:
+            # A common word fills the reply from the last few visits; a rare one needs every page.
+            latest = self._latest_visits(_BY_TIME, count, blocked, since=self._start_of_recent())
+            if len(latest) < count:
+                latest = self._latest_visits(_BY_PAGE, count, blocked)
+        return tuple(self._describe(page, time) for page, time in latest.items())
+
+    def _latest_visits(
+        self, source: str, count: int, blocked: frozenset[int], **window: int
+    ) -> dict[int, int]:
         """Reads visits from the newest back, and only until `count` pages have turned up."""
-        source = _BY_PAGE if self._words.each and self._many_visits() else _BY_TIME
         matches = f"AND {_MATCHES}" if self._words.each else ""
         latest: dict[int, int] = {}
         visits = self._run(
             f"SELECT u.id, v.visit_time FROM {source} AND {_SHOWN} {matches} "
-            "ORDER BY v.visit_time DESC, v.rowid DESC"
+            "ORDER BY v.visit_time DESC, v.rowid DESC",
+            **window,
         )
         with closing(visits):
             for page, time in visits:
@@ -124,7 +136,15 @@ class _Search:
                     latest.setdefault(page, time)
                     if len(latest) == count:
                         break
-        return tuple(self._describe(page, time) for page, time in latest.items())
+        return latest
+
+    def _start_of_recent(self) -> int:
+        start: int = self._run(
+            "SELECT min(visit_time) FROM (SELECT visit_time FROM visits "
+            "WHERE visit_time BETWEEN :since AND :until ORDER BY visit_time DESC "
+            "LIMIT (SELECT count(*) / 16 + 1 FROM urls))"
+        ).fetchall()[0][0]
+        return start
 
     def _describe(self, page: int, last_visit: int) -> VisitedPage:
         url, title, visit_count, in_window = self._run(

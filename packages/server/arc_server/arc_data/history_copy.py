@@ -61,6 +61,8 @@ def open_copy(history: Path) -> Iterator[tuple[sqlite3.Connection, float]]:
                 # SQLite notices missing pages, but pads a partial last page with zeros.
                 if copy.stat().st_size % database.execute("PRAGMA page_size").fetchone()[0]:
                     raise DataDamaged(str(history), "it is cut off")
+                # Where an open file can be deleted, not even a killed server leaves it behind.
+                shutil.rmtree(private, ignore_errors=True)
                 yield database, as_of
     except OSError as error:
         raise unreadable(history, error) from None

@@ -12,7 +12,7 @@ from arc_core.arc_data.encoding import Json
 from arc_core.arc_data.errors import ArcDataError
 from arc_core.arc_data.history import HistoryQuery
 from arc_core.arc_data.nodes import nodes
-from arc_core.arc_data.notes import note, on_blocked, on_damaged, on_depth
+from arc_core.arc_data.notes import note, on_blocked, on_damaged, on_depth, on_tabs_elsewhere
 from arc_core.arc_data.sidebar import Sidebar, Tab
 from arc_core.arc_data.stale import find_stale, idle_days
 from arc_core.arc_data.times import DAY, iso
@@ -56,7 +56,13 @@ async def sidebar_tree(
     rest = "For the rest, raise max_items, pass a space or run arc-control-server export."
     return results.SidebarShown(
         as_of=iso(saved.as_of),
-        note=_sidebar_note(saved, tree.blocked, on_depth(sidebar), rest if truncated else ""),
+        note=_sidebar_note(
+            saved,
+            tree.blocked,
+            on_depth(sidebar),
+            on_tabs_elsewhere(sidebar),
+            rest if truncated else "",
+        ),
         truncated=truncated,
         blocked_count=tree.blocked or None,
         total_tabs=tree.total_tabs,

@@ -25,9 +25,7 @@ def export_sidebar(sidebar: Sidebar, format: Format) -> Export:
     items = [item for section in sidebar.sections() for item in descend(section.items)]
     # A bookmark is an address; the other formats can hold a bare title.
     dropped = [i for i in items if isinstance(i, Tab) and i.url is None and format == "html"]
-    top_apps = sum(
-        isinstance(item, Tab) and item not in dropped for item in descend(sidebar.top_apps.items)
-    )
+    top_apps = sidebar.top_apps.tabs - len(set(dropped) & set(descend(sidebar.top_apps.items)))
     tabs = sum(section.tabs for section in sidebar.sections()) - len(dropped) - top_apps
     folders = sum(section.folders for section in sidebar.sections())
 
