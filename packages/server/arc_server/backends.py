@@ -1,8 +1,10 @@
 """The back ends by name. Each is imported only when it is chosen."""
 
-from collections.abc import Callable, Mapping
+import pkgutil
+from collections.abc import AsyncIterator, Callable, Mapping
 
 from arc_server.browser import Browser
+from arc_server.check import Check
 from arc_server.clock import Clock
 from arc_server.settings import ConfigurationError, ServerSettings
 
@@ -32,6 +34,10 @@ BACKENDS: Mapping[str, Callable[[ServerSettings, Clock], Browser]] = {
 }
 
 
+END_WITH_THE_SERVER = frozenset({"launch"})
+"""Back ends whose tabs no later process can use."""
+
+
 def make_browser(settings: ServerSettings, clock: Clock) -> Browser:
     """Touches nothing: a back end connects at its first call."""
     make = BACKENDS.get(settings.browser.strip().lower())
@@ -40,3 +46,16 @@ def make_browser(settings: ServerSettings, clock: Clock) -> Browser:
             f"ARC_MCP_BROWSER: {settings.browser!r} is not one of {', '.join(BACKENDS)}"
         )
     return make(settings, clock)
+
+
+CHECKS: Mapping[str, str] = {
+    "arc": "arc_server.apple_events.checks:apple_event_checks",
+    "devtools": "arc_server.chromium.checks:devtools_checks",
+    "launch": "arc_server.chromium.checks:launch_checks",
+}
+
+
+def browser_checks(browser: Browser) -> AsyncIterator[Check]:
+    """What `doctor` reports. A check starts no browser, and shows its user nothing."""
+    checks: AsyncIterator[Check] = pkgutil.resolve_name(CHECKS[browser.name])(browser)
+    return checks

@@ -1,6 +1,9 @@
 """The `arc-control-server` command."""
 
+import argparse
 import importlib
+import logging
+import os
 import sys
 from collections.abc import Mapping, Sequence
 
@@ -8,6 +11,9 @@ from arc_server.settings import ConfigurationError
 
 COMMANDS: Mapping[str, tuple[str, str]] = {
     # first argument: (module of arc_server.commands, what it does)
+    "doctor": ("doctor", "Check what the chosen back end needs, and give the fix for each lack."),
+    "mcp-config": ("mcp_config", "Print the entry for an MCP client. See mcp-config --help."),
+    "call": ("call", "Run one tool from a shell: call TOOL JSON. See call --help."),
     "export": ("export", "Write Arc's sidebar as bookmarks, Markdown or JSON. See export --help."),
     "pause": ("pause", "Stop every running agent's browser access at once."),
     "resume": ("resume", "End a pause."),
@@ -19,10 +25,11 @@ _SHORT = {"-v": "--version", "-h": "--help"}
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command that the first argument names. Anything else starts the server."""
-    argv = list(sys.argv[1:] if argv is None else argv)
-    first = _SHORT.get(argv[0], argv[0]) if argv else ""
-    module, rest = (COMMANDS[first][0], argv[1:]) if first in COMMANDS else ("serve", argv)
+    logging.basicConfig(stream=sys.stderr, format="arc-control-server: %(message)s")
     try:
+        argv = _apply_flags(sys.argv[1:] if argv is None else argv)
+        first = _SHORT.get(argv[0], argv[0]) if argv else ""
+        module, rest = (COMMANDS[first][0], argv[1:]) if first in COMMANDS else ("serve", argv)
         status: int = importlib.import_module(f"arc_server.commands.{module}").main(rest)
     except ConfigurationError as error:
         print(f"arc-control-server: {error}", file=sys.stderr)
@@ -30,3 +37,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _apply_flags(argv: Sequence[str]) -> list[str]:
+    """Set the variables that `--browser` and `--headless` stand for. Returns the other words."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--browser")
+    parser.add_argument("--headless", action="store_const", const="1")
+    try:
+        flags, others = parser.parse_known_args(argv)
+    except argparse.ArgumentError as error:
+        raise ConfigurationError(f"{error}; see --help") from None
+    for name, value in vars(flags).items():
+        if value is not None:
+            os.environ[f"ARC_MCP_{name.upper()}"] = value
+    return others

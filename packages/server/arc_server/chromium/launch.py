@@ -70,7 +70,7 @@ class LaunchSource:
 
     async def connect(self) -> Connection:
         await self.aclose()
-        program = self._program()
+        program = find_program(self._settings.executable)
         kept = self._settings.profile_dir
         self._scrap = "" if kept else tempfile.mkdtemp(prefix="arc-control-profile-")
         with tempfile.TemporaryFile() as complaints:
@@ -114,13 +114,6 @@ class LaunchSource:
         if self._scrap:
             shutil.rmtree(self._scrap, ignore_errors=True)
 
-    def _program(self) -> str:
-        chosen = self._settings.executable
-        for name in [chosen] if chosen else _PROGRAMS:
-            if program := shutil.which(Path(name).expanduser()):
-                return str(program)
-        raise LaunchFailed(f"{chosen} is not a program." if chosen else "No browser is installed.")
-
     def _flags(self, profile: Path) -> list[str]:
         flags = [*_FLAGS, f"--user-data-dir={profile}"]
         if self._settings.headless:
@@ -142,6 +135,13 @@ class LaunchSource:
             remedy = "With no display, add --headless. A profile can be open in one browser only."
         said = " ".join(complaints[-400:].split())
         return LaunchFailed(f"{program} did not start. {said}".rstrip(), remedy=remedy)
+
+
+def find_program(chosen: str | None) -> str:
+    for name in [chosen] if chosen else _PROGRAMS:
+        if program := shutil.which(Path(name).expanduser()):
+            return str(program)
+    raise LaunchFailed(f"{chosen} is not a program." if chosen else "No browser is installed.")
 
 
 def launched_browser(settings: ServerSettings, clock: Clock) -> Browser:

@@ -91,7 +91,7 @@ class PortSource:
                 return Connection(await open_socket((await endpoint_on(port)).url, None))
             except OSError as error:
                 raise NoDebuggingPort(
-                    f"No browser accepted a connection on port {port}: {_why(error)}."
+                    f"No browser accepted a connection on port {port}: {why_not(error)}."
                 ) from None
         chosen = self._settings.profile_dir
         problems = []
@@ -100,11 +100,11 @@ class PortSource:
                 try:
                     return Connection(await open_socket(endpoint.url, None))
                 except OSError as error:
-                    problems.append(f" {folder.name}, on port {endpoint.port}: {_why(error)}.")
+                    problems.append(f" {folder.name}, on port {endpoint.port}: {why_not(error)}.")
         raise NoDebuggingPort("No running browser has remote debugging on." + "".join(problems))
 
 
-def _why(error: OSError) -> str:
+def why_not(error: OSError) -> str:
     if isinstance(error, ConnectionRefusedError):
         return "nothing listens there"
     return "the connection was declined" if "403" in str(error) else str(error) or "no answer"

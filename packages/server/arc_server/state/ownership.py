@@ -133,6 +133,18 @@ class Ownership:
         # A browser that counts its tabs gives the same numbers to other tabs in its next run.
         return frozenset(tab_id for tab_id in dead - living if not tab_id.isdigit())
 
+    async def inherit(self) -> None:
+        """Carry on from the dead runs of this label: own their tabs, and keep their current one."""
+        if not (stale := await self.stale()):
+            return
+        sessions = (self._record.read() or LabelFile()).sessions.values()
+        for session in sorted(sessions, key=lambda each: each.updated_at or ""):
+            self._owned += [tab for tab in session.owned if tab in stale and tab not in self._owned]
+            if session.current_tab_id in self._owned:
+                self._own_current = session.current_tab_id
+        self.current = self._own_current = self._own_current or next(reversed(self._owned), None)
+        await self._save(taken=self._owned)
+
     def _is_of_our_kind(self, session: Session) -> bool:
         # On a Mac's disk, labels that differ only in letter case share a file.
         return session.label in (None, self.label) and session.browser == self._browser
@@ -142,11 +154,13 @@ class Ownership:
         if self.current in tab_ids:
             self.current = self._own_current or (self._claimed[-1] if self._claimed else None)
 
-    async def _save(self, gone: Collection[str] = ()) -> None:
+    async def _save(self, gone: Collection[str] = (), taken: Collection[str] = ()) -> None:
         """A failed write never fails a call: it costs only a later run's tidying up."""
         try:
             async with self._record.changing() as contents:
                 contents.label = self.label
+                for session in contents.sessions.values():
+                    session.owned = [tab_id for tab_id in session.owned if tab_id not in taken]
                 contents.sessions[self.session_id] = self._session()
                 for run, session in list(contents.sessions.items()):
                     if session.browser == self._browser:

@@ -1,0 +1,76 @@
+"""`doctor`: each requirement of the chosen back end, and the fix for each that is not met."""
+
+import argparse
+import asyncio
+import os
+import sys
+import tempfile
+import textwrap
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from arc_server.app import application
+from arc_server.arc_data.checks import data_checks
+from arc_server.backends import browser_checks
+from arc_server.check import Check, Verdict
+from arc_server.commands.version import installed_version
+from arc_server.settings import ConfigurationError, ServerSettings
+
+
+def main(argv: list[str]) -> int:
+    argparse.ArgumentParser(
+        prog="arc-control-server doctor",
+        description="Check what the back end chosen by --browser needs. Starts no browser and "
+        "changes nothing in one. Exits with 1 if something that is needed is missing.",
+    ).parse_args(argv)
+    _say(f"arc-control-server {installed_version()}\n")
+    lacking = asyncio.run(_report())
+    _say(f"\nNot ready: {', '.join(lacking)}." if lacking else "\nReady.")
+    return 1 if lacking else 0
+
+
+async def _report() -> list[str]:
+    lacking = []
+    async for check in _checks():
+        _say(f"{check.verdict:<6}{check.requirement}" + (check.found and f": {check.found}"))
+        if check.fix:
+            _say(textwrap.indent(f"Fix: {check.fix}", " " * 6))
+        if check.verdict is Verdict.LACKING:
+            lacking.append(check.requirement)
+    return lacking
+
+
+async def _checks() -> AsyncIterator[Check]:
+    try:
+        async with application() as pipeline:
+            settings = ServerSettings.load()
+            chosen = f"back end {pipeline.browser.name}, {len(pipeline.offered)} tools"
+            yield Check("Settings", Verdict.MET, chosen)
+            yield _state_folder(settings.state_dir)
+            if pipeline.guardrails.pause.on:
+                found = "Every agent is paused, so the browser was not checked."
+                yield Check("Browser access", Verdict.LACKING, found, "arc-control-server resume")
+            else:
+                async for check in browser_checks(pipeline.browser):
+                    yield check
+            for check in data_checks(expected=pipeline.browser.name == "arc"):
+                yield check
+    except ConfigurationError as error:
+        yield Check("Settings", Verdict.LACKING, str(error), "Correct or unset that variable.")
+
+
+def _state_folder(folder: Path) -> Check:
+    nearest = next(filter(os.path.lexists, (folder, *folder.parents)), folder)
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        found = f"{folder} cannot be written to: {error.strerror}."
+        fix = "Set ARC_MCP_STATE_DIR to a folder of your own."
+        return Check("State folder", Verdict.LACKING, found, fix)
+    return Check("State folder", Verdict.MET, str(folder))
+
+
+def _say(line: str) -> None:
+    # A console's code page may lack the letters of a path.
+    encoding = sys.stdout.encoding
+    print(line.encode(encoding, "replace").decode(encoding), flush=True)

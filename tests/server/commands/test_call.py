@@ -1,0 +1,89 @@
+import asyncio
+import base64
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from arc_server.cli import main
+from arc_server.pipeline.pipeline import Pipeline
+from arc_server.pipeline.reply import Reply
+from arc_server.results import Image
+from tests.arc_data.folders import copy_sample
+from tests.support.agent import SERVER
+
+
+@pytest.fixture
+def call(environ, tmp_path, capfd):
+    environ["ARC_MCP_ARC_DATA_DIR"] = str(copy_sample("typical", tmp_path / "Arc"))
+
+    def run(*words):
+        return main(["call", *words]), json.loads(capfd.readouterr().out)
+
+    return run
+
+
+def test_the_reply_is_printed_and_arguments_may_come_from_stdin(call, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'{"max_items": 2}')))
+
+    for words, tabs in ((['{"max_items": 1}'], 1), (["-"], 2)):
+        status, reply = call("sidebar_tree", *words)
+        assert (status, reply["returnedTabs"]) == (0, tabs)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "code"),
+    [
+        (["search_history"], 1, "history_off"),
+        (["sidebar_three"], 2, "unknown_tool"),
+        (["sidebar_tree", "{max_items: 1}"], 2, "invalid_arguments"),
+        (["sidebar_tree", "[1]"], 2, "invalid_arguments"),
+        (["sidebar_tree", '{"max_item": 1}'], 2, "invalid_arguments"),
+    ],
+)
+def test_the_exit_status_tells_a_failure_from_a_mistake(call, words, status, code):
+    exited, reply = call(*words)
+
+    assert (exited, reply["ok"], reply["code"]) == (status, False, code)
+
+
+def test_a_tool_that_is_not_served_cannot_be_called(call, environ):
+    environ["ARC_MCP_TOOLS"] = "lean"
+
+    assert call("sidebar_tree")[1]["code"] == "unknown_tool"
+
+
+def test_help_lists_the_tools_and_describes_one(capfd):
+    assert main(["call", "--help"]) == 0
+    assert "open_url" in capfd.readouterr().out
+
+    assert main(["call", "sidebar_tree", "--help"]) == 0
+    assert '"max_items"' in capfd.readouterr().out
+
+
+def test_an_image_is_saved_for_its_owner_only(call, tmp_path, monkeypatch):
+    async def picture(*_):
+        return Reply({"ok": True}, (Image(base64.b64encode(b"pixels").decode(), "image/png"),))
+
+    monkeypatch.setattr(Pipeline, "call", picture)
+
+    [file] = map(Path, call("list_tabs", "--images", str(tmp_path))[1]["imageFiles"])
+
+    assert (file.parent, file.suffix, file.read_bytes()) == (tmp_path, ".png", b"pixels")
+    assert file.stat().st_mode & 0o077 == 0
+
+
+async def test_the_next_call_carries_on_with_the_tab_that_one_opened(simulator, site):
+    async def call(tool, **arguments):
+        command = [SERVER, "call", tool, json.dumps(arguments)]
+        options = {"env": simulator.environ, "stdout": subprocess.PIPE, "check": True}
+        return json.loads((await asyncio.to_thread(subprocess.run, command, **options)).stdout)
+
+    opened = await call("open_url", url=site.page("<title>First</title>"))
+    read = await call("execute_javascript", code="document.title")
+
+    assert read["result"] == "First"
+    assert read["tab"]["mine"] and read["tab"]["id"] == opened["tab"]["id"]
