@@ -36,7 +36,7 @@ def assert_same(schema, promised, where):
 
 
 @pytest.mark.parametrize("name", CONTRACT)
-def test_a_tool_is_listed_as_the_contract_has_it(listed, name):
+async def test_a_tool_is_listed_as_the_contract_has_it(listed, name):
     tool, promised = listed[name], CONTRACT[name]
 
     assert tool["title"] == promised["title"]
@@ -44,7 +44,7 @@ def test_a_tool_is_listed_as_the_contract_has_it(listed, name):
     assert_takes(tool["inputSchema"], promised["arguments"], name)
 
 
-def test_every_tool_is_described_and_has_a_flat_schema(listed):
+async def test_every_tool_is_described_and_has_a_flat_schema(listed):
     for name, tool in listed.items():
         schema = json.dumps(tool["inputSchema"])
         assert len(tool["description"]) > 20, name
