@@ -126,14 +126,14 @@ async def cpu_ms(work: Callable[[], Awaitable[None]]) -> float:
     return (time.process_time() - start) * 1000
 
 
-async def peak_mb(folder: Path, tool: str, **arguments: object) -> float:
+async def peak_kb(folder: Path, tool: str, **arguments: object) -> float:
     """Python's allocations. SQLite's own are its page cache, 2 MB, and the rows that it sorts."""
     async with new_server(folder) as call:
         tracemalloc.start()
         await call(tool, **arguments)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-    return peak / 1e6
+    return peak / 1e3
 
 
 async def time_sidebar(folder: Path, tool: str, rounds: int) -> list[float]:
@@ -199,8 +199,8 @@ async def measure(scratch: Path, rounds: int) -> bool:
                 samples[folder].append(await cpu_ms(partial(call, tool, **arguments)))
         whole, quarter = map(median, samples.values())
         row(f"`{tool}`: time, a quarter of the input", whole, quarter, "ms", 4 * LINEAR)
-        whole, quarter = [await peak_mb(folder, tool, **arguments) for folder in samples]
-        row(f"`{tool}`: memory, a quarter of the input", whole, quarter, "MB", 4 * LINEAR)
+        whole, quarter = [await peak_kb(folder, tool, **arguments) for folder in samples]
+        row(f"`{tool}`: memory, a quarter of the input", whole, quarter, "kB", 4 * LINEAR)
     return all(met)
 
 

@@ -87,3 +87,19 @@ async def test_the_next_call_carries_on_with_the_tab_that_one_opened(simulator, 
 
     assert read["result"] == "First"
     assert read["tab"]["mine"] and read["tab"]["id"] == opened["tab"]["id"]
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "said"),
+    [
+        ("ARC_MCP_TOOLS", "lean,batch", "No tool is named execute_javascript"),
+        ("ARC_MCP_ALLOW_SCRIPTS", "0", "ARC_MCP_ALLOW_SCRIPTS is off"),
+    ],
+)
+def test_a_batch_cannot_reach_a_tool_that_is_switched_off(call, environ, variable, value, said):
+    environ.update({"PATH": "", "ARC_MCP_TOOLS": "batch,execute_javascript", variable: value})
+    steps = [{"tool": "execute_javascript", "args": {"code": "1"}}]
+
+    status, reply = call("batch", json.dumps({"steps": steps}))
+
+    assert status == 1 and said in reply["results"][0]["error"]
