@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from tests.support.agent import start_agent
 from tests.support.chromium import start_chromium
+from tests.support.extension import start_extension
 
 
 @asynccontextmanager
@@ -21,9 +22,16 @@ async def on_devtools(site):
         yield agent
 
 
+@asynccontextmanager
+async def on_extension(site):
+    async with start_extension() as extension, start_agent(extension.environ(), site) as agent:
+        yield agent
+
+
 BACKENDS = {
     "arc": on_simulated_arc,
     "devtools": on_devtools,
+    "extension": on_extension,
 }
 
 

@@ -10,6 +10,7 @@ from arc_server.backends import make_browser
 from arc_server.browser import Browser
 from arc_server.chromium.settings import ChromiumSettings
 from arc_server.clock import Clock
+from arc_server.extension.settings import ExtensionSettings
 from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.settings import GuardrailSettings
 from arc_server.pipeline.pipeline import Pipeline
@@ -26,6 +27,7 @@ SETTINGS: tuple[type[Settings], ...] = (
     AppleEventSettings,
     LocalDataSettings,
     ChromiumSettings,
+    ExtensionSettings,
 )
 
 

@@ -27,10 +27,17 @@ def _launch(settings: ServerSettings, clock: Clock) -> Browser:
     return launched_browser(settings, clock)
 
 
+def _extension(settings: ServerSettings, clock: Clock) -> Browser:
+    from arc_server.extension.browser import extension_browser
+
+    return extension_browser(settings, clock)
+
+
 BACKENDS: Mapping[str, Callable[[ServerSettings, Clock], Browser]] = {
     "arc": _arc,
     "devtools": _devtools,
     "launch": _launch,
+    "extension": _extension,
 }
 
 

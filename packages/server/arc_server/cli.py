@@ -17,6 +17,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "export": ("export", "Write Arc's sidebar as bookmarks, Markdown or JSON. See export --help."),
     "pause": ("pause", "Stop every running agent's browser access at once."),
     "resume": ("resume", "End a pause."),
+    "extension": ("extension", "With `install`: unpack the browser extension, print the steps."),
     "--version": ("version", "Print the version (also -v)."),
     "--help": ("help", "Print this text (also -h)."),
 }

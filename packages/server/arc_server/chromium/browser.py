@@ -119,7 +119,7 @@ class ChromiumBrowser:
         try:
             session = (await self._use(new.id)).session
             await session.until(session.enabled.done, _REFUSAL_SECONDS)
-            if request.url != BLANK:
+            if new.blank and request.url != BLANK:
                 await self.navigate(new.id, request.url)
                 _forget_the_blank_page(session)
             if request.activate:
@@ -151,8 +151,7 @@ class ChromiumBrowser:
         await self._load(tab_id, "Page.navigate", {"url": url})
 
     async def reload(self, tab_id: str) -> None:
-        if not await self._link.wake(tab_id):
-            await self._load(tab_id, "Page.reload", {})
+        await self._load(tab_id, "Page.reload", {})
 
     async def stop(self, tab_id: str) -> None:
         session = (await self._use(tab_id)).session

@@ -21,6 +21,8 @@ class NewTab:
     id: str
     window: AgentWindow | None
     """None in a browser that is the agent's altogether."""
+    blank: bool = True
+    """False if it could only be made with its address."""
 
 
 class Link(Protocol):
@@ -49,8 +51,5 @@ class Link(Protocol):
     async def select(self, tab_id: str, *, activate: bool) -> None: ...
 
     async def attach(self, tab_id: str) -> TabSession: ...
-
-    async def wake(self, tab_id: str) -> bool:
-        """Reload the tab if it is discarded and takes no debugger. Whether that was done."""
 
     async def aclose(self) -> None: ...

@@ -115,9 +115,6 @@ class TargetLink:
             await self.tab(tab_id)
             raise
 
-    async def wake(self, tab_id: str) -> bool:
-        return False
-
     async def aclose(self) -> None:
         if self._connection:
             await self._connection.aclose()

@@ -1,0 +1,96 @@
+// One paired server. Its messages have the shape of the DevTools protocol: those with a session
+// go to a tab's debugger, and those without are about tabs and windows.
+
+import { nameOf } from "./activity.js";
+import { vetCommand } from "./commands.js";
+import { describe, noSuchSession, notRelayed, Refusal, switchedOff } from "./refusals.js";
+
+// These say what state a tab is in, and nothing was denied.
+const STATES = ["tab_not_found", "tab_loading", "tab_asleep"];
+
+/**
+ * @typedef {object} Relay
+ * @property {import("./settings.js").Settings} settings
+ * @property {import("./tabs.js").Tabs} tabs
+ * @property {import("./attachments.js").Attachments} attachments
+ * @property {import("./activity.js").Activity} activity
+ * @property {import("./agent-window.js").FocusKeeper} focus
+ */
+
+export class Agent {
+  #socket;
+  #label;
+  #relay;
+
+  /** @param {WebSocket} socket @param {string} label @param {Relay} relay */
+  constructor(socket, label, relay) {
+    this.#socket = socket;
+    this.#label = label;
+    this.#relay = relay;
+    socket.addEventListener("message", ({ data }) => this.#answer(JSON.parse(data)));
+    socket.addEventListener("close", () => relay.attachments.release(this));
+  }
+
+  /** @param {object} message */
+  tell(message) {
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  async #answer({ id, sessionId, method, params = {} }) {
+    const place = { address: params.url ?? "" };
+    let what = nameOf(method, params);
+    let refused = false;
+    try {
+      if (!this.#relay.settings.enabled) throw switchedOff();
+      const result = await (sessionId
+        ? this.#debug(sessionId, method, params, place)
+        : this.#manage(method, params, place));
+      if (result?.result?.value === "not installed") what = undefined;
+      this.tell({ id, sessionId, result: result ?? {} });
+    } catch (error) {
+      refused = error instanceof Refusal && !STATES.includes(error.code);
+      if (refused) what ??= method === "Tabs.create" ? "Open a tab" : "Use the browser";
+      this.#fail(id, sessionId, error);
+    }
+    if (what) this.#relay.activity.record(this.#label, what, place.address, refused);
+  }
+
+  /** The server must learn whether a command that met a detach may have run. */
+  #fail(id, sessionId, error) {
+    const unsent = sessionId && /^(Debugger is not attached|Cannot access)/.test(error.message);
+    const cutOff = sessionId && error.message.startsWith("Detached while");
+    if (!cutOff) this.tell({ id, sessionId, error: describe(unsent ? noSuchSession() : error) });
+    if (unsent || cutOff) this.#relay.attachments.lose(sessionId);
+  }
+
+  /** Nothing waits before the command leaves, so commands keep their order. */
+  #debug(sessionId, method, params, place) {
+    const attachment = this.#relay.attachments.find(this, sessionId);
+    place.address ||= attachment.url;
+    vetCommand(method, params, this.#relay.settings);
+    if (method.startsWith("Input.")) this.#relay.focus.expectInput();
+    return attachment.send(this, sessionId, method, params);
+  }
+
+  async #manage(method, params, place) {
+    const { tabs, attachments } = this.#relay;
+    if (method === "Relay.version") {
+      return { product: navigator.userAgent.match(/\w*Chrome\/\d+/)?.[0] ?? "Chromium" };
+    }
+    if (method === "Tabs.list") return { windows: await tabs.list() };
+    if (method === "Tabs.active") return { tab: await tabs.active() };
+    if (method === "Tabs.create") return tabs.create(params.url);
+    if (!/^Tabs\.(get|close|select|load|attach)$/.test(method)) throw notRelayed(method);
+
+    const tab = await tabs.find(params.tabId);
+    place.address ||= tab.url;
+    if (method === "Tabs.get") return tabs.describe(tab);
+    if (method === "Tabs.select") return tabs.select(tab, params.activate);
+    if (method === "Tabs.load") return tabs.load(tab, params.url);
+    // Not awaited: that would last as long as the page asks whether to leave.
+    if (method === "Tabs.close") return void chrome.tabs.remove(tab.id).catch(() => {});
+    const { id, frameId } = await attachments.hold(this, tab);
+    if (this.#socket.readyState !== WebSocket.OPEN) attachments.release(this);
+    return { sessionId: id, frameId };
+  }
+}

@@ -1,0 +1,133 @@
+// Which tabs have the debugger. The browser shows a bar while any does, so none keeps it for long.
+
+import { Attachment } from "./attachment.js";
+import { browserPage, foreignFrame, noSuchSession, stillLoading } from "./refusals.js";
+
+const PROTOCOL_VERSION = "1.3";
+// The browser gives one reason for all three.
+const DETACHED = "The tab closed, went to a browser page, or got a frame of another extension.";
+
+/** @param {number} tabId */
+const detach = (tabId) => chrome.debugger.detach({ tabId }).catch(() => {});
+
+/** One tab's attaching and detaching take turns. @param {number} tabId @param {Function} work */
+const inTurn = (tabId, work) => navigator.locks.request(`tab-${tabId}`, work);
+
+/** What a worker had attached stays attached when it is killed. */
+export async function detachLeftovers() {
+  const targets = await chrome.debugger.getTargets();
+  const attached = targets.filter((target) => target.attached && target.tabId);
+  await Promise.all(attached.map((target) => detach(target.tabId)));
+}
+
+export class Attachments {
+  /** @type {Map<number, Attachment>} */
+  #byTab = new Map();
+  #settings;
+  #tabs;
+
+  /**
+   * @param {import("./settings.js").Settings} settings
+   * @param {import("./tabs.js").Tabs} tabs
+   */
+  constructor(settings, tabs) {
+    this.#settings = settings;
+    this.#tabs = tabs;
+    chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+      const attachment = this.#byTab.get(tabId);
+      attachment?.hear(sessionId, method, params ?? {});
+      if (method === "Page.frameNavigated" && attachment) this.#review(attachment);
+    });
+    chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+      const why = reason === "canceled_by_user" ? "The user dismissed the debugger." : DETACHED;
+      this.#forget(this.#byTab.get(tabId), why);
+    });
+  }
+
+  /**
+   * @param {import("./attachment.js").Holder} holder
+   * @param {chrome.tabs.Tab} tab
+   * @returns {Promise<Attachment>}
+   */
+  hold(holder, tab) {
+    this.#tabs.vetForDebugging(tab);
+    return inTurn(tab.id, async () => {
+      const attachment = this.#byTab.get(tab.id) ?? (await this.#attach(tab));
+      attachment.holders.add(holder);
+      this.#review(attachment);
+      if (attachment.objection) throw attachment.objection;
+      return attachment;
+    });
+  }
+
+  /** @param {import("./attachment.js").Holder} holder @param {string} sessionId */
+  find(holder, sessionId) {
+    const attachment = this.#named(sessionId);
+    if (!attachment?.holders.has(holder)) throw noSuchSession();
+    return attachment;
+  }
+
+  /** @param {string} sessionId one whose commands the browser no longer takes */
+  lose(sessionId) {
+    const attachment = this.#named(sessionId);
+    if (attachment) this.#end(attachment, DETACHED);
+  }
+
+  /** @param {import("./attachment.js").Holder} holder one that has gone */
+  release(holder) {
+    for (const each of this.#byTab.values()) {
+      if (each.holders.delete(holder) && !each.holders.size) this.#end(each);
+    }
+  }
+
+  /** Let go of the tabs that are idle or no longer allowed. */
+  review() {
+    for (const each of this.#byTab.values()) {
+      if (each.idle) this.#end(each);
+      else this.#review(each);
+    }
+  }
+
+  #named(sessionId) {
+    const all = this.#byTab.values();
+    return all.find(({ id, children }) => id === sessionId || children.has(sessionId));
+  }
+
+  async #attach(tab) {
+    const attachment = new Attachment(tab, this.#settings);
+    try {
+      await chrome.debugger.attach({ tabId: tab.id }, PROTOCOL_VERSION);
+      this.#byTab.set(tab.id, attachment);
+      await attachment.start();
+      return attachment;
+    } catch (error) {
+      this.#forget(attachment);
+      await detach(tab.id);
+      if (this.#tabs.isLeaving(await this.#tabs.find(String(tab.id)))) throw stillLoading();
+      if (error.message.includes("different extension")) throw foreignFrame();
+      throw /^Cannot (access|attach)/.test(error.message) ? browserPage() : error;
+    }
+  }
+
+  #review(attachment) {
+    if (!this.#settings.enabled) this.#end(attachment, "The user paused agents.");
+    else if (attachment.objection || attachment.overreaches) {
+      this.#end(attachment, "The tab is on a page that the extension does not allow.");
+    }
+  }
+
+  #end(attachment, why) {
+    this.#forget(attachment, why);
+    inTurn(attachment.tabId, () => detach(attachment.tabId));
+  }
+
+  #forget(attachment, why) {
+    if (!attachment || this.#byTab.get(attachment.tabId) !== attachment) return;
+    this.#byTab.delete(attachment.tabId);
+    const params = { sessionId: attachment.id, why };
+    for (const holder of attachment.holders) {
+      holder.tell({ method: "Target.detachedFromTarget", params });
+    }
+    attachment.holders.clear();
+  }
+}

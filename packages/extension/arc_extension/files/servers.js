@@ -1,0 +1,89 @@
+// Finds the servers, one on each port of the range, and tells the popup about them.
+
+import { closeAgentWindowIfEmpty } from "./agent-window.js";
+import { Agent } from "./agent.js";
+import { bundle } from "./bundle.js";
+import { pair } from "./handshake.js";
+
+const PROBE_MS = 5000;
+
+/**
+ * The browser delays new sockets by seconds once many have failed, so a request goes first.
+ * @param {number} port
+ * @returns {Promise<boolean>}
+ */
+const listens = (port) =>
+  fetch(`http://127.0.0.1:${port}/`, {
+    mode: "no-cors",
+    cache: "no-store",
+    credentials: "omit",
+    signal: AbortSignal.timeout(PROBE_MS),
+  }).then(
+    () => true,
+    () => false,
+  );
+
+export class Servers {
+  /** @type {Map<number, {state: string, label?: string, token?: string, socket?: WebSocket}>} */
+  #byPort = new Map();
+  /** @type {Set<number>} */
+  #trying = new Set();
+  #published = "";
+  #relay;
+  #profile;
+
+  /** @param {import("./agent.js").Relay} relay @param {string} profile */
+  constructor(relay, profile) {
+    this.#relay = relay;
+    this.#profile = profile;
+  }
+
+  scan() {
+    const { token } = this.#relay.settings;
+    for (const [port, server] of this.#byPort) {
+      if (server.token === token) continue;
+      server.socket?.close();
+      this.#byPort.delete(port);
+    }
+    for (const port of token ? bundle.ports : []) {
+      if (this.#trying.has(port) || this.#byPort.get(port)?.socket) continue;
+      this.#trying.add(port);
+      this.#connect(port, token).finally(() => {
+        this.#trying.delete(port);
+        this.#publish();
+      });
+    }
+    this.#publish();
+  }
+
+  async #connect(port, token) {
+    if (!(await listens(port))) return void this.#byPort.delete(port);
+    try {
+      const { socket, label } = await pair(port, token, this.#profile);
+      this.#byPort.set(port, { state: "connected", label, token, socket });
+      socket.addEventListener("close", () => this.#lost(port, socket));
+      new Agent(socket, label, this.#relay).tell({ ready: true });
+    } catch (error) {
+      this.#byPort.set(port, { state: error.state, token });
+    }
+  }
+
+  #lost(port, socket) {
+    if (this.#byPort.get(port)?.socket === socket) this.#byPort.delete(port);
+    if (![...this.#byPort.values()].some((server) => server.socket)) closeAgentWindowIfEmpty();
+    this.#publish();
+  }
+
+  #publish() {
+    const servers = [...this.#byPort]
+      .map(([port, { state, label }]) => ({ port, state, label }))
+      .sort((a, b) => a.port - b.port);
+    const connected = servers.filter(({ state }) => state === "connected").length;
+    const badge = this.#relay.settings.enabled ? String(connected || "") : "off";
+    const news = JSON.stringify([servers, badge]);
+    if (news === this.#published) return;
+    this.#published = news;
+    chrome.storage.session.set({ servers });
+    chrome.action.setBadgeText({ text: badge });
+  }
+}

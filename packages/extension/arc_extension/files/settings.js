@@ -1,0 +1,43 @@
+// What the user has chosen in the popup. No message from a server can change it.
+
+/**
+ * @typedef {object} Settings
+ * @property {string} token
+ * @property {boolean} enabled
+ * @property {boolean} scripts
+ * @property {boolean} everywhere whether every site is allowed, whatever `sites` holds
+ * @property {string[]} sites
+ * @property {number} idleSeconds
+ */
+
+/** @type {Settings} */
+const DEFAULTS = {
+  token: "",
+  enabled: true,
+  scripts: true,
+  everywhere: true,
+  sites: [],
+  idleSeconds: 60,
+};
+
+/**
+ * @param {(settings: Settings) => void} changed called after each change
+ * @returns {Promise<Settings>} an object that stays current
+ */
+export async function followSettings(changed) {
+  const settings = await chrome.storage.local.get(DEFAULTS);
+  chrome.storage.local.onChanged.addListener((changes) => {
+    for (const name of Object.keys(DEFAULTS)) {
+      if (name in changes) settings[name] = changes[name].newValue ?? DEFAULTS[name];
+    }
+    changed(settings);
+  });
+  return settings;
+}
+
+/** @returns {Promise<string>} a name for this browser profile, by which a server keeps to it */
+export async function profileId() {
+  const { profile } = await chrome.storage.local.get({ profile: crypto.randomUUID() });
+  await chrome.storage.local.set({ profile });
+  return profile;
+}

@@ -1,0 +1,112 @@
+// Tabs and windows, as far as the allowed sites let an agent see them.
+
+import { findAgentWindow, isPlaceholder, openAgentTab } from "./agent-window.js";
+import { isData, vetDestination, vetNavigation } from "./commands.js";
+import { discarded, noSuchTab, siteNotAllowed, stillLoading } from "./refusals.js";
+import { isBlank, objection, withoutPath } from "./sites.js";
+
+export class Tabs {
+  #settings;
+
+  /** @param {import("./settings.js").Settings} settings */
+  constructor(settings) {
+    this.#settings = settings;
+  }
+
+  /** @returns {Promise<object[]>} the windows, the one last in front first */
+  async list() {
+    const [windows, front, ours] = await Promise.all([
+      chrome.windows.getAll({ populate: true }),
+      chrome.windows.getLastFocused().catch(() => null),
+      findAgentWindow(),
+    ]);
+    windows.sort((a, b) => (b.id === front?.id) - (a.id === front?.id));
+    return windows.map(({ id, tabs }) => ({
+      id: String(id),
+      isAgents: id === ours,
+      tabs: tabs
+        .filter((tab) => !isPlaceholder(tab) && (id === ours || this.#inSight(tab)))
+        .map((tab) => this.describe(tab)),
+    }));
+  }
+
+  /** @returns {Promise<?object>} the tab that the user is looking at, if it is in sight */
+  async active() {
+    const ours = await findAgentWindow();
+    const selected = await chrome.tabs.query({ active: true, windowType: "normal" });
+    const front = await chrome.windows.getLastFocused().catch(() => null);
+    const theirs = selected.filter((tab) => tab.windowId !== ours);
+    const tab =
+      theirs.find((each) => each.windowId === front?.id) ??
+      theirs.sort((a, b) => b.lastAccessed - a.lastAccessed)[0];
+    return tab && this.#inSight(tab) ? this.describe(tab) : null;
+  }
+
+  /**
+   * An agent's tab that has strayed from the allowed sites can still be closed or sent back.
+   * @param {string} tabId
+   * @returns {Promise<chrome.tabs.Tab>}
+   */
+  async find(tabId) {
+    const valid = /^[1-9]\d{0,9}$/.test(tabId) && Number(tabId) < 2 ** 31;
+    const tab = valid && (await chrome.tabs.get(Number(tabId)).catch(() => null));
+    if (!tab || isPlaceholder(tab)) throw noSuchTab();
+    if (!this.#inSight(tab) && tab.windowId !== (await findAgentWindow())) throw siteNotAllowed();
+    return tab;
+  }
+
+  /** @param {chrome.tabs.Tab} tab throws unless a debugger may be attached to it */
+  vetForDebugging(tab) {
+    const refusal = tab.discarded ? discarded() : objection(tab.url, this.#settings);
+    if (refusal) throw this.isLeaving(tab) ? stillLoading() : refusal;
+  }
+
+  /** @param {chrome.tabs.Tab} tab @returns {boolean} whether an allowed page is on its way */
+  isLeaving(tab) {
+    return Boolean(tab.pendingUrl) && !objection(tab.pendingUrl, this.#settings);
+  }
+
+  /** @param {chrome.tabs.Tab} tab */
+  describe(tab) {
+    const url = tab.url || tab.pendingUrl || "";
+    const shown = this.#inSight(tab) || isBlank(url);
+    return {
+      id: String(tab.id),
+      title: shown ? (tab.title ?? "") : "",
+      url: shown ? url : withoutPath(url),
+      pinned: tab.pinned,
+      active: tab.active,
+      loading: tab.status === "loading",
+    };
+  }
+
+  /** @param {string} url where the tab will be sent once a debugger is attached */
+  async create(url) {
+    vetDestination(url, this.#settings);
+    const blank = !isData(url);
+    const { tab, created } = await openAgentTab(blank ? "about:blank" : url);
+    const { state } = await chrome.windows.get(tab.windowId);
+    return { id: String(tab.id), windowId: String(tab.windowId), created, state, blank };
+  }
+
+  /** @param {chrome.tabs.Tab} tab @param {boolean} activate */
+  async select(tab, activate) {
+    await chrome.tabs.update(tab.id, { active: true });
+    if (activate) await chrome.windows.update(tab.windowId, { focused: true });
+  }
+
+  /**
+   * For a tab that takes no debugger.
+   * @param {chrome.tabs.Tab} tab
+   * @param {?string} url null to reload
+   */
+  async load(tab, url) {
+    vetNavigation(url ?? tab.url, this.#settings);
+    await (url ? chrome.tabs.update(tab.id, { url }) : chrome.tabs.reload(tab.id));
+  }
+
+  /** A blank tab may have been written by any site. @param {chrome.tabs.Tab} tab */
+  #inSight(tab) {
+    return this.#settings.everywhere || !(isBlank(tab.url) || objection(tab.url, this.#settings));
+  }
+}

@@ -1,0 +1,36 @@
+// Wires the extension together. The browser may kill this worker and start it again at any time.
+
+import { Activity } from "./activity.js";
+import { FocusKeeper } from "./agent-window.js";
+import { Attachments, detachLeftovers } from "./attachments.js";
+import { Servers } from "./servers.js";
+import { followSettings, profileId } from "./settings.js";
+import { Tabs } from "./tabs.js";
+
+const TICK_MS = 1000;
+// An alarm keeps the worker alive, and starts it again. Unpacked extensions get one this often.
+const ALARM_SECONDS = 4;
+
+async function start() {
+  let tick = () => {};
+  const settings = await followSettings(() => tick());
+  await detachLeftovers();
+  const { actions } = await chrome.storage.session.get({ actions: [] });
+  const tabs = new Tabs(settings);
+  const attachments = new Attachments(settings, tabs);
+  const activity = new Activity(actions);
+  const relay = { settings, tabs, attachments, activity, focus: new FocusKeeper() };
+  const servers = new Servers(relay, await profileId());
+  tick = () => {
+    attachments.review();
+    servers.scan();
+  };
+  setInterval(tick, TICK_MS);
+  tick();
+}
+
+// Having a listener is what makes the browser start the worker for an event.
+for (const event of [chrome.alarms.onAlarm, chrome.runtime.onStartup]) event.addListener(() => {});
+chrome.alarms.create("stay-reachable", { periodInMinutes: ALARM_SECONDS / 60 });
+chrome.action.setBadgeBackgroundColor({ color: "#4f46e5" });
+start();

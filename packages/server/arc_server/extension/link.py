@@ -1,0 +1,101 @@
+"""Tabs and windows through the extension's own commands."""
+
+from contextlib import suppress
+
+from arc_core.tabs import Tab, Window
+from arc_server.browser import PageUnreachable, TabAsleep, TabLoading, TabNotFound
+from arc_server.chromium.link import AgentWindow, NewTab
+from arc_server.devtools.session import Disconnected, Json, Refused
+from arc_server.devtools.tab import TabSession
+from arc_server.extension.listener import Listener
+
+
+class NoDebugger(PageUnreachable):
+    """The tab is there, and the extension or the browser will not have it debugged."""
+
+    def __init__(self, refusal: Refused) -> None:
+        super().__init__(str(refusal))
+        self.code = refusal.code
+
+
+class ExtensionLink:
+    """A tab's id is the number that `chrome.tabs` gives it."""
+
+    name = "extension"
+    window_mode = "dedicated"
+
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+
+    async def version(self) -> str:
+        product: str = (await self._ask("Relay.version"))["product"]
+        return product
+
+    async def windows(self) -> list[Window]:
+        return [
+            Window(
+                id=window["id"],
+                tabs=tuple(map(_tab, window["tabs"])),
+                active_tab_id=next((tab["id"] for tab in window["tabs"] if tab["active"]), None),
+                is_agents=window["isAgents"],
+            )
+            for window in (await self._ask("Tabs.list"))["windows"]
+        ]
+
+    async def tab(self, tab_id: str) -> Tab:
+        return _tab(await self._ask("Tabs.get", tabId=tab_id))
+
+    async def is_loading(self, tab_id: str) -> bool:
+        return bool((await self._ask("Tabs.get", tabId=tab_id))["loading"])
+
+    async def active_tab(self) -> Tab | None:
+        tab = (await self._ask("Tabs.active"))["tab"]
+        return _tab(tab) if tab else None
+
+    async def create(self, url: str) -> NewTab:
+        new = await self._tell("Tabs.create", url=url)
+        placement = "minimized" if new["state"] == "minimized" else "unplaced"
+        window = AgentWindow(id=new["windowId"], created=new["created"], placement=placement)
+        return NewTab(new["id"], window, new["blank"])
+
+    async def close(self, tab_id: str) -> None:
+        await self._tell("Tabs.close", tabId=tab_id)
+
+    async def select(self, tab_id: str, *, activate: bool) -> None:
+        await self._tell("Tabs.select", tabId=tab_id, activate=activate)
+
+    async def load(self, tab_id: str, url: str | None) -> None:
+        """Navigate, or with no `url` reload, without a debugger."""
+        await self._tell("Tabs.load", tabId=tab_id, url=url)
+
+    async def attach(self, tab_id: str) -> TabSession:
+        connection = await self._listener.connection()
+        try:
+            attached = await self._tell("Tabs.attach", tabId=tab_id)
+        except Refused as refusal:
+            states = {TabAsleep.code: TabAsleep(), TabLoading.code: TabLoading()}
+            raise states.get(refusal.code, NoDebugger(refusal)) from None
+        except Disconnected as lost:
+            raise Disconnected("The extension went away.", sent=False) from lost
+        return TabSession(connection.browser.child(attached["sessionId"]), attached["frameId"])
+
+    async def aclose(self) -> None:
+        await self._listener.aclose()
+
+    async def _ask(self, method: str, **params: object) -> Json:
+        """For a command that changes nothing, and so may be sent again on a new connection."""
+        with suppress(Disconnected):
+            return await self._tell(method, **params)
+        return await self._tell(method, **params)
+
+    async def _tell(self, method: str, **params: object) -> Json:
+        try:
+            return await (await self._listener.connection()).browser.send(method, params)
+        except Refused as refusal:
+            if refusal.code == TabNotFound.code:
+                raise TabNotFound(str(params["tabId"])) from None
+            raise
+
+
+def _tab(tab: Json) -> Tab:
+    return Tab(tab["id"], tab["title"], tab["url"], "pinned" if tab["pinned"] else "unpinned")

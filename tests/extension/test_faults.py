@@ -1,0 +1,103 @@
+import asyncio
+
+from aiohttp import web
+from websockets.asyncio.server import serve
+
+from tests.support.agent import eventually
+
+
+async def test_a_discarded_tab_says_so_and_a_reload_wakes_it(arc, extension, site):
+    async with extension.users_tab(site.page("<title>Old</title>")) as users:
+        tab_id = await extension.evaluate(f"chrome.tabs.discard({users}).then((t) => `${{t.id}}`)")
+
+        reply = await arc.fails("execute_javascript", tab_id=tab_id, code="1")
+        assert reply["code"] == "tab_asleep" and "reload_tab" in reply["error"]
+
+        assert (await arc.call("reload_tab", tab_id=tab_id))["loaded"]
+        reply = await arc.call("execute_javascript", tab_id=tab_id, code="document.title")
+        assert reply["result"] == "Old"
+        await arc.call("close_tab", tab_id=tab_id)
+
+
+async def test_a_password_managers_frame_is_named_and_a_reload_removes_it(arc):
+    tab = await arc.open("<title>Sign in</title><input id=wants-menu>")
+
+    await tab.attempt("execute_javascript", code="document.querySelector('input').click()")
+
+    async def failure():
+        reply = await tab.attempt("wait_for_load")
+        return None if reply.ok else reply
+
+    reply = await eventually(failure)
+    assert reply["code"] == "foreign_frame" and "password manager" in reply["error"]
+    await tab.call("reload_tab")
+    assert await tab.evaluate("document.title") == "Sign in"
+
+
+async def test_a_killed_worker_comes_back_and_the_action_is_not_sent_again(arc, extension, site):
+    arrivals, release = asyncio.Queue(), asyncio.Event()
+
+    async def order(request):
+        arrivals.put_nowait(1)
+        await release.wait()
+        return web.Response()
+
+    tab = await arc.open("<title>Shop</title>")
+    code = f"const x = new XMLHttpRequest(); x.open('POST', '{site.route(order)}', false); x.send()"
+    ordering = asyncio.create_task(tab.fails("execute_javascript", code=code))
+    await arrivals.get()
+
+    await extension.chromium.cdp.send("Target.closeTarget", {"targetId": await extension.worker()})
+
+    assert "may have run" in (await ordering)["error"]
+    release.set()
+
+    async def title():
+        return (await tab.attempt("execute_javascript", code="document.title")).get("result")
+
+    assert await eventually(title, 60) == "Shop"
+    assert arrivals.empty()
+
+
+async def test_a_wrong_token_is_named_and_the_right_one_mends_it(arc, extension):
+    await arc.call("list_tabs")
+    await extension.choose(token="0" * 48)
+    await extension.showing("wrong-token")
+
+    reply = await arc.fails("list_tabs")
+    assert reply["code"] == "extension_wrong_token" and "extension install" in reply["error"]
+
+    await extension.choose(token=extension.token)
+    await extension.showing("connected")
+    await arc.call("list_tabs")
+
+
+async def test_a_web_page_cannot_open_the_socket(arc, extension):
+    tab = await arc.open("<p>Curious")
+    (server,) = [s for s in await extension.showing("connected") if s["label"] == "writer"]
+
+    code = f"""await new Promise((done) => {{
+      const socket = new WebSocket("ws://127.0.0.1:{server["port"]}/");
+      socket.onopen = socket.onerror = (event) => done(event.type);
+    }})"""
+    assert await tab.evaluate(code) == "error"
+
+
+async def test_a_server_without_the_token_gets_neither_the_token_nor_an_answer(extension):
+    heard = asyncio.Queue()
+
+    async def pretend(peer):
+        await peer.send(f'{{"nonce": "{"a" * 64}"}}')
+        hello = await peer.recv()
+        # The extension's own proof, sent back to it.
+        await peer.send(hello)
+        await peer.send('{"id": 1, "method": "Tabs.list"}')
+        heard.put_nowait([hello, *[message async for message in peer]])
+
+    def plain(peer, request):
+        return None if "Upgrade" in request.headers else peer.respond(403, "")
+
+    async with serve(pretend, "127.0.0.1", extension.ports[-1], process_request=plain):
+        (hello,) = await asyncio.wait_for(heard.get(), 30)
+
+    assert extension.token not in hello

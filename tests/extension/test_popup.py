@@ -1,0 +1,121 @@
+import json
+
+import pytest
+
+from tests.support.agent import eventually
+
+
+class Popup:
+    def __init__(self, chromium, target_id):
+        self.chromium = chromium
+        self.id = target_id
+
+    async def evaluate(self, expression):
+        return await self.chromium.evaluate(self.id, expression)
+
+    async def shows(self, text):
+        async def found():
+            whole = await self.evaluate("document.body?.innerText ?? ''")
+            return text in whole and whole
+
+        return await eventually(found)
+
+    async def press(self, selector):
+        await self.evaluate(f"document.querySelector({json.dumps(selector)}).click()")
+
+    async def enter(self, field, text):
+        await self.evaluate(f"{field}.value = {json.dumps(text)}")
+        await self.press(f"#{field} + button")
+
+
+@pytest.fixture
+async def popup(extension):
+    chromium = extension.chromium
+    popup = Popup(chromium, await chromium.open(f"{extension.origin}/popup.html", background=True))
+    await popup.shows("Version ")
+    yield popup
+    await chromium.cdp.send("Target.closeTarget", {"targetId": popup.id})
+
+
+async def refused_with(code, tab):
+    async def refused():
+        return (await tab.attempt("execute_javascript", code="1")).get("code") == code
+
+    return await eventually(refused)
+
+
+async def test_it_pairs_and_shows_who_is_connected(popup, arc, extension):
+    await popup.press("#unpair")
+    await popup.shows("Not paired")
+
+    await popup.enter("token", "mistyped")
+    await popup.shows("Wrong token")
+
+    await popup.enter("token", f" {extension.token}\t")
+    assert "Pairing token" not in await popup.shows("1 agent connected: writer")
+
+
+async def test_its_switches_stop_an_agent(popup, arc):
+    tab = await arc.open("<p>Work")
+
+    await popup.press("#scripts")
+    assert await refused_with("scripts_off", tab)
+
+    await popup.press("#enabled")
+    await popup.shows("Paused")
+    assert await refused_with("extension_off", tab)
+
+
+async def test_sites_are_added_and_removed(popup, arc, site):
+    tab = await arc.open("<p>Work")
+
+    await popup.press("#everywhere")
+    await popup.shows("No site is allowed")
+    assert await refused_with("site_not_allowed", tab)
+
+    await popup.enter("site", "not a host")
+    await popup.shows("Give a host")
+    await popup.enter("site", site.url("some/page?q=1"))
+    await popup.shows(f"127.0.0.1:{site.port}\n×")
+    assert await refused_with(None, tab)
+
+    await popup.press("#sites button")
+    assert await refused_with("site_not_allowed", tab)
+
+
+async def test_it_lists_the_last_50_actions_without_values_or_paths(popup, arc, site):
+    tabs = [await arc.open(site.page("<p>", host=host)) for host in ("127.0.0.1", "localhost")]
+    for _ in range(26):
+        for tab in tabs:
+            await tab.evaluate("'hunter2'")
+    await arc.fails("open_url", url="chrome://version/")
+
+    text = await popup.shows("Refused")
+
+    assert await popup.evaluate("document.querySelectorAll('#actions li').length") == 50
+    assert "Run a script" in text and f"writer · localhost:{site.port}" in text
+    assert "hunter2" not in text and "made/" not in text
+    assert await popup.evaluate("document.body.offsetHeight") <= 600
+
+
+async def test_which_addresses_a_site_takes_in(popup):
+    cases = [
+        ("example.com", "https://example.com/", True),
+        ("https://Example.com/path", "http://mail.example.com.:81/", True),
+        ("*.example.com", "blob:https://a.example.com/1", True),
+        ("bücher.test", "https://xn--bcher-kva.test/", True),
+        ("example.com:443", "https://example.com/", True),
+        ("example.com:80", "https://example.com/", False),
+        ("[::1]:3000", "http://[::1]:3000/", True),
+        ("example.com", "https://notexample.com/", False),
+        ("example.com", "https://example.com.evil.test/", False),
+        ("example.com", "https://example.com@evil.test/", False),
+        ("example.com", "https://evil.test\\@example.com/", False),
+        ("example.com", "view-source:https://example.com/", False),
+        ("google.com", "https://chromewebstore.google.com/", False),
+    ]
+    judged = await popup.evaluate(
+        f"""import("./sites.js").then(({{ objection, siteOf }}) => {json.dumps(cases)}.map(
+          ([site, url]) => [site, url, !objection(url, {{ sites: [siteOf(site)] }})]))"""
+    )
+    assert list(map(tuple, judged)) == cases

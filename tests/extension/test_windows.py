@@ -1,0 +1,70 @@
+"""Where agents' tabs go, and several agents in one browser."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import psutil
+from aiohttp import web
+
+from tests.support.agent import start_agent
+
+FOCUS = """Promise.all([chrome.windows.getLastFocused(), chrome.tabs.query({ active: true })])
+  .then(([front, selected]) => [front.id, selected.map((tab) => tab.url).sort()])"""
+
+
+async def test_agent_tabs_share_one_window_and_leave_the_focus_alone(arc, extension):
+    users = await extension.evaluate("chrome.windows.getLastFocused().then((w) => w.id)")
+
+    first, second = await arc.open("<p>One"), await arc.open("<p>Two")
+
+    rows = {row["id"]: row for row in (await arc.call("list_tabs"))["tabs"]}
+    assert len(rows) == 3
+    assert rows[first.id]["windowId"] == rows[second.id]["windowId"] != str(users)
+    assert [row["url"] for row in rows.values() if row["isActive"]] == ["about:blank"]
+    placeholder = f"{extension.origin}/agent-window.html"
+    assert await extension.evaluate(FOCUS) == [users, ["about:blank", placeholder]]
+
+
+async def test_a_strict_cookie_goes_with_the_first_request_of_a_tab(arc, site):
+    async def account(request):
+        headers = {"Set-Cookie": "member=yes; SameSite=Strict; Path=" + request.path}
+        return web.Response(text=request.cookies.get("member", "no"), headers=headers)
+
+    url = site.route(account)
+
+    assert [await (await arc.open(url)).text() for _ in range(2)] == ["no", "yes"]
+
+
+async def test_three_agents_work_at_once_and_two_finish_when_the_first_is_killed(
+    arc, extension, site
+):
+    async with AsyncExitStack() as stack:
+        others = set(psutil.Process().children())
+        first = await stack.enter_async_context(start_agent(extension.environ(), site))
+        (doomed,) = set(psutil.Process().children()) - others
+        third = start_agent(extension.environ(ARC_MCP_LABEL="third"), site)
+        agents = [first, arc, await stack.enter_async_context(third)]
+        tabs = await asyncio.gather(*(a.open(f"<title>{n}</title>") for n, a in enumerate(agents)))
+
+        async def work(tab):
+            return [await tab.evaluate("document.title += '+'") for _ in range(3)][-1]
+
+        assert await asyncio.gather(*map(work, tabs)) == ["0+++", "1+++", "2+++"]
+        doomed.kill()
+
+        assert await asyncio.gather(*map(work, tabs[1:])) == ["1++++++", "2++++++"]
+        await extension.detached_from(tabs[0].id)
+        await extension.evaluate(f"chrome.tabs.remove([{tabs[0].id}, {tabs[2].id}])")
+
+
+async def test_an_agent_keeps_a_tab_that_another_has_let_go_and_sees_its_dialog(arc, extension):
+    tab = await arc.open("<p>Shared")
+    assert (await tab.fails("execute_javascript", code="confirm('Sure?')"))["code"] == "dialog_open"
+
+    async with extension.link() as link:
+        session = await link.attach(tab.id)
+        assert await session.until(lambda: bool(session.dialog), 30)
+        assert session.dialog.message == "Sure?"
+
+    assert await extension.is_attached(tab.id)
+    assert (await tab.fails("execute_javascript", code="1"))["dialog"]["message"] == "Sure?"

@@ -1,0 +1,142 @@
+"""The extension, unpacked by the real command and loaded in a headless Chromium."""
+
+import asyncio
+import json
+import os
+import socket
+import tempfile
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+
+from arc_core.errors import ToolError
+from arc_server.clock import Clock
+from arc_server.extension import bundle
+from arc_server.extension.link import ExtensionLink
+from arc_server.extension.listener import Listener
+from arc_server.extension.pairing import TokenFile
+from tests.support.agent import SERVER, eventually
+from tests.support.chromium import start_chromium
+
+
+@contextmanager
+def reserved_ports(count):
+    """Held without listening: a server can take one, and no other test is given it."""
+    with ExitStack() as stack:
+        holders = [stack.enter_context(socket.socket()) for _ in range(count)]
+        for holder in holders:
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            holder.bind(("127.0.0.1", 0))
+        yield sorted(holder.getsockname()[1] for holder in holders)
+
+
+class Extension:
+    def __init__(self, state, ports):
+        self.state = state
+        self.folder = state / "extension"
+        self.ports = ports
+        self.origin = bundle.origin()
+        self.chromium = None
+
+    def environ(self, **more):
+        """For a server on the `extension` back end."""
+        return {
+            "PATH": os.environ["PATH"],
+            "ARC_MCP_BROWSER": "extension",
+            "ARC_MCP_EXTENSION_PORTS": ",".join(map(str, self.ports)),
+            "ARC_MCP_STATE_DIR": str(self.state),
+            "ARC_MCP_DATA_DIR": str(self.state / "data"),
+        } | more
+
+    async def install(self):
+        process = await asyncio.create_subprocess_exec(
+            SERVER, "extension", "install", env=self.environ(), stdout=asyncio.subprocess.PIPE
+        )
+        printed, _ = await process.communicate()
+        self.token = (self.state / "extension-token").read_text().strip()
+        assert self.token in printed.decode()
+
+    async def worker(self):
+        """The id of the worker's target, if it runs."""
+        workers = await self.chromium.targets("service_worker")
+        return next((w["targetId"] for w in workers if w["url"].startswith(self.origin)), None)
+
+    async def evaluate(self, expression):
+        """With the extension's own permissions."""
+
+        async def started():
+            with suppress(ToolError):
+                worker = await self.worker()
+                asked = "Boolean(globalThis.chrome?.storage)"
+                return worker and await self.chromium.evaluate(worker, asked) and worker
+
+        return await self.chromium.evaluate(await eventually(started, 60), expression)
+
+    async def choose(self, **settings):
+        """As the popup does. Returns once the worker has been told."""
+        await self.evaluate(
+            f"""new Promise((told) => {{
+              const {{ local }} = chrome.storage;
+              local.onChanged.addListener(function once() {{
+                local.onChanged.removeListener(once);
+                setTimeout(told);
+              }});
+              local.set({{ ...{json.dumps(settings)}, touched: Math.random() }});
+            }})"""
+        )
+
+    async def showing(self, state):
+        """Wait until the popup would show a server in this state, and return all such."""
+
+        async def found():
+            servers = (await self.evaluate("chrome.storage.session.get()")).get("servers", [])
+            return [server for server in servers if server["state"] == state]
+
+        return await eventually(found)
+
+    async def is_attached(self, tab_id):
+        asked = f"chrome.debugger.sendCommand({{tabId: {tab_id}}}, 'Target.getTargetInfo')"
+        return await self.evaluate(f"{asked}.then(() => true, () => false)")
+
+    async def detached_from(self, tab_id):
+        async def detached():
+            return not await self.is_attached(tab_id)
+
+        await eventually(detached)
+
+    @asynccontextmanager
+    async def users_tab(self, url):
+        """The id of a loaded tab in the background of the user's window."""
+        target_id = await self.chromium.open(url, background=True)
+
+        async def loaded():
+            tabs = await self.evaluate("chrome.tabs.query({ status: 'complete' })")
+            return [t["id"] for t in tabs if t["url"].startswith(url) and t["autoDiscardable"]]
+
+        try:
+            yield str((await eventually(loaded))[0])
+        finally:
+            with suppress(ToolError):
+                await self.chromium.cdp.send("Target.closeTarget", {"targetId": target_id})
+
+    @asynccontextmanager
+    async def link(self):
+        """A paired server in this process."""
+        listener = Listener(self.ports, TokenFile(self.state), "bare", Clock())
+        listener.listen()
+        try:
+            await self.choose()  # It looks for servers at each change.
+            yield ExtensionLink(listener)
+        finally:
+            await listener.aclose()
+
+
+@asynccontextmanager
+async def start_extension(*others, ports=1):
+    """Paired already. `others` are the folders of further extensions."""
+    with tempfile.TemporaryDirectory(prefix="extension-") as state, reserved_ports(ports) as held:
+        extension = Extension(Path(state), held)
+        await extension.install()
+        folders = ",".join(map(str, [extension.folder, *others]))
+        async with start_chromium(f"--load-extension={folders}") as extension.chromium:
+            await extension.choose(token=extension.token)
+            yield extension
