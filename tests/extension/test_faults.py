@@ -8,7 +8,8 @@ from tests.support.agent import eventually
 
 async def test_a_discarded_tab_says_so_and_a_reload_wakes_it(arc, extension, site):
     async with extension.users_tab(site.page("<title>Old</title>")) as users:
-        tab_id = await extension.evaluate(f"chrome.tabs.discard({users}).then((t) => `${{t.id}}`)")
+        discarded = await extension.evaluate(f"chrome.tabs.discard({extension.number(users)})")
+        tab_id = await extension.tab_id(discarded["id"])
 
         reply = await arc.fails("execute_javascript", tab_id=tab_id, code="1")
         assert reply["code"] == "tab_asleep" and "reload_tab" in reply["error"]
@@ -101,3 +102,18 @@ async def test_a_server_without_the_token_gets_neither_the_token_nor_an_answer(e
         (hello,) = await asyncio.wait_for(heard.get(), 30)
 
     assert extension.token not in hello
+
+
+async def test_after_a_browser_restart_old_ids_are_refused_and_work_goes_on(arc, extension):
+    old = await arc.open("<title>Before</title>")
+
+    await extension.chromium.stop()
+    await extension.chromium.start()
+    await extension.choose(token=extension.token)  # A killed browser may not have saved it.
+    await extension.showing("connected")
+
+    new = await arc.open("<title>After</title>")
+    assert await new.evaluate("document.title") == "After"
+    same_number = f"{old.id.partition('-')[0]}-{extension.number(new.id)}"
+    for tab_id in (old.id, same_number):
+        assert (await arc.fails("close_tab", tab_id=tab_id))["code"] == "tab_not_found"

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import psutil
 from aiohttp import web
 
-from tests.support.agent import start_agent
+from tests.support.agent import SERVER, start_agent
 
 FOCUS = """Promise.all([chrome.windows.getLastFocused(), chrome.tabs.query({ active: true })])
   .then(([front, selected]) => [front.id, selected.map((tab) => tab.url).sort()])"""
@@ -54,7 +54,7 @@ async def test_three_agents_work_at_once_and_two_finish_when_the_first_is_killed
 
         assert await asyncio.gather(*map(work, tabs[1:])) == ["1++++++", "2++++++"]
         await extension.detached_from(tabs[0].id)
-        await extension.evaluate(f"chrome.tabs.remove([{tabs[0].id}, {tabs[2].id}])")
+        await extension.evaluate(f"chrome.tabs.remove({[extension.number(t.id) for t in tabs[::2]]})")
 
 
 async def test_an_agent_keeps_a_tab_that_another_has_let_go_and_sees_its_dialog(arc, extension):
@@ -68,3 +68,12 @@ async def test_an_agent_keeps_a_tab_that_another_has_let_go_and_sees_its_dialog(
 
     assert await extension.is_attached(tab.id)
     assert (await tab.fails("execute_javascript", code="1"))["dialog"]["message"] == "Sure?"
+
+
+async def test_doctor_finds_the_extension(extension):
+    doctor = await asyncio.create_subprocess_exec(
+        SERVER, "doctor", env=extension.environ(), stdout=asyncio.subprocess.PIPE
+    )
+    said, _ = await doctor.communicate()
+
+    assert doctor.returncode == 0 and b"ok    Extension" in said

@@ -93,8 +93,17 @@ class Extension:
 
         return await eventually(found)
 
+    @staticmethod
+    def number(tab_id):
+        """The id by which `chrome.tabs` knows the tab."""
+        return int(tab_id.partition("-")[2])
+
+    async def tab_id(self, number):
+        return f"{(await self.evaluate('chrome.storage.session.get()'))['name']}-{number}"
+
     async def is_attached(self, tab_id):
-        asked = f"chrome.debugger.sendCommand({{tabId: {tab_id}}}, 'Target.getTargetInfo')"
+        target = f"{{tabId: {self.number(tab_id)}}}"
+        asked = f"chrome.debugger.sendCommand({target}, 'Target.getTargetInfo')"
         return await self.evaluate(f"{asked}.then(() => true, () => false)")
 
     async def detached_from(self, tab_id):
@@ -113,7 +122,7 @@ class Extension:
             return [t["id"] for t in tabs if t["url"].startswith(url) and t["autoDiscardable"]]
 
         try:
-            yield str((await eventually(loaded))[0])
+            yield await self.tab_id((await eventually(loaded))[0])
         finally:
             with suppress(ToolError):
                 await self.chromium.cdp.send("Target.closeTarget", {"targetId": target_id})

@@ -59,6 +59,7 @@ CHECKS: Mapping[str, str] = {
     "arc": "arc_server.apple_events.checks:apple_event_checks",
     "devtools": "arc_server.chromium.checks:devtools_checks",
     "launch": "arc_server.chromium.checks:launch_checks",
+    "extension": "arc_server.extension.checks:extension_checks",
 }
 
 

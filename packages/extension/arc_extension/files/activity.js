@@ -8,6 +8,7 @@ const SAVE_MS = 150;
 // An action is followed by reads that see what came of it. Those are part of it.
 const AFTERMATH_MS = 2000;
 const READ = "Read the page";
+const BOOKKEEPING = /^(ping|watch|quiet|openedFrom|guard\w*|\w*[oO]utcome)$/;
 
 const NAMES = {
   "DOM.setFileInputFiles": "Upload a file",
@@ -24,6 +25,11 @@ const NAMES = {
   "Tabs.close": "Close a tab",
   "Tabs.load": "Go to a page",
   "Tabs.select": "Show a tab",
+  pressKey: "Press a key",
+  selectOption: "Choose an option",
+  setField: "Fill",
+  submitFields: "Submit a form",
+  traverse: "Go back or forward",
 };
 
 /**
@@ -41,10 +47,10 @@ export function nameOf(method, params) {
   if (carriesScript(params)) return "Run a script";
   if (method !== "Runtime.callFunctionOn") return NAMES[method];
   try {
-    const { op, acts, args } = JSON.parse(params.arguments[1].value);
-    if (!acts) return op === "ping" ? undefined : READ;
-    const verb = [args.action, op].find((word) => /^[a-zA-Z_]{1,24}$/.test(word ?? ""));
-    const words = verb.replace(/_|(?=[A-Z])/g, " ").toLowerCase();
+    const { op, acts } = JSON.parse(params.arguments[1].value);
+    if (!acts) return BOOKKEEPING.test(op) ? undefined : READ;
+    if (Object.hasOwn(NAMES, op)) return NAMES[op];
+    const words = op.slice(0, 24).replace(/(?=[A-Z])/g, " ").toLowerCase();
     return words[0].toUpperCase() + words.slice(1);
   } catch {
     return READ;

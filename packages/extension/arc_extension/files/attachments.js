@@ -103,7 +103,8 @@ export class Attachments {
     } catch (error) {
       this.#forget(attachment);
       await detach(tab.id);
-      if (this.#tabs.isLeaving(await this.#tabs.find(String(tab.id)))) throw stillLoading();
+      const now = await this.#tabs.find(this.#tabs.idOf(tab));
+      if (this.#tabs.isLeaving(now)) throw stillLoading();
       if (error.message.includes("different extension")) throw foreignFrame();
       throw /^Cannot (access|attach)/.test(error.message) ? browserPage() : error;
     }

@@ -35,9 +35,12 @@ export async function followSettings(changed) {
   return settings;
 }
 
-/** @returns {Promise<string>} a name for this browser profile, by which a server keeps to it */
-export async function profileId() {
-  const { profile } = await chrome.storage.local.get({ profile: crypto.randomUUID() });
-  await chrome.storage.local.set({ profile });
-  return profile;
+/**
+ * @param {chrome.storage.StorageArea} area
+ * @returns {Promise<string>} a random name that lasts as long as what is stored there
+ */
+export async function nameIn(area) {
+  const { name } = await area.get({ name: crypto.randomUUID().slice(0, 6) });
+  await area.set({ name });
+  return name;
 }

@@ -7,10 +7,15 @@ import { isBlank, objection, withoutPath } from "./sites.js";
 
 export class Tabs {
   #settings;
+  #run;
 
-  /** @param {import("./settings.js").Settings} settings */
-  constructor(settings) {
+  /**
+   * @param {import("./settings.js").Settings} settings
+   * @param {string} run begins every id, so that none means another tab after a restart
+   */
+  constructor(settings, run) {
     this.#settings = settings;
+    this.#run = run;
   }
 
   /** @returns {Promise<object[]>} the windows, the one last in front first */
@@ -48,8 +53,9 @@ export class Tabs {
    * @returns {Promise<chrome.tabs.Tab>}
    */
   async find(tabId) {
-    const valid = /^[1-9]\d{0,9}$/.test(tabId) && Number(tabId) < 2 ** 31;
-    const tab = valid && (await chrome.tabs.get(Number(tabId)).catch(() => null));
+    const [, run, number] = tabId.match(/^(\w+)-([1-9]\d{0,9})$/) ?? [];
+    const valid = run === this.#run && Number(number) < 2 ** 31;
+    const tab = valid && (await chrome.tabs.get(Number(number)).catch(() => null));
     if (!tab || isPlaceholder(tab)) throw noSuchTab();
     if (!this.#inSight(tab) && tab.windowId !== (await findAgentWindow())) throw siteNotAllowed();
     return tab;
@@ -67,11 +73,16 @@ export class Tabs {
   }
 
   /** @param {chrome.tabs.Tab} tab */
+  idOf(tab) {
+    return `${this.#run}-${tab.id}`;
+  }
+
+  /** @param {chrome.tabs.Tab} tab */
   describe(tab) {
     const url = tab.url || tab.pendingUrl || "";
     const shown = this.#inSight(tab) || isBlank(url);
     return {
-      id: String(tab.id),
+      id: this.idOf(tab),
       title: shown ? (tab.title ?? "") : "",
       url: shown ? url : withoutPath(url),
       pinned: tab.pinned,
@@ -86,7 +97,7 @@ export class Tabs {
     const blank = !isData(url);
     const { tab, created } = await openAgentTab(blank ? "about:blank" : url);
     const { state } = await chrome.windows.get(tab.windowId);
-    return { id: String(tab.id), windowId: String(tab.windowId), created, state, blank };
+    return { id: this.idOf(tab), windowId: String(tab.windowId), created, state, blank };
   }
 
   /** @param {chrome.tabs.Tab} tab @param {boolean} activate */

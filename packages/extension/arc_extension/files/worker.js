@@ -4,7 +4,7 @@ import { Activity } from "./activity.js";
 import { FocusKeeper } from "./agent-window.js";
 import { Attachments, detachLeftovers } from "./attachments.js";
 import { Servers } from "./servers.js";
-import { followSettings, profileId } from "./settings.js";
+import { followSettings, nameIn } from "./settings.js";
 import { Tabs } from "./tabs.js";
 
 const TICK_MS = 1000;
@@ -16,11 +16,11 @@ async function start() {
   const settings = await followSettings(() => tick());
   await detachLeftovers();
   const { actions } = await chrome.storage.session.get({ actions: [] });
-  const tabs = new Tabs(settings);
+  const tabs = new Tabs(settings, await nameIn(chrome.storage.session));
   const attachments = new Attachments(settings, tabs);
   const activity = new Activity(actions);
   const relay = { settings, tabs, attachments, activity, focus: new FocusKeeper() };
-  const servers = new Servers(relay, await profileId());
+  const servers = new Servers(relay, await nameIn(chrome.storage.local));
   tick = () => {
     attachments.review();
     servers.scan();

@@ -19,7 +19,7 @@ class NoDebugger(PageUnreachable):
 
 
 class ExtensionLink:
-    """A tab's id is the number that `chrome.tabs` gives it."""
+    """A tab's id names the browser's run, and then the number that `chrome.tabs` gives it."""
 
     name = "extension"
     window_mode = "dedicated"

@@ -1,0 +1,153 @@
+"""The `devtools` back end, on a browser that it finds through DevToolsActivePort."""
+
+import asyncio
+
+import pytest
+from aiohttp import web
+
+from tests.support.agent import eventually, start_agent
+
+
+@pytest.fixture(scope="module")
+async def running_agent(chromium, site):
+    environ = chromium.environ(ARC_MCP_CDP_PORT="", ARC_MCP_PROFILE_DIR=str(chromium.profile))
+    async with start_agent(environ, site) as agent:
+        yield agent
+
+
+@pytest.fixture
+async def arc(running_agent):
+    yield running_agent
+    await running_agent.close_opened()
+
+
+@pytest.fixture
+async def users_tab(chromium, site):
+    """Opens a loaded tab in the background of the user's window."""
+    opened = []
+
+    async def open_one(html):
+        opened.append(await chromium.open(site.page(f"<title>Theirs</title>{html}"), background=True))
+
+        async def loaded():
+            return any(
+                (page["targetId"], page["title"]) == (opened[-1], "Theirs")
+                for page in await chromium.pages()
+            )
+
+        await eventually(loaded)
+        return opened[-1]
+
+    yield open_one
+    await asyncio.wait([chromium.cdp.begin("Target.closeTarget", {"targetId": t}) for t in opened])
+
+
+async def window_of(chromium, tab_id):
+    return await chromium.cdp.send("Browser.getWindowForTarget", {"targetId": tab_id})
+
+
+async def test_an_agent_tab_gets_a_minimized_window_and_the_users_stays_in_front(
+    arc, chromium, users_tab
+):
+    tab = await arc.open("<button onclick='this.remove()'>Go</button>")
+    await tab.click("text=Go")
+
+    ours, theirs = await window_of(chromium, tab.id), await window_of(chromium, chromium.users_tab)
+    assert ours["windowId"] != theirs["windowId"]
+    assert ours["bounds"]["windowState"] == "minimized"
+    # A new tab lands in the window that was last active.
+    assert (await window_of(chromium, await users_tab("")))["windowId"] == theirs["windowId"]
+    rows = (await arc.call("list_tabs"))["tabs"]
+    assert [row["id"] for row in rows if row["isActive"]] == [chromium.users_tab]
+
+
+async def test_only_tabs_in_use_are_attached_and_a_stuck_one_stalls_nothing(
+    arc, chromium, users_tab
+):
+    stuck = await users_tab("")
+    async with chromium.attached(stuck) as session:
+        paused = asyncio.Event()
+        session.on("Debugger.paused", lambda _: paused.set())
+        await session.send("Debugger.enable")
+        session.begin("Runtime.evaluate", {"expression": "debugger"})
+        await paused.wait()
+
+        tab = await arc.open("<title>Ours</title>")
+        assert stuck in {row["id"] for row in (await arc.call("list_tabs"))["tabs"]}
+
+    async def only_ours():
+        return [p["targetId"] for p in await chromium.pages() if p["attached"]] == [tab.id]
+
+    assert await eventually(only_ours)
+
+
+async def test_a_frozen_tab_is_thawed_for_use(arc, chromium, users_tab):
+    frozen = await users_tab("<script>document.onresume = () => document.title = 'Thawed'</script>")
+    async with chromium.attached(frozen) as session:
+        await session.send("Page.setWebLifecycleState", {"state": "frozen"})
+
+        reply = await arc.call("execute_javascript", tab_id=frozen, code="document.title")
+
+    assert reply["result"] == "Thawed"
+
+
+async def test_a_crashed_tab_says_so_and_a_reload_brings_it_back(arc, chromium):
+    tab = await arc.open("<title>Fragile</title>")
+    async with chromium.attached(tab.id) as session:
+        crashed = asyncio.Event()
+        session.on("Inspector.targetCrashed", lambda _: crashed.set())
+        session.begin("Page.crash")
+        await crashed.wait()
+
+    assert "reload_tab" in (await tab.fails("execute_javascript", code="1"))["error"]
+    await tab.call("reload_tab")
+    assert await tab.evaluate("document.title") == "Fragile"
+
+
+async def test_a_dialog_hangs_nothing(arc):
+    tab = await arc.open("<title>Asks</title>")
+
+    opened = await tab.fails("execute_javascript", code="prompt('Name?', 'Ada')")
+    blocked = await tab.fails("execute_javascript", code="1")
+
+    assert opened["dialog"] == {"type": "prompt", "message": "Name?", "defaultPrompt": "Ada"}
+    assert blocked["code"] == "dialog_open" and "nothing ran" in blocked["error"]
+    await tab.call("close_tab")
+
+
+async def test_a_tab_whose_page_opens_a_dialog_as_it_loads_is_still_handed_over(arc, site):
+    reply = await arc.attempt("open_url", url=site.page("<script>alert('Hello')</script>"))
+
+    assert reply["dialog"]["message"] == "Hello"
+    await arc.call("close_tab", tab_id=reply["tab"]["id"])
+
+
+@pytest.mark.parametrize("lacking", [{"space": "Work"}, {"little_arc": True}])
+async def test_what_only_arc_has_is_refused_and_opens_nothing(arc, chromium, lacking):
+    before = len(await chromium.pages())
+
+    assert (await arc.fails("open_url", url="about:blank", **lacking))["code"] == "unsupported"
+    assert len(await chromium.pages()) == before
+
+
+async def test_a_restart_cuts_an_action_off_once_and_the_next_call_reconnects(arc, chromium, site):
+    arrivals = asyncio.Queue()
+
+    async def order(request):
+        arrivals.put_nowait(1)
+        await site.closing.wait()
+        return web.Response()
+
+    old = await arc.open("<title>Shop</title>")
+    code = f"const x = new XMLHttpRequest(); x.open('POST', '{site.route(order)}', false); x.send()"
+    ordering = asyncio.create_task(old.fails("execute_javascript", code=code))
+    await arrivals.get()
+
+    await chromium.stop()
+    assert "may have run" in (await ordering)["error"]
+    assert (await arc.fails("list_tabs"))["code"] == "no_debugging_port"
+    await chromium.start()
+
+    assert (await old.fails("execute_javascript", code="1"))["code"] == "tab_not_found"
+    assert await (await arc.open("<p>Back")).text() == "Back"
+    assert arrivals.empty()
