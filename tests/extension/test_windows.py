@@ -54,7 +54,9 @@ async def test_three_agents_work_at_once_and_two_finish_when_the_first_is_killed
 
         assert await asyncio.gather(*map(work, tabs[1:])) == ["1++++++", "2++++++"]
         await extension.detached_from(tabs[0].id)
-        await extension.evaluate(f"chrome.tabs.remove({[extension.number(t.id) for t in tabs[::2]]})")
+        await extension.evaluate(
+            f"chrome.tabs.remove({[extension.number(t.id) for t in tabs[::2]]})"
+        )
 
 
 async def test_an_agent_keeps_a_tab_that_another_has_let_go_and_sees_its_dialog(arc, extension):

@@ -22,7 +22,12 @@ def script(path, text):
 
 @pytest.fixture
 def environ(tmp_path):
-    quiet = shlex.join([find_program(os.environ.get("ARC_MCP_EXECUTABLE")), *(f for f in FLAGS if f != "--headless")])
+    quiet = shlex.join(
+        [
+            find_program(os.environ.get("ARC_MCP_EXECUTABLE")),
+            *(f for f in FLAGS if f != "--headless"),
+        ]
+    )
     return {
         "ARC_MCP_EXECUTABLE": script(tmp_path / "browser", f'exec {quiet} "$@"'),
         "ARC_MCP_STATE_DIR": str(tmp_path / "state"),

@@ -27,7 +27,9 @@ async def users_tab(chromium, site):
     opened = []
 
     async def open_one(html):
-        opened.append(await chromium.open(site.page(f"<title>Theirs</title>{html}"), background=True))
+        opened.append(
+            await chromium.open(site.page(f"<title>Theirs</title>{html}"), background=True)
+        )
 
         async def loaded():
             return any(

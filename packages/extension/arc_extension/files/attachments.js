@@ -7,8 +7,27 @@ const PROTOCOL_VERSION = "1.3";
 // The browser gives one reason for all three.
 const DETACHED = "The tab closed, went to a browser page, or got a frame of another extension.";
 
+/**
+ * The browser refuses even this while the tab holds a frame of another extension.
+ * @param {number} tabId
+ * @returns {Promise<boolean>} whether the tab is free of our debugger
+ */
+const detach = (tabId) =>
+  chrome.debugger.detach({ tabId }).then(
+    () => true,
+    (error) => !error.message.startsWith("Cannot access"),
+  );
+
 /** @param {number} tabId */
-const detach = (tabId) => chrome.debugger.detach({ tabId }).catch(() => {});
+async function attach(tabId) {
+  try {
+    await chrome.debugger.attach({ tabId }, PROTOCOL_VERSION);
+  } catch (error) {
+    if (!error.message.includes("already attached")) throw error;
+    await detach(tabId);
+    await chrome.debugger.attach({ tabId }, PROTOCOL_VERSION);
+  }
+}
 
 /** One tab's attaching and detaching take turns. @param {number} tabId @param {Function} work */
 const inTurn = (tabId, work) => navigator.locks.request(`tab-${tabId}`, work);
@@ -23,6 +42,8 @@ export async function detachLeftovers() {
 export class Attachments {
   /** @type {Map<number, Attachment>} */
   #byTab = new Map();
+  /** Tabs from which the debugger could not be taken yet. @type {Set<number>} */
+  #stuck = new Set();
   #settings;
   #tabs;
 
@@ -82,6 +103,7 @@ export class Attachments {
 
   /** Let go of the tabs that are idle or no longer allowed. */
   review() {
+    for (const tabId of this.#stuck) this.#free(tabId);
     for (const each of this.#byTab.values()) {
       if (each.idle) this.#end(each);
       else this.#review(each);
@@ -96,7 +118,7 @@ export class Attachments {
   async #attach(tab) {
     const attachment = new Attachment(tab, this.#settings);
     try {
-      await chrome.debugger.attach({ tabId: tab.id }, PROTOCOL_VERSION);
+      await attach(tab.id);
       this.#byTab.set(tab.id, attachment);
       await attachment.start();
       return attachment;
@@ -119,7 +141,14 @@ export class Attachments {
 
   #end(attachment, why) {
     this.#forget(attachment, why);
-    inTurn(attachment.tabId, () => detach(attachment.tabId));
+    this.#free(attachment.tabId);
+  }
+
+  #free(tabId) {
+    inTurn(tabId, async () => {
+      if (this.#byTab.has(tabId) || (await detach(tabId))) this.#stuck.delete(tabId);
+      else this.#stuck.add(tabId);
+    });
   }
 
   #forget(attachment, why) {
