@@ -90,6 +90,7 @@ class OnTab(Arguments):
 
 
 TimeoutMs = Annotated[float, Field(ge=0, le=30000)]
+Count = Annotated[int, Field(ge=0)]
 
 
 def _coerce(name: str, field: FieldInfo, value: object) -> object:

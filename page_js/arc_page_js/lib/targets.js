@@ -9,6 +9,7 @@
  * @property {boolean} [partial]
  * @property {boolean} [exact]
  * @property {number} [nth]
+ * @property {Numbering} [numbering]
  * @property {{offer: string, index: number, document: string}} [chosen] core's choice
  */
 
@@ -29,7 +30,7 @@ const invalid = (cause) =>
  * @param {Element | Document} [root]
  * @returns {{elements: Element[], offer?: string, reResolved?: boolean}}
  */
-function candidates({ form, value, name, partial, exact }, root = document) {
+function candidates({ form, value, name, partial, exact, numbering }, root = document) {
   const { dom } = lib;
   if (form === "css") {
     try {
@@ -41,7 +42,7 @@ function candidates({ form, value, name, partial, exact }, root = document) {
   const top = dom.type(root) === 1 ? root : (root.host ?? dom.get(root, "documentElement"));
   if (!top) return { elements: [] };
   if (form === "ref") {
-    const { element, reResolved } = lib.refs.resolve(value);
+    const { element, reResolved } = lib.refs.resolve(value, numbering);
     return { elements: dom.contains(top, element) ? [element] : [], reResolved };
   }
   if (form === "role") return { elements: lib.withRole(value, name, partial, top) };

@@ -10,6 +10,7 @@ from arc_server.browser import Browser, Fault, PageCall, PageReply
 from arc_server.clock import Clock
 from arc_server.guardrails.refusals import Paused
 from arc_server.guardrails.vetting import ANY_SITE, Vetting
+from arc_server.page.refs import RefCounter
 from arc_server.page.script import PING
 from arc_server.page.targets import MatchesKeepChanging, Target
 
@@ -116,8 +117,15 @@ class Page:
         """`read`, for an operation that begins with `lib.targets.pick(args.target)`."""
         return await self._on_target(PageCall(op, args or {}), target)
 
-    async def _on_target(self, call: PageCall, target: Target) -> Any:
+    def locate(self, target: Target) -> dict[str, Any]:
+        """A target as `lib.targets` takes it. Raises `InvalidSelector`."""
         wanted = target.for_page()
+        if wanted["form"] == "ref":
+            wanted["numbering"] = self.remembered(RefCounter).for_page()
+        return wanted
+
+    async def _on_target(self, call: PageCall, target: Target) -> Any:
+        wanted = self.locate(target)
         for _ in range(_MOST_CHOICES):
             try:
                 return (await self.send(replace(call, args={**call.args, "target": wanted}))).value

@@ -1,0 +1,104 @@
+"""A page's tree as lines of text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypedDict
+
+TEXT = "text"
+NAME_CAP, TEXT_CAP, VALUE_CAP, HREF_CAP = 100, 160, 80, 100
+
+_DEEPEST_INDENT = 40
+_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_SYNTAX = re.compile(r'[\\"]|(?<=\[ref)=')
+_NOT_PLAIN = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029\\"=]')
+
+
+class Details(TypedDict, total=False):
+    level: int
+    value: str
+    href: str
+    states: list[str]
+    box: list[int]
+    inViewport: bool
+    opaque: bool
+    """A frame that cannot be read."""
+    partial: bool
+    """Some of its children were left out."""
+
+
+@dataclass(slots=True)
+class Node:
+    """An element or a run of text. The page gives them in order, as lists of these fields."""
+
+    depth: int
+    name: str
+    role: str = TEXT
+    ref: int = 0
+    details: Details = field(default_factory=Details)
+    name_cap: int = NAME_CAP
+    pruned: bool = False
+    """Whether the depth limit took its children."""
+
+
+class Line(NamedTuple):
+    text: str
+    ref: int
+
+
+def folded(facts: Iterable[Sequence[Any]], depth: int | None = None) -> list[Node]:
+    """The nodes that get a line: one with no name takes that of a lone text inside it."""
+    nodes = [Node(*fact) for fact in facts]
+    kept: list[Node] = []
+    for index, node in enumerate(nodes):
+        parent = nodes[index - 1] if index else None
+        if parent and node.role == TEXT and parent.depth == node.depth - 1:
+            last = index + 1 == len(nodes) or nodes[index + 1].depth < node.depth
+            if last and parent.name in ("", node.name) and "partial" not in parent.details:
+                parent.name, parent.name_cap = node.name, TEXT_CAP
+                continue
+        if depth is None or node.depth <= depth:
+            kept.append(node)
+        elif kept:
+            kept[-1].pruned = True
+    return kept
+
+
+def quoted(text: str, cap: int) -> str:
+    """Whatever the text, it ends no line, closes no quote and spells no ref."""
+    if len(text) > cap:
+        text = text[: cap - 1] + "…"
+    if _NOT_PLAIN.search(text):
+        text = _SYNTAX.sub(r"\\\g<0>", _BREAKS.sub(" ", text))
+    return f'"{text}"'
+
+
+def line(node: Node) -> Line:
+    start = f"{'  ' * min(node.depth, _DEEPEST_INDENT)}- {node.role}"
+    if node.role == TEXT:
+        return Line(f"{start} {quoted(node.name, TEXT_CAP)}", 0)
+    parts, details = [start], node.details
+    if node.name:
+        parts.append(quoted(node.name, node.name_cap))
+    if "level" in details:
+        parts.append(f"[level={details['level']}]")
+    parts.append(f"[ref=e{node.ref}]")
+    if details:
+        parts += _after_ref(details)
+    if node.pruned:
+        parts.append("(children omitted: depth limit)")
+    return Line(" ".join(parts), node.ref)
+
+
+def _after_ref(details: Details) -> Iterable[str]:
+    if "box" in details:
+        yield f"[box={','.join(map(str, details['box']))}]"
+        yield "[in-viewport]" if details.get("inViewport") else "[offscreen]"
+    if "value" in details:
+        yield f"value={quoted(details['value'], VALUE_CAP)}"
+    if "href" in details:
+        yield f"href={quoted(details['href'], HREF_CAP)}"
+    if "states" in details:
+        yield f"({', '.join(details['states'])})"
+    if "opaque" in details:
+        yield "(cross-origin, contents not inspected)"

@@ -1,0 +1,103 @@
+"""Which of a snapshot's lines are sent: a part that fits the budget, or what has changed."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from arc_core.errors import ToolError
+from arc_core.snapshot import Line
+
+_CURSOR = re.compile(r"e([0-9]{1,15})\+([0-9]{1,9})")
+
+
+class BadCursor(ToolError):
+    code = "bad_cursor"
+    remedy = "Give a nextCursor with the arguments that produced it, or start again without one."
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """A place in a tree. It hangs on a ref, so changes above it do not move it."""
+
+    ref: int = 0
+    """0 for the top."""
+    lines: int = 0
+    """How many lines have been sent from there on."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if match := _CURSOR.fullmatch(text):
+            return cls(int(match[1]), int(match[2]))
+        raise BadCursor("That is not a snapshot's cursor.")
+
+    def __str__(self) -> str:
+        return f"e{self.ref}+{self.lines}"
+
+    def rest(self, lines: Sequence[Line]) -> Sequence[Line]:
+        refs = [line.ref for line in lines]
+        if self.ref and self.ref not in refs:
+            raise BadCursor("The line at which the cursor stood is no longer in the snapshot.")
+        return lines[(refs.index(self.ref) if self.ref else 0) + self.lines :]
+
+    def past(self, sent: Sequence[Line]) -> "Cursor":
+        for count, line in enumerate(reversed(sent), start=1):
+            if line.ref:
+                return Cursor(line.ref, count)
+        return Cursor(self.ref, self.lines + len(sent))
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    sent: Sequence[Line]
+    omitted: int
+
+
+def fitted(lines: Sequence[Line], max_chars: int, advice: str, *, whole: bool = True) -> Part:
+    """Cut between lines, keeping at least one. Unless `whole`, the page goes on past `lines`."""
+    if whole and sum(len(line.text) + 1 for line in lines) - 1 <= max_chars:
+        return Part("\n".join(line.text for line in lines), lines, 0)
+
+    def notice(omitted: int) -> str:
+        unread = "" if whole else " The page goes on past those, uncounted."
+        return f"# truncated: {omitted} more lines.{unread} {advice}"
+
+    room = max_chars - len(notice(len(lines)))
+    count = 0
+    for line in lines:
+        room -= len(line.text) + 1
+        if room < 0 and count:
+            break
+        count += 1
+    texts, omitted = [line.text for line in lines[:count]], len(lines) - count
+    if omitted or not whole:
+        texts.append(notice(omitted))
+    return Part("\n".join(texts), lines[:count], omitted)
+
+
+@dataclass(frozen=True)
+class Changes:
+    added: list[Line]
+    removed: list[Line]
+
+    @classmethod
+    def between(cls, before: Sequence[Line], after: Sequence[Line]) -> Self:
+        """Lines are compared as a multiset, so a reorder is no change."""
+        return cls(_beyond(after, before), _beyond(before, after))
+
+    def lines(self) -> list[Line]:
+        removed = [Line("## removed", 0), *self.removed] if self.removed else []
+        return [Line("## added or changed", 0), *self.added, *removed]
+
+
+def _beyond(lines: Sequence[Line], others: Sequence[Line]) -> list[Line]:
+    unmatched = Counter(other.text.lstrip() for other in others)
+    extra = []
+    for line in lines:
+        text = line.text.lstrip()
+        unmatched[text] -= 1
+        if unmatched[text] < 0:
+            extra.append(Line(text, line.ref))
+    return extra

@@ -1,0 +1,81 @@
+"""The lines of a snapshot that match a query, under their ancestors."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from arc_core.snapshot import TEXT, Details, Node, line
+
+_ANCESTOR_NAME_CAP = 40
+_LEAD_IN = 40
+
+
+@dataclass(frozen=True)
+class Found:
+    text: str
+    matches: int
+    returned: int
+
+
+def search(nodes: Sequence[Node], query: str, max_chars: int) -> Found:
+    """The best matches that fit, and always one, in page order."""
+    phrase = _plain(query)
+    ranks = {i: rank for i, node in enumerate(nodes) if (rank := _rank(node, phrase)) is not None}
+    parents = _parents(nodes)
+    shown: dict[int, str] = {}
+    room, returned = max_chars + 1, 0
+    for index in sorted(ranks, key=ranks.__getitem__):
+        added = {index: line(_around(nodes[index], phrase)).text}
+        above = parents[index]
+        while above is not None and above not in shown:
+            added[above] = line(_brief(nodes[above])).text
+            above = parents[above]
+        room -= sum(len(text) + 1 for text in added.values())
+        room += len(shown[index]) + 1 if index in shown else 0
+        if room < 0 and returned:
+            break
+        shown |= added
+        returned += 1
+    return Found("\n".join(shown[index] for index in sorted(shown)), len(ranks), returned)
+
+
+def _plain(text: str) -> str:
+    if not text.isascii():
+        composed = unicodedata.normalize("NFC", text)
+        text = "".join(c for c in composed if unicodedata.category(c) != "Cf")
+    return " ".join(text.lower().split())
+
+
+def _rank(node: Node, phrase: str) -> tuple[bool, bool, bool, bool] | None:
+    """Lower is better: the whole name, the phrase, every word in the name; a ref before text."""
+    name, details, words = _plain(node.name), node.details, phrase.split()
+    role = "" if node.role == TEXT else node.role
+    others = (role, details.get("value", ""), details.get("href", ""), *details.get("states", ()))
+    everything = f"{name} {_plain(' '.join(others))}"
+    if not all(word in everything for word in words):
+        return None
+    in_name = all(word in name or word == role for word in words)
+    return (phrase not in (name, f"{role} {name}"), phrase not in name, not in_name, not role)
+
+
+def _parents(nodes: Sequence[Node]) -> list[int | None]:
+    path: list[int] = []
+    parents: list[int | None] = []
+    for index, node in enumerate(nodes):
+        del path[node.depth :]
+        parents.append(path[-1] if path else None)
+        path.append(index)
+    return parents
+
+
+def _around(node: Node, phrase: str) -> Node:
+    """A long text starts near its match, so that the cut does not take it."""
+    lower = node.name.lower()
+    start = lower.find(phrase if phrase in lower else phrase.partition(" ")[0]) - _LEAD_IN
+    if start <= 0 or len(node.name) <= node.name_cap:
+        return node
+    return replace(node, name="…" + node.name[start:])
+
+
+def _brief(node: Node) -> Node:
+    return replace(node, details=Details(), name_cap=_ANCESTOR_NAME_CAP)

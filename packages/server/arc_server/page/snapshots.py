@@ -1,0 +1,174 @@
+"""Takes snapshots of a tab, and remembers the latest for a diff."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from arc_core import snapshot
+from arc_core.snapshot import Line, Node
+from arc_core.snapshot_parts import BadCursor, Changes, Cursor, fitted
+from arc_server.page.page import Page, PageFault
+from arc_server.page.refs import RefCounter
+from arc_server.page.targets import Target
+from arc_server.results import Result
+
+DEFAULT_CHARS = 20_000
+
+_MOST_CHARS = 8_000_000
+"""Arc's answer to one script is limited to 16 MiB."""
+_CHARS_PER_LINE = 100
+_NOTHING = "(nothing to show: the page may be empty, hidden or still drawing)"
+
+
+class Scope(Result):
+    matched: int
+    re_resolved: bool | None = None
+
+
+class Viewport(Result):
+    w: int
+    h: int
+
+
+class Snapshot(Result):
+    url: str
+    title: str
+    nodes: int
+    refs: int
+    snapshot: str
+    diff: Literal["baseline", "unchanged", "changes"] | None = None
+    added: int | None = None
+    removed: int | None = None
+    truncated: bool | None = None
+    omitted_lines: int | None = None
+    next_cursor: str | None = None
+    depth_limited: bool | None = None
+    node_limit_hit: bool | None = None
+    scope: Scope | None = None
+    viewport: Viewport | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """What to list. Two snapshots can be compared only if this is the same."""
+
+    interactive_only: bool = False
+    viewport_only: bool = False
+    boxes: bool = False
+    depth: int | None = None
+    scope: str | None = None
+    exclude: str | None = None
+
+
+@dataclass(frozen=True)
+class Tree:
+    nodes: list[Node]
+    whole: bool
+    """False if the page stopped reading, far past the budget."""
+    refs: int
+    resumed_at: int | None
+    scope: Scope | None
+    viewport: Viewport
+
+
+@dataclass
+class Baseline:
+    of: tuple[str, View] | None = None
+    lines: Sequence[Line] = ()
+
+
+async def read_tree(page: Page, view: View, limits: Mapping[str, object]) -> Tree:
+    counter = page.remembered(RefCounter)
+    args = {
+        "interactiveOnly": view.interactive_only,
+        "viewportOnly": view.viewport_only,
+        "boxes": view.boxes,
+        "depth": view.depth,
+        "exclude": page.locate(Target(view.exclude)) if view.exclude else None,
+        "numbering": counter.for_page(),
+        **limits,
+    }
+    if view.scope:
+        facts = await page.inspect("snapshot", Target(view.scope), args)
+    else:
+        facts = await page.read("snapshot", args)
+    counter.advance(facts["numbering"])
+    return Tree(
+        nodes=snapshot.folded(facts["nodes"], view.depth),
+        whole=not facts["stopped"],
+        refs=facts["size"],
+        resumed_at=facts["resumedAt"],
+        scope=facts["scope"] and Scope(**facts["scope"]),
+        viewport=Viewport(**facts["viewport"]),
+    )
+
+
+async def take_snapshot(
+    page: Page,
+    view: View,
+    max_chars: int = DEFAULT_CHARS,
+    *,
+    diff: bool = False,
+    cursor: Cursor | None = None,
+) -> Snapshot:
+    max_chars = min(max_chars, _MOST_CHARS)
+    tree, start = await _read_from(page, view, max_chars, cursor or Cursor())
+    lines = start.rest([snapshot.line(node) for node in tree.nodes])
+    before = None if cursor else _replace_baseline(page, view, lines)
+    if diff and before is not None:
+        changes = Changes.between(before, lines)
+        advice = "Take a snapshot without diff to see them."
+        part = fitted(changes.lines(), max_chars, advice)
+        changed = bool(changes.added or changes.removed)
+        outcome: dict[str, object] = (
+            {"diff": "changes", "added": len(changes.added), "removed": len(changes.removed)}
+            if changed
+            else {"diff": "unchanged", "snapshot": "unchanged"}
+        )
+    else:
+        advice = "Pass nextCursor as cursor, or narrow with scope."
+        part = fitted(lines, max_chars, advice, whole=tree.whole)
+        more = part.omitted or not tree.whole
+        outcome = {
+            "diff": "baseline" if diff else None,
+            "next_cursor": str(start.past(part.sent)) if more else None,
+        }
+    assert page.tab
+    cut = '…"' in part.text
+    return Snapshot(
+        url=page.tab.url,
+        title=page.tab.title,
+        nodes=len(lines),
+        refs=tree.refs,
+        snapshot=part.text or _NOTHING,
+        truncated=bool(part.omitted or outcome.get("next_cursor")) or None,
+        omitted_lines=part.omitted or None,
+        depth_limited=any(node.pruned for node in tree.nodes) or None,
+        node_limit_hit=not tree.whole or None,
+        scope=tree.scope,
+        viewport=tree.viewport if view.boxes or view.viewport_only else None,
+        note="… marks cut text. get_page_content or read_page has all of it." if cut else None,
+    ).model_copy(update=outcome)
+
+
+async def _read_from(page: Page, view: View, max_chars: int, start: Cursor) -> tuple[Tree, Cursor]:
+    # The page reads again the lines between the cursor's ref and the cursor.
+    budget = max_chars + (start.lines + 10) * _CHARS_PER_LINE
+    after = f"e{start.ref}" if start.ref else None
+    try:
+        tree = await read_tree(page, view, {"budget": budget, "after": after})
+    except PageFault as fault:
+        if after and fault.details.get("staleRef") == after:
+            raise BadCursor("The page has changed where the cursor stood.") from None
+        raise
+    return tree, replace(start, ref=tree.resumed_at or start.ref)
+
+
+def _replace_baseline(page: Page, view: View, lines: Sequence[Line]) -> Sequence[Line] | None:
+    """Gives the lines of the last snapshot, if these can be compared with them."""
+    assert page.last
+    baseline, of = page.remembered(Baseline), (page.last.document, view)
+    before = baseline.lines if baseline.of == of else None
+    baseline.of, baseline.lines = of, lines
+    return before

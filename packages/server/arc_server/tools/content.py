@@ -1,0 +1,193 @@
+"""A page's text, markup, elements and links."""
+
+from typing import Any
+
+from pydantic import Field
+
+from arc_server.arguments import Count, OnTab, Text
+from arc_server.page.page import Page
+from arc_server.page.snapshots import Viewport
+from arc_server.page.targets import Element, Nth, Target
+from arc_server.results import Result
+from arc_server.tool import Effect, Family, tool
+
+_MOST_CHARS = 2_000_000
+_MOST_ITEMS = 10_000
+
+
+class InParts(OnTab):
+    selector: Text | None = None
+    max_chars: Count = 20000
+    offset: Count = Field(0, description="The last nextOffset.")
+
+    def for_page(self, page: Page) -> dict[str, object]:
+        return {
+            "target": page.locate(Target(self.selector)) if self.selector else None,
+            "maxChars": min(self.max_chars, _MOST_CHARS),
+            "offset": self.offset,
+        }
+
+
+class Part(Result):
+    length: int
+    truncated: bool
+    matched: int
+    next_offset: int | None = None
+    note: str | None = None
+
+
+def _part(read: dict[str, Any], of_several: str | None) -> dict[str, Any]:
+    truncated = read["end"] < read["length"]
+    notes = [
+        truncated and "Cut at max_chars: pass nextOffset as offset for the rest.",
+        read["matched"] > 1 and of_several and f"One of {read['matched']} matches: {of_several}",
+    ]
+    return {
+        "length": read["length"],
+        "matched": read["matched"],
+        "truncated": truncated,
+        "next_offset": read["end"] if truncated else None,
+        "note": " ".join(note for note in notes if note) or None,
+    }
+
+
+class GetPageContent(InParts):
+    """The visible text of a page, or of every match of a selector."""
+
+    first_only: bool = False
+
+
+class Content(Part):
+    text: str
+    returned: int
+
+
+@tool("Get Page Content", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
+async def get_page_content(args: GetPageContent, page: Page) -> Content:
+    read = await page.read("pageContent", args.for_page(page) | {"firstOnly": args.first_only})
+    part = _part(read, "leave out first_only for all." if args.first_only else None)
+    return Content(text=read["text"], returned=read["returned"], **part)
+
+
+class GetHtml(InParts):
+    """The markup of a page or an element, open shadow roots included and secrets redacted."""
+
+    nth: Nth = 0
+    outer: bool = True
+
+
+class Html(Part):
+    html: str
+    nth: int
+
+
+@tool("Get HTML", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
+async def get_html(args: GetHtml, page: Page) -> Html:
+    read = await page.read("html", args.for_page(page) | {"nth": args.nth, "outer": args.outer})
+    return Html(html=read["text"], nth=args.nth, **_part(read, "nth picks another."))
+
+
+class QueryElements(OnTab):
+    """Describe the matches of a selector: text, value, attributes and state. An element's index
+    works as nth."""
+
+    selector: Text
+    limit: Count = 40
+    visible_only: bool = False
+    exact: bool = False
+    verbose: bool = False
+
+
+class Match(Element):
+    index: int
+
+
+class Elements(Result):
+    selector: str
+    total: int
+    returned: int
+    elements: list[Match]
+    note: str | None = None
+
+
+@tool("Query Elements", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
+async def query_elements(args: QueryElements, page: Page) -> Elements:
+    target = page.locate(Target(args.selector, exact=args.exact, verbose=args.verbose))
+    limit = min(args.limit, _MOST_ITEMS)
+    read = await page.read(
+        "queryElements", {"target": target, "limit": limit, "visibleOnly": args.visible_only}
+    )
+    note = f"Cut at {limit}: raise limit or narrow the selector." if read["more"] else None
+    return Elements(selector=args.selector, returned=len(read["elements"]), note=note, **read)
+
+
+class GetLinks(OnTab):
+    """A page's links, with their text and absolute addresses."""
+
+    query: Text | None = Field(None, description="A part of the text or the address.")
+    unique: bool = False
+    limit: Count = 100
+
+
+class Link(Result):
+    text: str
+    href: str
+    visible: bool
+
+
+class Links(Result):
+    total: int
+    matched: int
+    collapsed: int
+    returned: int
+    links: list[Link]
+    note: str | None = None
+
+
+@tool("Get Links", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
+async def get_links(args: GetLinks, page: Page) -> Links:
+    limit = min(args.limit, _MOST_ITEMS)
+    read = await page.read("links", {"query": args.query, "unique": args.unique, "limit": limit})
+    cut = read["matched"] - read["collapsed"] > limit
+    note = f"Cut at {limit}: raise limit or give a query." if cut else None
+    return Links(returned=len(read["links"]), note=note, **read)
+
+
+class GetPageInfo(OnTab):
+    """A cheap overview of a page: title, headings, counts, viewport and scroll position."""
+
+
+class Heading(Result):
+    level: str
+    text: str
+
+
+class ScrollPosition(Result):
+    x: int
+    y: int
+    page_width: int
+    page_height: int
+
+
+class PageInfo(Result):
+    title: str
+    url: str
+    ready: str
+    description: str | None
+    headings: list[Heading]
+    omitted_headings: int | None = None
+    counts: dict[str, int]
+    text_length: int
+    visibility: str
+    viewport: Viewport
+    scroll: ScrollPosition
+    resources: dict[str, int]
+    """How many were fetched, by what asked for them."""
+
+
+@tool("Get Page Info", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
+async def get_page_info(args: GetPageInfo, page: Page) -> PageInfo:
+    read = await page.read("pageInfo")
+    assert page.last
+    tab = page.last.tab
+    return PageInfo(title=tab.title, url=tab.url, ready=page.last.ready, **read)

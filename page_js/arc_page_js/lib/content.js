@@ -1,0 +1,155 @@
+// Reads of a page's text, markup, elements and links.
+
+const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const RAW_TEXT = /^(script|style|noscript|xmp)$/;
+const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\xa0": "&nbsp;" };
+const MOST_HEADINGS = 30;
+
+const escaped = (text, special) => text.replace(special, (character) => ENTITIES[character]);
+
+/** @param {Element} element @returns {string} the browser's own, where that misses nothing */
+lib.pageText = (element) => {
+  const { dom } = lib;
+  const composed = (at) => dom.shadowRoot(at) || /^(slot|i?frame|svg)$/.test(dom.tag(at));
+  const plain =
+    dom.call(element, "checkVisibility") &&
+    !composed(element) &&
+    ![].some.call(dom.call(element, "querySelectorAll", "*"), composed);
+  return (plain && dom.get(element, "innerText")) || lib.text(element);
+};
+
+/** @param {Element[]} elements @returns {Element[]} less those whose frame is inside another */
+const outsideOwnFrames = (elements) => {
+  const { dom } = lib;
+  const all = new Set(elements);
+  return elements.filter((element) => !dom.closest(dom.frame(element), (up) => all.has(up)));
+};
+
+/** @param {string} text @param {{offset: number, maxChars: number}} part */
+function partOf(text, { offset, maxChars }) {
+  const rest = text.slice(offset);
+  const part = lib.head(rest, maxChars) || rest.slice(0, 2 * Math.sign(maxChars));
+  return { text: part, length: text.length, end: offset + part.length };
+}
+
+lib.ops.pageContent = ({ target, firstOnly, ...part }) => {
+  const matches = target ? lib.targets.all(target) : [lib.dom.body()].filter(Boolean);
+  if (target && !matches.length) throw lib.targets.noMatch(target, { matched: 0 });
+  const used = firstOnly ? matches.slice(0, 1) : outsideOwnFrames(matches);
+  const text = used.map(lib.pageText).join("\n\n");
+  return { ...partOf(text, part), matched: matches.length, returned: used.length };
+};
+
+/** `outerHTML`, with open shadow roots and without secrets. @returns {string} */
+function markup(root, outer) {
+  const { dom } = lib;
+  const out = [];
+  const inside = (element) => {
+    const tag = dom.tag(element);
+    if (tag === "textarea" && lib.isSecret(element)) return element.value ? [lib.REDACTED] : [];
+    if (RAW_TEXT.test(tag)) {
+      return [tag === "noscript" ? lib.withoutValues(element.textContent) : element.textContent];
+    }
+    const light = dom.childNodes((tag === "template" && element.content) || element);
+    const shadow = dom.shadowRoot(element);
+    if (!shadow) return light;
+    return ['<template shadowrootmode="open">', ...dom.childNodes(shadow), "</template>", ...light];
+  };
+  const todo = outer ? [root] : inside(root).reverse();
+  while (todo.length) {
+    const node = todo.pop();
+    if (typeof node === "string") out.push(node);
+    else if (dom.type(node) === 8) out.push(`<!--${node.data}-->`);
+    else if (dom.type(node) !== 1) out.push(escaped(node.data ?? "", /[&<>\xa0]/g));
+    else {
+      const tag = dom.tag(node);
+      const attributes = lib
+        .publicAttributes(node)
+        .map(([name, value]) => ` ${name}="${escaped(value, /[&<>"\xa0]/g)}"`);
+      out.push(`<${tag}${attributes.join("")}>`);
+      if (!VOID.test(tag)) todo.push(`</${tag}>`);
+      for (const child of inside(node).reverse()) todo.push(child);
+    }
+  }
+  return out.join("");
+}
+
+lib.ops.html = ({ target, nth, outer, ...part }) => {
+  const matches = target ? lib.targets.all(target) : [lib.dom.root()].filter(Boolean);
+  if (!matches[nth]) {
+    throw lib.targets.noMatch({ selector: "html", ...target, nth }, { matched: matches.length });
+  }
+  return { ...partOf(markup(matches[nth], outer), part), matched: matches.length };
+};
+
+lib.ops.queryElements = ({ target, limit, visibleOnly }) => {
+  const matches = lib.targets.all(target);
+  const elements = [];
+  let more = false;
+  for (const [index, element] of matches.entries()) {
+    if (visibleOnly && !lib.visible(element)) continue;
+    if ((more = elements.length === limit)) break;
+    elements.push({ index, ...lib.describe(element, target.verbose) });
+  }
+  return { total: matches.length, elements, more };
+};
+
+lib.ops.links = ({ query, unique, limit }) => {
+  const all = lib.dom.query("a[href]");
+  const wanted = lib.fold(query ?? "");
+  const textOf = (link) => lib.oneLine(lib.text(link, 1000)) || lib.name(link, "link");
+  const holds = (link) => [lib.href(link), textOf(link)].some((t) => lib.fold(t).includes(wanted));
+  const matched = wanted ? all.filter(holds) : all;
+  const seen = new Set();
+  const isNew = (link) => seen.size < seen.add(`${lib.href(link)} ${textOf(link)}`).size;
+  const kept = unique ? matched.filter(isNew) : matched;
+  return {
+    total: all.length,
+    matched: matched.length,
+    collapsed: matched.length - kept.length,
+    links: kept.slice(0, limit).map((link) => ({
+      text: lib.cut(textOf(link), 200),
+      href: lib.cut(lib.href(link), 2000),
+      visible: lib.visible(link),
+    })),
+  };
+};
+
+lib.ops.pageInfo = () => {
+  const { dom } = lib;
+  const found = dom.query("a,form,input,select,textarea,button,[role=button],iframe,h1,h2,h3");
+  const those = (css) => found.filter((element) => dom.matches(element, css));
+  const meta = (css) => dom.call(document, "querySelector", `meta[${css}]`)?.content;
+  const description = meta('name="description" i') || meta('property="og:description"');
+  const headings = those("h1,h2,h3").filter((heading) => heading.checkVisibility());
+  const resources = {};
+  for (const { initiatorType: kind } of performance.getEntriesByType("resource")) {
+    resources[kind] = (resources[kind] ?? 0) + 1;
+  }
+  const scroller = dom.get(document, "scrollingElement");
+  return {
+    description: description ? lib.cut(description, 1000) : null,
+    headings: headings.slice(0, MOST_HEADINGS).map((heading) => ({
+      level: heading.localName,
+      text: lib.cut(lib.oneLine(lib.text(heading, 300)), 150),
+    })),
+    omittedHeadings: Math.max(0, headings.length - MOST_HEADINGS) || null,
+    counts: {
+      links: those("a[href]").length,
+      forms: those("form").length,
+      inputs: those("input,select,textarea").length,
+      buttons: those("button,[role=button],[type=submit],[type=button]").length,
+      iframes: those("iframe").length,
+    },
+    textLength: dom.body() ? lib.pageText(dom.body()).length : 0,
+    visibility: dom.get(document, "visibilityState"),
+    viewport: { w: innerWidth, h: innerHeight },
+    scroll: {
+      x: Math.round(scrollX),
+      y: Math.round(scrollY),
+      pageWidth: scroller?.scrollWidth ?? 0,
+      pageHeight: scroller?.scrollHeight ?? 0,
+    },
+    resources,
+  };
+};

@@ -1,0 +1,135 @@
+// Whether an element is still the thing that a snapshot showed. When in doubt, it is not.
+
+/**
+ * @typedef {object} Identity
+ * @property {string} role
+ * @property {string} name
+ * @property {?string} id
+ * @property {Spot} spot
+ * @property {?{node: ?WeakRef<Element>, text: string}} near for an element in no row
+ * @property {string} key what a redrawn copy of it would have too
+ */
+
+const LETTER = /\p{L}/u;
+const piecesOf = (text) => text.split("\n").filter(Boolean);
+
+/** @param {string} name @param {Row} row @returns {boolean} as "Delete a" is to "Delete b" */
+function readsLikeNeighbours(name, row) {
+  const words = new Set(name.match(/\p{L}+/gu));
+  return row.neighbours.some((text) => text.match(/\p{L}+/gu)?.some((word) => words.has(word)));
+}
+
+/** Of rows that read the same, only the node and its marks say which is which. */
+function sameTwin(was, now) {
+  if (now.twins < was.twins || now.marks.keys !== was.marks.keys) return false;
+  // Typing changes a row's values. So does a reorder, but then another row has gained the old ones.
+  const { values, tally } = was.marks;
+  return now.marks.values === values || (now.marks.tally.get(values) ?? 0) < tally.get(values);
+}
+
+/**
+ * Whether a row whose text has changed was edited, as opposed to given to another item.
+ * @param {Row} was
+ * @param {Row} now
+ * @param {Identity} old
+ * @param {Identity} fresh
+ * @returns {boolean}
+ */
+function edited(was, now, old, fresh) {
+  if (was.twins > 1 || was.neighbours.includes(now.text) || now.neighbours.includes(was.text)) {
+    return false;
+  }
+  const stayed = was.neighbours.filter((text) => now.neighbours.includes(text)).length;
+  const settled = stayed * 2 >= was.neighbours.length;
+  const [before, after] = [piecesOf(was.text), piecesOf(now.text)];
+  const common = new Set([...was.neighbours, ...now.neighbours].flatMap(piecesOf));
+  const lost = before.filter((piece) => !after.includes(piece));
+  const lead = before.find((piece) => LETTER.test(piece) && !common.has(piece));
+  const leadKept = !!lead && after.includes(lead);
+  const renamed = old.name !== fresh.name;
+  // Blocks of a layout and buttons of a toolbar look alike without being a list.
+  const unlike = old.name && !was.certain && was.neighbours.length;
+  if (unlike && !readsLikeNeighbours(`${old.name} ${fresh.name}`, was)) {
+    if (!renamed && (leadKept || settled) && was.neighbours.length < 3) return true;
+    const onlyName = lost.every((piece) => lib.fold(old.name).includes(lib.fold(piece)));
+    if (renamed && onlyName && stayed === was.neighbours.length) return true;
+  }
+  // What the other rows show too, a count or a price, or one short word such as a status.
+  const minor = (piece) =>
+    common.has(piece) ||
+    (LETTER.test(piece)
+      ? was.neighbours.length > 0 && !/[\d ]/.test(piece) && piece.length < lead.length
+      : !/\d{4}/.test(piece));
+  return settled && leadKept && lost.every(minor);
+}
+
+lib.identity = {
+  /** @returns {Identity} */
+  of(element, survey, role = lib.role(element), name = lib.identity.name(element, role)) {
+    const { dom } = lib;
+    const spot = survey.spot(element);
+    const id = dom.attr(element, "id");
+    const tag = dom.tag(element);
+    // With no name, an icon is told from the next by its class, and a field by its form name.
+    const look = name ? "" : (dom.attr(element, "name") ?? dom.attr(element, "class"));
+    const key = `${role} ${tag} ${look} ${spot.row?.key} ${spot.dialog}\n${name}`;
+    return { role, name, id, tag, spot, near: spot.row ? null : survey.near(element), key };
+  },
+
+  /** @param {Element} element @param {string} role @returns {string} */
+  name: (element, role) =>
+    lib.name(element, role) || (role === "generic" ? lib.contentName(element, role) : ""),
+
+  /** Whether one node, seen twice, says exactly what it said. @returns {boolean} */
+  unchanged(old, fresh) {
+    if (old.role !== fresh.role || old.name !== fresh.name) return false;
+    if (old.spot.dialog !== fresh.spot.dialog) return false;
+    if (!old.spot.row) {
+      const [was, now] = [old.near.text, fresh.spot.row?.text];
+      // What stood alone may turn out to be the first row of a list.
+      const listed = now !== undefined && readsLikeNeighbours(old.name, fresh.spot.row);
+      return old.id === fresh.id && (!listed || was === now || now === `${old.name}\n`);
+    }
+    if (old.spot.row.key !== fresh.spot.row?.key) return false;
+    for (let was = old.spot.row, now = fresh.spot.row; was; was = was.outer, now = now.outer) {
+      if (was.twins > 1 && !sameTwin(was, now)) return false;
+    }
+    return true;
+  },
+
+  /** Whether one node, seen twice, has changed only as the same thing may. @returns {boolean} */
+  evolved(old, fresh) {
+    if (old.role !== fresh.role || old.spot.dialog !== fresh.spot.dialog) return false;
+    let [was, now] = [old.spot.row, fresh.spot.row];
+    if (!was) return old.id === fresh.id && !(now && readsLikeNeighbours(fresh.name, now));
+    // A name can change, by its title or its label, with no change to the text of its row.
+    if (old.name !== fresh.name && was.key === now?.key) return false;
+    for (; was && now; was = was.outer, now = now.outer) {
+      if (was.text === now.text) {
+        if (was.twins > 1 && !sameTwin(was, now)) return false;
+      } else if (!edited(was, now, old, fresh) && !(was.outer && isToggle(was, now))) return false;
+    }
+    return !was;
+  },
+
+  /** Whether another node, the only one with its key, has taken its place. @returns {boolean} */
+  succeeds(old, fresh, element) {
+    const { dom } = lib;
+    let anchor = old.spot.up;
+    for (let row = old.spot.row; row; row = row.outer) if (row.twins > 1) return false;
+    const stands = (node) => !!node?.deref() && dom.connected(node.deref());
+    while (anchor && (anchor.row || !stands(anchor.node))) anchor = anchor.up;
+    if (anchor && !dom.contains(anchor.node.deref(), element)) return false;
+    if (old.spot.row) return true;
+    // If its surroundings were replaced too, they may be those of another item.
+    const sameId = !!old.id && old.id === fresh.id;
+    const inPlace = stands(old.near.node) && old.near.node.deref() === fresh.near.node?.deref();
+    return sameId || inPlace || old.near.text === fresh.near.text;
+  },
+};
+
+/** One of an outer row's few buttons, renamed in its place. The outer row says whose it is. */
+const isToggle = (was, now) =>
+  !was.certain &&
+  was.outer.text.includes(was.text) &&
+  was.neighbours.join() === now.neighbours.join();

@@ -1,0 +1,139 @@
+// Accessible names, by the accname specification and, where it leaves room, as Chromium has them.
+
+const LONGEST = 1000;
+const BY_CONTENT = new Set(
+  (
+    "button link heading tab menuitem menuitemcheckbox menuitemradio option checkbox radio " +
+    "switch treeitem columnheader rowheader tooltip"
+  ).split(" "),
+);
+// These add nothing to the name of what holds them.
+const KEEPS_CONTENT = new RegExp(
+  "^(menu|menubar|tree|treegrid|grid|listbox|dialog|alertdialog|navigation|main|iframe|" +
+    "tablist|tabpanel|toolbar|radiogroup|article|group|img)$",
+);
+const LABELLED = /^(input|select|textarea|button|meter|output|progress)$/;
+const CAPTIONS = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
+const BUTTON_DEFAULTS = { submit: "Submit", reset: "Reset", image: "Submit", button: "" };
+
+/** @param {Element} element @param {string} pseudo @returns {string} what CSS writes there */
+function generated(element, pseudo) {
+  const style = lib.dom.style(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === "none") return "";
+  const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g);
+  // What follows a slash is the alternative text.
+  const text = tokens
+    .slice(tokens.indexOf("/") + 1)
+    .filter((token) => token.startsWith('"'))
+    .map((token) => token.slice(1, -1).replace(/\\([\da-f]+ ?|.)/g, (_, c) => (c[1] ? " " : c)))
+    .join("");
+  return style.display === "inline" ? text : ` ${text} `;
+}
+
+/** @param {Element} element @param {string} role @returns {?string} never a secret */
+lib.value = (element, role) => {
+  const { dom } = lib;
+  const tag = dom.tag(element);
+  if (tag === "select") return [...element.selectedOptions].map((o) => o.label).join(", ");
+  if (!/^(textbox|searchbox|combobox|slider|spinbutton|progressbar|meter)$/.test(role)) return null;
+  const spoken = dom.attr(element, "aria-valuetext") ?? dom.attr(element, "aria-valuenow");
+  if (lib.isSecret(element)) return null;
+  if (tag === "input" || tag === "textarea") return spoken ?? element.value;
+  return spoken ?? (role.endsWith("box") ? lib.text(element, LONGEST) : dom.attr(element, "value"));
+};
+
+/** The name that markup gives it, short of its content. @returns {string} */
+function declaredName(element, tag, { referred, nested }) {
+  const { dom } = lib;
+  const from = (sources, options) =>
+    sources.map((source) => contentOf(source, { ...options, whole: true })).join(" ");
+  let name = referred ? "" : from(lib.referenced(element, "aria-labelledby"), { referred: true });
+  if (!name.trim()) name = dom.attr(element, "aria-label") ?? "";
+  if (!name.trim() && !nested && LABELLED.test(tag)) {
+    name = from(lib.labels(element), { without: element });
+  }
+  if (name.trim()) return name;
+  if (tag === "input" && Object.hasOwn(BUTTON_DEFAULTS, element.type)) {
+    const alt = element.type === "image" && (element.alt || element.title);
+    return alt || (dom.attr(element, "value") ?? BUTTON_DEFAULTS[element.type]);
+  }
+  if (tag === "img" || tag === "area") return element.alt;
+  if (tag === "option" || tag === "optgroup") return dom.attr(element, "label") ?? "";
+  if (!Object.hasOwn(CAPTIONS, tag) || (nested && tag !== "svg")) return "";
+  const caption = dom.call(element, "querySelector", `:scope > ${CAPTIONS[tag]}`);
+  return !caption ? "" : tag === "svg" ? caption.textContent : contentOf(caption, {});
+}
+
+/**
+ * @param {Element} root
+ * @param {{whole?: boolean, referred?: boolean, without?: Element}} options `whole` lets the
+ *   root's own attributes speak; `referred` is set on the way from an `aria-labelledby`
+ * @returns {string}
+ */
+function contentOf(root, { whole, referred, without }) {
+  const { dom } = lib;
+  // Hidden text counts when it is pointed at.
+  const evenHidden = whole && !dom.call(root, "checkVisibility", { visibilityProperty: true });
+  const levels = [];
+  let text = "";
+  dom.walk(root, {
+    done: () => text.length > LONGEST && text.replace(/\s+/g, " ").length > LONGEST,
+    enter(element) {
+      const tag = dom.tag(element);
+      const style = dom.style(element);
+      const { display } = style;
+      const inner = element !== root;
+      if (element === without || lib.neverShown(tag)) return false;
+      if (inner && !evenHidden && (display === "none" || lib.withdrawn(element))) return false;
+      const shown = evenHidden || style.visibility === "visible";
+      if (shown && (inner || whole)) {
+        const role = tag === "span" && !dom.attr(element, "role") ? "" : lib.plainRole(element);
+        const own =
+          lib.value(element, role) || declaredName(element, tag, { referred, nested: true });
+        if (own.trim() || lib.isSecret(element) || (inner && KEEPS_CONTENT.test(role))) {
+          text += ` ${own || (dom.attr(element, "title") ?? "")} `;
+          return false;
+        }
+      }
+      const edge = (display === "inline" || display === "contents") && tag !== "br" ? "" : " ";
+      text += edge;
+      levels.push({ style, shown, edge, start: text.length });
+      if (shown) text += generated(element, "::before");
+      return lib.shownChildren(element, style);
+    },
+    text({ data }) {
+      const { style, shown } = levels[levels.length - 1];
+      if (shown) text += lib.shownText(data, style);
+    },
+    leave(element) {
+      const { shown, edge, start } = levels.pop();
+      if (shown) text += generated(element, "::after");
+      const title = shown && (element !== root || whole) && dom.attr(element, "title");
+      if (title && !text.slice(start).trim()) text += ` ${title} `;
+      text += edge;
+    },
+  });
+  return text;
+}
+
+/** @param {string} role @returns {boolean} */
+lib.namedByContent = (role) => BY_CONTENT.has(role);
+
+/** @param {Element} element @param {string} role @returns {string} its content, as a name */
+lib.contentName = (element, role) =>
+  role.endsWith("box") ? "" : lib.oneLine(contentOf(element, {}));
+
+/** @param {Element} element @param {string} role @returns {string} */
+lib.name = (element, role) => {
+  const attr = (name) => lib.dom.attr(element, name) ?? "";
+  const tag = lib.dom.tag(element);
+  let name = declaredName(element, tag, {});
+  if (!name.trim() && BY_CONTENT.has(role)) name = contentOf(element, {});
+  if (!name.trim()) name = attr("title");
+  if (!name.trim() && /box$|^spin/.test(role)) {
+    name = attr("placeholder") || attr("aria-placeholder");
+  }
+  if (!name && tag === "input" && element.type === "file") name = "Choose File";
+  return name && lib.oneLine(name);
+};

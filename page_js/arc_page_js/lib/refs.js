@@ -1,0 +1,154 @@
+// Refs: numbers that stand for what a snapshot showed, and never for anything else.
+
+/**
+ * @typedef {object} Entry
+ * @property {number} number
+ * @property {Identity} identity as it was last shown
+ * @property {boolean} unique whether nothing shown with it had its key
+ * @property {string} route the view of a single-page application in which it was shown
+ * @property {number} round when it was last shown
+ *
+ * @typedef {object} Numbering a server's count of the refs that it has seen in this tab
+ * @property {?string} document where it saw the last
+ * @property {number} floor those below this belong to documents before that one
+ * @property {number} next
+ */
+
+const KEPT_ROUNDS = 3;
+const SPARE_ENTRIES = 2000;
+
+/** @type {Map<number, Entry>} */
+const entries = new Map();
+/** @type {WeakMap<Element, Entry>} */
+const byElement = new WeakMap();
+/** @type {Map<string, Entry>} */
+const byKey = new Map();
+let next = 1;
+let round = 0;
+let sweepAt = SPARE_ENTRIES;
+
+const route = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash : "");
+
+/** @param {Numbering} [numbering] @returns {number} the lowest ref that is of this document */
+const floorOf = (numbering) =>
+  !numbering ? 1 : numbering.document === lib.documentId ? numbering.floor : numbering.next;
+
+/** @param {Entry} entry @returns {?Element} its node, while that is in the page */
+function nodeOf(entry) {
+  const element = entry.identity.spot.node.deref();
+  return element && lib.dom.connected(element) ? element : null;
+}
+
+/** @param {Entry} entry @param {Identity} fresh @param {Element} element @returns {boolean} */
+const passesTo = (entry, fresh, element) =>
+  entry.unique && entry.route === route() && lib.identity.succeeds(entry.identity, fresh, element);
+
+/** @param {Entry} entry @returns {Element[]} whatever now has its key */
+function lookalikes({ identity: old }, survey) {
+  const { dom, identity } = lib;
+  const shown = (element) => dom.call(element, "checkVisibility") || old.tag === "option";
+  return dom
+    .query(CSS.escape(old.tag))
+    .filter((element) => lib.role(element) === old.role && shown(element))
+    .filter((element) => identity.name(element, old.role) === old.name)
+    .filter((element) => identity.of(element, survey, old.role, old.name).key === old.key);
+}
+
+/** Forget what has long left the page, so that a page that never stops changing costs no more. */
+function sweep() {
+  for (const entry of entries.values()) {
+    if (round - entry.round < KEPT_ROUNDS || byElement.get(nodeOf(entry)) === entry) continue;
+    entries.delete(entry.number);
+  }
+  for (const [key, entry] of byKey) {
+    if (!entries.has(entry.number) || entry.identity.key !== key) byKey.delete(key);
+  }
+  sweepAt = entries.size * 2 + SPARE_ENTRIES;
+}
+
+lib.refs = {
+  /**
+   * Give each element a ref: the one it had, if that still means the same.
+   * @param {Array<{element: Element, role?: string, name?: string}>} shown `name` is
+   *   `lib.identity.name`; it and `role` are worked out if left out
+   * @param {Numbering} [numbering]
+   * @returns {{numbers: number[], size: number, numbering: Numbering}}
+   */
+  issue(shown, numbering) {
+    const { identity } = lib;
+    const survey = new lib.Survey();
+    const floor = floorOf(numbering);
+    const here = route();
+    next = Math.max(next, numbering?.next ?? 1);
+    round++;
+    const counts = new Map();
+    const items = shown.map(({ element, role, name }) => {
+      const fresh = identity.of(element, survey, role, name);
+      counts.set(fresh.key, (counts.get(fresh.key) ?? 0) + 1);
+      return { element, fresh, entry: null };
+    });
+    const claim = (choose) => {
+      for (const item of items) {
+        const entry = item.entry ? null : choose(item);
+        if (!entry || entry.round === round || entry.number < floor) continue;
+        item.entry = entry;
+        entry.round = round;
+      }
+    };
+    const own = (holds) => (item) => {
+      const entry = byElement.get(item.element);
+      return entry && nodeOf(entry) === item.element && holds(entry.identity, item.fresh) && entry;
+    };
+    claim(own(identity.unchanged));
+    claim(({ element, fresh }) => {
+      const entry = counts.get(fresh.key) === 1 && byKey.get(fresh.key);
+      if (!entry || entry.identity.key !== fresh.key) return null;
+      const node = nodeOf(entry);
+      const vacant = !node || !identity.unchanged(entry.identity, identity.of(node, survey));
+      return vacant && passesTo(entry, fresh, element) && entry;
+    });
+    claim(own(identity.evolved));
+    const numbers = items.map(({ element, fresh, entry }) => {
+      entry ??= { number: next++, round };
+      entry.identity = fresh;
+      entry.unique = counts.get(fresh.key) === 1;
+      entry.route = here;
+      entries.set(entry.number, entry);
+      byElement.set(element, entry);
+      byKey.set(fresh.key, entry);
+      return entry.number;
+    });
+    if (Math.max(entries.size, byKey.size) > sweepAt) sweep();
+    return { numbers, size: entries.size, numbering: { document: lib.documentId, floor, next } };
+  },
+
+  /**
+   * @param {string} ref such as "e12"
+   * @param {Numbering} [numbering]
+   * @returns {{element: Element, reResolved: boolean}}
+   */
+  resolve(ref, numbering) {
+    const { identity } = lib;
+    const number = Number(ref.slice(1));
+    const refusal = (why) =>
+      new lib.Fault("stale_ref", `Ref ${ref} is ${why}. Take a new snapshot.`, { staleRef: ref });
+    if (number < floorOf(numbering)) throw refusal("stale: it is from an earlier page");
+    const entry = entries.get(number);
+    if (!entry) throw refusal(number < next ? "stale" : "unknown on this page");
+    const survey = new lib.Survey();
+    const node = nodeOf(entry);
+    const fresh = node && identity.of(node, survey);
+    if (node && identity.unchanged(entry.identity, fresh)) {
+      return { element: node, reResolved: false };
+    }
+    const others = lookalikes(entry, survey).filter((element) => element !== node);
+    if (others.length === 1 && passesTo(entry, identity.of(others[0], survey), others[0])) {
+      return { element: others[0], reResolved: true };
+    }
+    if (node && !(others.length && entry.identity.spot.row)) {
+      if (identity.evolved(entry.identity, fresh)) return { element: node, reResolved: false };
+    }
+    if (others.length) throw refusal("stale: what it stood for can no longer be told from others");
+    throw refusal(`stale: its element ${node ? "now shows something else" : "has left the page"}`);
+  },
+};

@@ -1,0 +1,247 @@
+// Gathers the facts of a snapshot. Core folds, renders, cuts and compares them.
+
+/**
+ * @typedef {object} Item an element that gets a line, or a run of text
+ * @property {number} depth
+ * @property {?Item} parent
+ * @property {string} name
+ * @property {Element} [element]
+ * @property {string} [role]
+ * @property {object} [more] level, value, href, states, box, inViewport, opaque, partial
+ * @property {boolean} [wanted] false to leave it out, unless something below it is wanted
+ */
+
+// Reading goes on past the budget, so that a page of ordinary size is counted and compared whole.
+const FEWEST_ITEMS = 8000;
+const MOST_OPTIONS = 20;
+const NAME_CAP = 100;
+const TEXT_CAP = 160;
+// Nothing inside these is drawn far from them, so off screen they need no look.
+const SELF_CONTAINED = /^(tr|li|p|dt|pre)$/;
+
+const overlap = (a, b) => {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  return { x, y, w: Math.min(a.x + a.w, b.x + b.w) - x, h: Math.min(a.y + a.h, b.y + b.h) - y };
+};
+const meets = (a, b) => overlap(a, b).w > 0 && overlap(a, b).h > 0;
+
+/** @param {Text} node @param {Element} parent @returns {object} its box in the tab */
+function textBox(node, parent) {
+  const range = new Range();
+  range.selectNode(node);
+  const { x, y, width: w, height: h } = range.getBoundingClientRect();
+  const [inTab, inFrame] = [lib.dom.box(parent), lib.dom.rect(parent)];
+  return { x: x + inTab.x - inFrame.x, y: y + inTab.y - inFrame.y, w, h };
+}
+
+/** @param {Element} element @param {string} role @returns {object} */
+function detailsOf(element, role) {
+  const { dom } = lib;
+  const more = {};
+  if (role === "heading") {
+    more.level = parseInt(dom.attr(element, "aria-level")) || +dom.tag(element)[1] || 2;
+  }
+  const value = lib.value(element, role);
+  if (value) more.value = value.slice(0, 2 * TEXT_CAP);
+  const href = role === "link" && dom.attr(element, "href");
+  if (href) more.href = href.slice(0, 2 * TEXT_CAP);
+  if (dom.isFrame(element) && !dom.frameDocument(element)) more.opaque = true;
+  const states = lib.states(element, role);
+  if (states.length) more.states = states;
+  return more;
+}
+
+/** A visitor for `dom.walk`. */
+class Reader {
+  /** @type {Item[]} */
+  items = [];
+  chars = 0;
+  run = "";
+  runWanted = false;
+  stopped = false;
+
+  /** @param {object} options @param {Set<Element>} excluded @param {Element[]} path to resume at */
+  constructor(options, excluded, path) {
+    this.options = options;
+    this.excluded = excluded;
+    this.path = path;
+    this.active = lib.dom.active();
+    this.screen = { x: 0, y: 0, w: innerWidth, h: innerHeight };
+    this.level = { item: null, clip: this.screen };
+  }
+
+  done = () =>
+    (this.stopped ||= this.items.length > FEWEST_ITEMS && this.chars > this.options.budget);
+
+  /** @param {Partial<Item>} item @returns {Item} */
+  add(item) {
+    const parent = this.level.item;
+    item.parent = parent;
+    item.depth = parent && !this.options.interactiveOnly ? parent.depth + 1 : 0;
+    if (parent) parent.children = (parent.children ?? 0) + 1;
+    if (item.wanted) this.chars += Math.min(item.name.length, NAME_CAP) + (item.role ? 12 : 0);
+    this.items.push(item);
+    return item;
+  }
+
+  flush() {
+    const name = this.run && lib.oneLine(this.run);
+    if (name) this.add({ name, wanted: this.runWanted });
+    this.run = "";
+    this.runWanted = false;
+  }
+
+  text = (node) => {
+    const { level, options } = this;
+    if (level.quiet || options.interactiveOnly || !level.shown) return;
+    const { data } = node;
+    const blank = !/\S/.test(data);
+    if (!blank || this.run) this.run += blank ? data : lib.shownText(data, level.style);
+    if (blank) return;
+    this.runWanted ||= !options.viewportOnly || meets(textBox(node, level.element), level.clip);
+  };
+
+  enter = (element) => {
+    const { dom } = lib;
+    const { level: outer, options } = this;
+    const tag = dom.tag(element);
+    // Below the depth limit, core needs to know only whether there is one line of text or more.
+    if (outer.item?.depth >= options.depth && outer.item.children > 1) return false;
+    if (lib.neverShown(tag) || this.excluded.has(element) || lib.withdrawn(element)) return false;
+    const style = dom.style(element);
+    const { display } = style;
+    if (display === "none") return false;
+    const { item, clip, quiet, inControl } = outer;
+    const shown = style.visibility === "visible";
+    const level = { outer, element, style, shown, item, clip, quiet, inControl };
+    level.block = tag === "br" || tag === "label" || !lib.runsOn(display);
+    if (level.block) this.flush();
+    if (options.viewportOnly || options.boxes) {
+      level.box = dom.box(element);
+      if (style.position === "fixed" && !dom.frame(element)) level.clip = this.screen;
+      level.onScreen = tag === "option" ? outer.onScreen : meets(level.box, level.clip);
+      const away = !level.onScreen && level.box.h > 0 && SELF_CONTAINED.test(tag);
+      if (away && options.viewportOnly) return false;
+      const clips = level.block && style.overflow !== "visible" && !/^(body|html)$/.test(tag);
+      if (clips || dom.isFrame(element)) level.clip = overlap(level.clip, level.box);
+    }
+    if (level.shown) this.list(level, tag);
+    level.cursor = style.cursor;
+    this.level = level;
+    return this.childrenOf(level, tag);
+  };
+
+  /** Give the element a line, if it earns one. */
+  list(level, tag) {
+    const { element, style, outer } = level;
+    const { options } = this;
+    const role = lib.role(element);
+    const control = lib.isInteractive(role) && tag !== "option";
+    const clickable = !control && !outer.inControl && lib.clickable(element, style, outer.cursor);
+    const narrow = options.interactiveOnly || outer.quiet;
+    if (!control && !clickable && (narrow || role === "generic")) return;
+    this.flush();
+    const name = lib.identity.name(element, role);
+    const more = detailsOf(element, role);
+    const wanted = !options.viewportOnly || level.onScreen;
+    const item = (level.item = this.add({ element, role, name, more, wanted }));
+    if (narrow && clickable && !name) item.label = lib.contentName(element, role);
+    if (element === this.active) (more.states ??= []).push("focused");
+    if (options.boxes) {
+      more.box = Object.values(lib.roundedBox(element));
+      more.inViewport = level.onScreen;
+    }
+    level.inControl ||= control && !/^(listbox|treeitem)$/.test(role);
+    // Its text is in its name or its value, unless there is too much of it.
+    const spoken = lib.namedByContent(role) || (role === "generic" && !lib.name(element, role));
+    level.quiet = spoken ? name.length <= NAME_CAP : role.endsWith("box") && "value" in more;
+    if (tag === "select" || more.value?.length > 80) level.quiet = false;
+  }
+
+  childrenOf(level, tag) {
+    const { element } = level;
+    if (level.item?.depth > this.options.depth) return [];
+    let nodes = lib.shownChildren(element, level.style);
+    if (tag === "select" && element.length > MOST_OPTIONS && !this.options.words) {
+      level.note = `... ${element.length - MOST_OPTIONS} more options`;
+      nodes = [...element.options].slice(0, MOST_OPTIONS);
+    }
+    if (element !== this.path.at(-1)) return nodes;
+    this.path.pop();
+    if (!this.path.length) return nodes;
+    nodes ??= lib.dom.children(element);
+    return nodes.slice(Math.max(0, nodes.indexOf(this.path.at(-1))));
+  }
+
+  leave = () => {
+    const { level } = this;
+    if (level.block || level.item !== level.outer.item) this.flush();
+    if (level.note && !this.options.interactiveOnly) {
+      this.add({ name: level.note, wanted: level.item?.wanted });
+    }
+    this.level = level.outer;
+  };
+}
+
+/** @param {Item[]} items @param {string[]} words core decides what matches; this only narrows */
+function wantOnly(items, words) {
+  const folded = words.map(lib.fold);
+  for (const item of items) {
+    const { value = "", href = "", states = "" } = item.more ?? {};
+    const text = lib.fold([item.role, item.label ?? item.name, value, href, states].join(" "));
+    // A lone line of text may become the name of what holds it.
+    const lone = !item.role && item.parent?.children === 1 && item.parent.wanted;
+    item.wanted = lone || folded.some((word) => text.includes(word));
+  }
+}
+
+/** @param {Item[]} items @returns {Item[]} those that are wanted, with their ancestors */
+function pruned(items, flat) {
+  for (let i = items.length - 1; i >= 0 && !flat; i--) {
+    const { parent, wanted } = items[i];
+    if (parent && wanted) parent.wanted = true;
+    else if (parent) parent.more.partial = true;
+  }
+  return items.filter((item) => item.wanted);
+}
+
+/** @returns {Element[]} the element of a cursor's ref, and its ancestors up to `root` */
+function pathTo(after, root, numbering) {
+  const path = [];
+  let at = lib.refs.resolve(after, numbering).element;
+  for (; at && path.at(-1) !== root; at = lib.dom.above(at)) path.push(at);
+  return path;
+}
+
+/** @param {{target?: Target, exclude?: Target, after?: string, words?: string[]}} args */
+lib.ops.snapshot = ({ target, exclude, after, numbering, ...options }) => {
+  const scope = target && lib.targets.pick(target);
+  const root = scope?.element ?? lib.modal(document) ?? lib.dom.body();
+  const path = after ? pathTo(after, root, numbering) : [];
+  const resumed = path[0];
+  options.depth ??= Infinity;
+  options.budget ??= Infinity;
+  const reader = new Reader(options, new Set(exclude ? lib.targets.all(exclude) : []), path);
+  if (root) lib.dom.walk(root, reader);
+  reader.flush();
+  if (options.words) wantOnly(reader.items, options.words);
+  const items = pruned(reader.items, options.interactiveOnly);
+  const shown = items.filter((item) => item.element && item.depth <= options.depth);
+  const { numbers, ...table } = lib.refs.issue(shown, numbering);
+  shown.forEach((item, i) => (item.ref = numbers[i]));
+  const cap = options.words ? 100_000 : TEXT_CAP + 2;
+  const nodes = items.map(({ depth, role, name, label, ref = 0, more }) => {
+    const node = [depth, lib.head(label ?? name, cap)];
+    if (role) node.push(role, ref);
+    if (role && Object.keys(more).length) node.push(more);
+    return node;
+  });
+  return {
+    ...table,
+    nodes,
+    stopped: reader.stopped,
+    resumedAt: resumed ? (shown.find((item) => item.element === resumed)?.ref ?? null) : null,
+    scope: scope ? { matched: scope.matches, reResolved: scope.reResolved } : null,
+    viewport: { w: innerWidth, h: innerHeight },
+  };
+};
