@@ -1,0 +1,62 @@
+"""An agent's regular expression, run where it can be stopped: in QuickJS, off the event loop."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+
+from arc_core import wire
+from arc_core.errors import ToolError
+
+_SECONDS = 1
+_MEMORY = 256 * 2**20
+# A second try, on one line, finds a phrase that the page's layout has broken up.
+_SEARCH = r"""(json) => {
+  const [source, flags, page] = JSON.parse(json);
+  const pattern = new RegExp(source, flags);
+  for (const text of [page, page.replace(/\s+/g, " ")]) {
+    const hit = pattern.exec(text);
+    if (!hit) continue;
+    const end = hit.index + Math.min(hit[0].length, 500) + 60;
+    return JSON.stringify(text.slice(Math.max(0, hit.index - 60), end));
+  }
+  return "null";
+}"""
+
+
+class BadPattern(ToolError):
+    code = "bad_regex"
+    remedy = "Give the source of a JavaScript regular expression, with no slashes around it."
+
+
+class PatternTooSlow(ToolError):
+    code = "regex_too_slow"
+    remedy = "Avoid nested repeats such as (a+)+, narrow it with selector, or use texts."
+
+
+@dataclass(frozen=True)
+class Pattern:
+    source: str
+    case_sensitive: bool
+
+    def __str__(self) -> str:
+        return f"/{self.source}/"
+
+    async def context_in(self, text: str) -> str | None:
+        """The first match with the text around it. Raises `BadPattern` whatever the text."""
+        return await asyncio.to_thread(self._search, text)
+
+    def _search(self, text: str) -> str | None:
+        import quickjs
+
+        context = quickjs.Context()
+        context.set_time_limit(_SECONDS)
+        context.set_memory_limit(_MEMORY)
+        request = json.dumps([self.source, "" if self.case_sensitive else "i", text])
+        try:
+            found: str | None = wire.decode(context.eval(_SEARCH)(request))
+        except (quickjs.JSException, quickjs.StackOverflow) as error:
+            problem = str(error).partition("\n")[0]
+            if problem.startswith("SyntaxError"):
+                raise BadPattern(f"The regex does not parse: {problem}.") from None
+            raise PatternTooSlow("The regex takes too long on this page's text.") from None
+        return found
