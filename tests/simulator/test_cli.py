@@ -92,7 +92,9 @@ def test_help_lists_every_quirk(capsys):
     assert set(QUIRKS) <= set(capsys.readouterr().out.split())
 
 
-@pytest.mark.parametrize("bad", [["--tabs", "-1"], ["--event-ms", "nan"], ["--quirk", "nope"]])
+@pytest.mark.parametrize(
+    "bad", [["--tabs", "-1"], ["--event-ms", "nan"], ["--quirk", "nope"], ["--stats", "/"]]
+)
 def test_a_bad_option_is_named(bad, capsys):
     with pytest.raises(SystemExit):
         main(["live", *bad, "--", "true"])

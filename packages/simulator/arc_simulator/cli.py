@@ -55,7 +55,7 @@ def _add_live(subcommands: "argparse._SubParsersAction[argparse.ArgumentParser]"
         help="misbehave in one of the ways below; may be repeated",
     )
     add("--event-ms", type=duration, default=0, metavar="MS", help="delay each Apple Event")
-    add("--stats", type=Path, metavar="FILE", help="keep counts of spawns and events in FILE")
+    add("--stats", type=new_file, metavar="FILE", help="keep counts of spawns and events in FILE")
     add("--app-name", metavar="NAME", help="give the application another name")
     add("--bundle-id", metavar="ID", help="give the application another bundle id")
     add("command", nargs="+", metavar="COMMAND", help="the command to run, and its arguments")
@@ -81,6 +81,12 @@ def count(text: str) -> int:
     if int(text) < 0:
         raise argparse.ArgumentTypeError("must be 0 or more")
     return int(text)
+
+
+def new_file(text: str) -> Path:
+    if Path(text).is_dir() or not Path(text).parent.is_dir():
+        raise argparse.ArgumentTypeError("must name a file in a folder that exists")
+    return Path(text)
 
 
 def duration(text: str) -> float:
