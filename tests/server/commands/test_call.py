@@ -76,17 +76,27 @@ def test_an_image_is_saved_for_its_owner_only(call, tmp_path, monkeypatch):
     assert file.stat().st_mode & 0o077 == 0
 
 
-async def test_the_next_call_carries_on_with_the_tab_that_one_opened(simulator, site):
+async def test_the_next_call_carries_on_with_the_tab_and_its_refs(simulator, site):
     async def call(tool, **arguments):
         command = [SERVER, "call", tool, json.dumps(arguments)]
-        options = {"env": simulator.environ, "stdout": subprocess.PIPE, "check": True}
+        options = {"env": simulator.environ, "stdout": subprocess.PIPE}
         return json.loads((await asyncio.to_thread(subprocess.run, command, **options)).stdout)
 
-    opened = await call("open_url", url=site.page("<title>First</title>"))
-    read = await call("execute_javascript", code="document.title")
+    def batch(*steps):
+        return call("batch", steps=[{"tool": tool, "args": args} for tool, args in steps])
 
-    assert read["result"] == "First"
-    assert read["tab"]["mine"] and read["tab"]["id"] == opened["tab"]["id"]
+    second = site.page("<button>Delete</button>")
+    link = {"selector": "ref=e1"}
+
+    first = await batch(
+        ("open_url", {"url": site.page(f"<a href={second}>On</a>")}), ("snapshot", {})
+    )
+    await batch(("click", link), ("wait_for_text", {"text": "Delete"}), ("snapshot", {}))
+    again = await call("click", **link)
+
+    assert "[ref=e1]" in first["results"][1]["result"]["snapshot"]
+    assert again["tab"]["mine"] and again["tab"]["url"] == second
+    assert again["code"] == "stale_ref"
 
 
 @pytest.mark.parametrize(

@@ -14,12 +14,15 @@ from arc_core import wire
 from arc_core.errors import InvalidArguments
 from arc_server.app import application
 from arc_server.backends import END_WITH_THE_SERVER
+from arc_server.carry_over import carried_over
 from arc_server.pipeline.pipeline import UnknownTool
 from arc_server.pipeline.reply import Reply
 from arc_server.results import Image
+from arc_server.settings import ServerSettings
 
 _FAILED = 1
 _MISUSED = 2
+_NOTHING_LASTS = "This browser and its tabs end with the call. For several steps, call batch."
 
 
 def main(argv: list[str]) -> int:
@@ -64,15 +67,13 @@ async def _run(args: argparse.Namespace) -> int:
         if args.help:
             _print(f"{tool.description}\n\n{json.dumps(tool.arguments.flat_schema(), indent=2)}")
             return 0
-        lasting = pipeline.browser.name not in END_WITH_THE_SERVER
-        if lasting:
-            await pipeline.ownership.inherit()
-        reply = await pipeline.call(tool, arguments)
-        if not lasting and pipeline.ownership.owned:
-            print(
-                "This browser and its tabs end with the call. For several steps, call batch.",
-                file=sys.stderr,
-            )
+        if pipeline.browser.name in END_WITH_THE_SERVER:
+            reply = await pipeline.call(tool, arguments)
+            if pipeline.ownership.owned and not tool.traits.runs_steps:
+                print(_NOTHING_LASTS, file=sys.stderr)
+        else:
+            async with carried_over(pipeline, ServerSettings.load().state_dir):
+                reply = await pipeline.call(tool, arguments)
         return _finish(reply, args.images)
 
 

@@ -4,13 +4,15 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from arc_core.errors import ToolError
 from arc_server.browser import Browser
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Traits
+
+T = TypeVar("T")
 
 _MOST_TABS_REMEMBERED = 500
 
@@ -46,6 +48,10 @@ class Targeting:
         """Calls on one tab run one at a time, in the order in which they came."""
         async with self._turns.setdefault(tab_id, asyncio.Lock()):
             yield
+
+    def remembered(self, kind: type[T]) -> dict[str, T]:
+        """By tab, for the tabs that have one."""
+        return {tab_id: kept[kind] for tab_id, kept in self._memories.items() if kind in kept}
 
     def memory(self, tab_id: str) -> dict[type, Any]:
         memory = self._memories.setdefault(tab_id, {})
