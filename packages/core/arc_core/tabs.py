@@ -3,6 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from arc_core.errors import ToolError
+
+
+class SpaceNotFound(ToolError):
+    code = "space_not_found"
+
 
 @dataclass(frozen=True)
 class Tab:
@@ -68,3 +74,24 @@ def list_once(windows: Sequence[Window], owned: Collection[str]) -> list[ListedT
                 in_agent_window=window.is_agents,
             )
     return list(listed.values())
+
+
+def users_front(windows: Sequence[Window]) -> Window | None:
+    """The user's front window, or the agent's if there is no other."""
+    return min(windows, key=lambda window: window.is_agents, default=None)
+
+
+def space_titled(spaces: Sequence[Space], title: str) -> Space | None:
+    return next((space for space in spaces if space.title == title), None)
+
+
+def find_space(spaces: Sequence[Space], wanted: str) -> Space:
+    """By id, or else by its exact title."""
+    by_id = next((space for space in spaces if space.id == wanted), None)
+    if found := by_id or space_titled(spaces, wanted):
+        return found
+    titles = ", ".join(f'"{space.title}"' for space in spaces) or "none"
+    raise SpaceNotFound(
+        f'No space has the id or title "{wanted[:80]}".',
+        remedy=f"Letter case counts, and only the user can make a space. There are: {titles}.",
+    )

@@ -10,6 +10,7 @@ from arc_server.backends import make_browser
 from arc_server.browser import Browser
 from arc_server.chromium.settings import ChromiumSettings
 from arc_server.clock import Clock
+from arc_server.desktop.settings import DesktopSettings
 from arc_server.extension.settings import ExtensionSettings
 from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.settings import GuardrailSettings
@@ -25,6 +26,7 @@ SETTINGS: tuple[type[Settings], ...] = (
     ToolsetSettings,
     GuardrailSettings,
     AppleEventSettings,
+    DesktopSettings,
     LocalDataSettings,
     ChromiumSettings,
     ExtensionSettings,
@@ -45,6 +47,7 @@ async def application() -> AsyncIterator[Pipeline]:
         services: dict[type, object] = {
             Browser: browser,
             Clock: clock,
+            DesktopSettings: DesktopSettings.load(),
             Guardrails: guardrails,
             LocalData: LocalData(LocalDataSettings.load(), guardrails),
             Ownership: ownership,

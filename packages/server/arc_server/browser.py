@@ -1,12 +1,14 @@
 """What tools need of a browser. Each back end implements `Browser`; no tool asks which it has."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Protocol
 
 from arc_core.errors import ToolError
 from arc_core.tabs import Space, Tab, Window
+from arc_server.desktop.gate import IdleGate
 from arc_server.results import Result
 
 
@@ -73,9 +75,15 @@ class Opened:
     """Where the tab went and what became of the focus: further keys of the reply."""
 
 
+class FocusReport(Result):
+    focus_restored: bool
+    """True only if something was displaced, and all of it was put back."""
+    focus_restore_error: str | None = None
+
+
 class BrowserStatus(Result):
     name: str
-    running: bool
+    running: bool | None
     version: str | None
     frontmost: bool | None
     error: str | None = None
@@ -87,6 +95,9 @@ class Browser(Protocol):
 
     name: str
     capabilities: frozenset[Capability]
+    window_mode: str
+    """Where the agent's tabs go. With `space`, they share the user's window."""
+    gate: IdleGate
 
     async def status(self) -> BrowserStatus:
         """Never raises: what is wrong is part of the answer."""
@@ -109,6 +120,14 @@ class Browser(Protocol):
         """Returns once the tab is gone."""
 
     async def select_tab(self, tab_id: str, *, activate: bool) -> None: ...
+
+    def glimpse(
+        self, tab_id: str, report: Callable[[Result], None]
+    ) -> AbstractAsyncContextManager[None]:
+        """Show the tab to the user while the block runs, then report a `FocusReport`."""
+
+    def note_own(self, tab_id: str) -> None:
+        """The tab is this agent's, even if `open_tab` did not make it."""
 
     async def focus_space(self, space: Space) -> None: ...
 
@@ -175,7 +194,10 @@ class TabLoading(PageUnreachable):
 
 class TabAsleep(PageUnreachable):
     code = "tab_asleep"
-    remedy = "reload_tab wakes a sleeping tab in the background; a dialog must be answered."
+    remedy = (
+        "reload_tab wakes a sleeping tab in the background; a dialog must be answered. "
+        "Failing that, switch_to_tab shows it."
+    )
 
     def __init__(self) -> None:
         super().__init__("The tab does not answer: it is asleep, or a dialog or script blocks it.")

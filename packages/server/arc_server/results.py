@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
 from pydantic.alias_generators import to_camel
 
-from arc_core.tabs import ListedTab, Tab
+from arc_core.tabs import ListedTab, Space, Tab
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,15 @@ class TabSummary(Result):
     @classmethod
     def of(cls, tab: Tab, owned: Collection[str]) -> Self:
         return cls(**vars(tab), mine=tab.id in owned)
+
+
+class SpaceName(Result):
+    id: str
+    title: str
+
+    @classmethod
+    def of(cls, space: Space) -> Self:
+        return cls(id=space.id, title=space.title)
 
 
 class TabRow(Result):

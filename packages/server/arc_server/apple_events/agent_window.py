@@ -1,15 +1,20 @@
 """The one window that holds the tabs of every agent."""
 
-from datetime import UTC, datetime
+from contextlib import suppress
+from dataclasses import dataclass
 
 from arc_core.errors import ToolError
+from arc_core.placement import Placement, display_of
 from arc_server.apple_events.application import Application
+from arc_server.apple_events.placing import Placer
+from arc_server.apple_events.window_record import WindowRecord
 from arc_server.clock import Clock
+from arc_server.desktop.accessibility import Accessibility, DesktopFailed, NotPermitted
+from arc_server.desktop.displays import read_displays
+from arc_server.desktop.settings import DesktopSettings, WindowMode, warnings_of
 from arc_server.results import Result
-from arc_server.settings import ServerSettings
-from arc_server.state.files import file_lock, read_json, write_json
 
-_SHOWS_UP_SECONDS = 4.0
+_SHOWS_UP_SECONDS = 8.0
 
 
 class WindowNotMade(ToolError):
@@ -17,47 +22,155 @@ class WindowNotMade(ToolError):
     remedy = "Try again; if it keeps failing, look for a dialog in the browser."
 
 
+class AccessibilityStatus(Result):
+    available: bool
+    unknown: bool | None = None
+    note: str | None = None
+
+
+class DisplayStatus(Result):
+    index: int
+    is_main: bool
+    width: int
+    height: int
+
+
 class AgentWindowStatus(Result):
     mode: str
+    placement_requested: str
+    accessibility: AccessibilityStatus
     state_file: str
+    config_warnings: list[str] | None = None
     window_id: str | None
+    exists: bool
+    placement: str | None = None
+    created_by: str | None = None
+    minimized: bool | None = None
+    display: DisplayStatus | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Found:
+    id: str
+    created: bool = False
+    minimized: bool = False
+    placement: Placement = Placement.NONE
+    note: str | None = None
+    others_moved_back: int = 0
 
 
 class AgentWindow:
-    def __init__(self, app: Application, settings: ServerSettings, clock: Clock) -> None:
+    def __init__(
+        self,
+        app: Application,
+        record: WindowRecord,
+        accessibility: Accessibility,
+        settings: DesktopSettings,
+        clock: Clock,
+    ) -> None:
         self._app = app
-        self._label = settings.label
+        self._record = record
+        self._accessibility = accessibility
         self._clock = clock
-        self._file = settings.state_dir / "agent-window.json"
+        self._mode, self._requested = settings.mode(), settings.placement()
+        self._placer = Placer(app, accessibility, clock)
+
+    @property
+    def dedicated(self) -> bool:
+        return self._mode.value is WindowMode.DEDICATED
 
     def recorded_id(self) -> str | None:
-        window_id = (read_json(self._file) or {}).get("windowId")
-        return window_id if window_id and isinstance(window_id, str) else None
+        """None in space mode, where every window is the user's."""
+        entry = self._record.read() if self.dedicated else None
+        return entry.window_id if entry else None
 
-    def status(self) -> AgentWindowStatus:
-        return AgentWindowStatus(
-            mode="dedicated", state_file=str(self._file), window_id=self.recorded_id()
-        )
+    async def find_or_make(self) -> Found:
+        """Hold the record's lock."""
+        entry = self._record.read()
+        exists, minimized = await self._presence(entry.window_id) if entry else (False, False)
+        created, others = not exists, []
+        if entry is None or created:
+            with suppress(DesktopFailed):
+                others = await self._accessibility.windows()
+            entry = self._record.begin(await self.make(), self._requested.value)
+        elif not entry.placed and not self._accessibility.refusal:
+            with suppress(DesktopFailed):
+                others = await self._accessibility.windows()
+        placement, note = entry.placement, None
+        if not entry.placed and (
+            done := await self._placer.place(entry.window_id, self._requested.value, new=created)
+        ):
+            placement, note = done.placement, done.note
+            minimized = placement is Placement.MINIMIZED or minimized
+            entry = self._record.note_placed(entry, placement)
+        self._record.keep(entry)
+        moved_back = await self._placer.move_back(others, but=entry.window_id)
+        return Found(entry.window_id, created, minimized, placement, note, moved_back)
 
-    async def find_or_make(self) -> tuple[str, bool]:
-        """The window's id, and whether it is new."""
-        lock = self._file.with_suffix(".lock")
-        async with file_lock(lock, self._clock, stale_after=30, retry=0.05):
-            recorded = self.recorded_id()
-            shown = await self._app.ask("windows", agentWindowId=None)
-            if recorded and any(window["id"] == recorded for window in shown):
-                return recorded, False
-            window_id = await self._make()
-            made_at = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-            record = {"windowId": window_id, "createdAt": made_at, "createdBy": self._label}
-            write_json(self._file, {"version": 1, **record, "placed": False})
-            return window_id, True
-
-    async def _make(self) -> str:
-        before = set(await self._app.ask("windowIds"))
+    async def make(self) -> str:
+        """A window that a script made cannot be closed by one, so this is the last resort."""
+        # Twice: a window that one listing missed would later pass for the new one.
+        before = {*await self._app.ask("windowIds"), *await self._app.ask("windowIds")}
         await self._app.tell("makeWindow")
         async for _ in self._clock.polls(_SHOWS_UP_SECONDS):
             for window_id in await self._app.ask("windowIds"):
                 if window_id not in before:
                     return str(window_id)
         raise WindowNotMade(f"{self._app.name} was asked for a window, and none appeared.")
+
+    async def _presence(self, window_id: str) -> tuple[bool, bool]:
+        """Whether it exists, and whether it is minimized. A closed one lingers, invisible too."""
+        state = await self._app.ask("windowState", windowId=window_id)
+        if state is None or state["visible"]:
+            return state is not None, False
+        try:
+            listed = await self._accessibility.window(window_id)
+        except DesktopFailed:
+            return state["holdsTabs"], state["holdsTabs"]
+        return listed is not None, bool(listed and listed.minimized)
+
+    async def status(self) -> AgentWindowStatus:
+        entry = self._record.read()
+        status = AgentWindowStatus(
+            mode=self._mode.value,
+            placement_requested=self._requested.value,
+            accessibility=await self._accessibility_status(),
+            state_file=str(self._record.file),
+            config_warnings=warnings_of(self._mode, self._requested),
+            window_id=entry.window_id if entry else None,
+            exists=False,
+            placement=entry.placement if entry and entry.placed else None,
+            created_by=entry.created_by if entry else None,
+        )
+        if entry is None:
+            return status
+        try:
+            exists, minimized = await self._presence(entry.window_id)
+        except ToolError as error:
+            return status.model_copy(update={"error": str(error)})
+        if not exists:
+            return status
+        display = await self._display(entry.window_id)
+        return status.model_copy(
+            update={"exists": True, "minimized": minimized, "display": display}
+        )
+
+    async def _accessibility_status(self) -> AccessibilityStatus:
+        try:
+            await self._accessibility.focused()
+        except NotPermitted as refusal:
+            return AccessibilityStatus(available=False, note=str(refusal))
+        except ToolError as error:
+            return AccessibilityStatus(available=False, unknown=True, note=error.cause)
+        return AccessibilityStatus(available=True)
+
+    async def _display(self, window_id: str) -> DisplayStatus | None:
+        with suppress(ToolError):
+            listed = await self._accessibility.window(window_id)
+            if listed and (on := display_of(listed.frame, await read_displays(self._app))):
+                width, height = round(on.frame.width), round(on.frame.height)
+                return DisplayStatus(
+                    index=on.index, is_main=on.index == 0, width=width, height=height
+                )
+        return None

@@ -1,17 +1,23 @@
 """Arc as a `Browser`."""
 
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import Any
 
 from arc_core.errors import ToolError
 from arc_core.tabs import Space, Tab, Window
 from arc_server.apple_events.agent_window import AgentWindow
 from arc_server.apple_events.application import Application
+from arc_server.apple_events.background import BackgroundTabs
 from arc_server.apple_events.errors import AutomationRefused, EventFailed, NoWindows
 from arc_server.apple_events.opening import Opener
 from arc_server.apple_events.pages import Pages
 from arc_server.apple_events.pool import WorkerPool
 from arc_server.apple_events.routes import Routes
 from arc_server.apple_events.settings import AppleEventSettings
+from arc_server.apple_events.stage import Stage
+from arc_server.apple_events.window_record import WindowRecord
 from arc_server.browser import (
     BrowserStatus,
     Capability,
@@ -23,6 +29,11 @@ from arc_server.browser import (
     TabNotFound,
 )
 from arc_server.clock import Clock
+from arc_server.desktop.accessibility import Accessibility
+from arc_server.desktop.focus import Focus
+from arc_server.desktop.gate import IdleGate
+from arc_server.desktop.idle import idle_by_script
+from arc_server.desktop.settings import DesktopSettings
 from arc_server.results import Result
 from arc_server.settings import ServerSettings
 
@@ -31,20 +42,31 @@ _CLOSES_SECONDS = 3.0
 
 def arc_browser(settings: ServerSettings, clock: Clock) -> "ArcBrowser":
     app = Application((AppleEventSettings.load().app or "Arc").strip(), WorkerPool(clock))
-    return ArcBrowser(app, AgentWindow(app, settings, clock), clock)
+    desktop = DesktopSettings.load()
+    accessibility = Accessibility(app, clock)
+    record = WindowRecord(settings, clock)
+    window = AgentWindow(app, record, accessibility, desktop, clock)
+    gate = IdleGate(partial(idle_by_script, app.ask), desktop, clock)
+    focus = Focus(app, accessibility, clock)
+    stage = Stage(app, window, record, Routes(app, window), gate, accessibility, focus, clock)
+    return ArcBrowser(stage, desktop)
 
 
 class ArcBrowser:
     name = "arc"
     capabilities = frozenset({Capability.SPACES, Capability.LITTLE_ARC})
 
-    def __init__(self, app: Application, agent_window: AgentWindow, clock: Clock) -> None:
-        self._app = app
-        self._agent_window = agent_window
-        self._clock = clock
-        self._routes = Routes(app, agent_window)
-        self._pages = Pages(app, self._routes, clock)
-        self._opener = Opener(app, agent_window, self._routes, self._pages, clock)
+    def __init__(self, stage: Stage, desktop: DesktopSettings) -> None:
+        self.window_mode: str = desktop.mode().value
+        self.gate = stage.gate
+        self._stage = stage
+        self._app = stage.app
+        self._agent_window = stage.window
+        self._clock = stage.clock
+        self._routes = stage.routes
+        self._pages = Pages(stage.app, stage.routes, stage.clock)
+        self._background = BackgroundTabs(stage, self._pages)
+        self._opener = Opener(stage, self._pages, desktop.space)
 
     async def status(self) -> BrowserStatus:
         try:
@@ -66,7 +88,7 @@ class ArcBrowser:
         )
 
     async def agent_window_status(self) -> Result:
-        return self._agent_window.status()
+        return await self._agent_window.status()
 
     async def windows(self) -> list[Window]:
         agents = self._agent_window.recorded_id()
@@ -100,15 +122,18 @@ class ArcBrowser:
         raise TabNotClosed(tab)
 
     async def select_tab(self, tab_id: str, *, activate: bool) -> None:
-        await self._routes.tell("select", tab_id)
-        if activate:
-            await self._app.tell("activate")
+        await self._stage.switch_to(tab_id, activate=activate)
+
+    def glimpse(
+        self, tab_id: str, report: Callable[[Result], None]
+    ) -> AbstractAsyncContextManager[None]:
+        return self._stage.glimpse(tab_id, report)
+
+    def note_own(self, tab_id: str) -> None:
+        self._routes.note_own(tab_id)
 
     async def focus_space(self, space: Space) -> None:
-        front = next((w for w in await self._routes.open_windows() if not w.is_agents), None)
-        if front is None:
-            raise NoWindows(self._app.name)
-        await self._app.tell("focusSpace", windowId=front.id, spaceId=space.id)
+        await self._stage.switch_to_space(space.id)
 
     async def navigate(self, tab_id: str, url: str) -> None:
         await self._routes.tell("navigate", tab_id, url=url)
@@ -125,7 +150,7 @@ class ArcBrowser:
         return bool(await self._routes.ask("loading", tab_id))
 
     async def run(self, tab_id: str, call: PageCall) -> PageReply:
-        return await self._pages.run(tab_id, call)
+        return await self._background.run(tab_id, call)
 
     async def aclose(self) -> None:
         await self._app.aclose()

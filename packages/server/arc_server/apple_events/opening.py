@@ -1,92 +1,240 @@
-"""Opens a tab, and finds out which one it is."""
+"""Opens a tab where the user is least disturbed, and puts back what that displaced."""
 
-import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+
+import anyio
 
 from arc_core import urls
-from arc_core.errors import ToolError
-from arc_core.tabs import Tab
-from arc_server.apple_events.agent_window import AgentWindow
-from arc_server.apple_events.application import Application
+from arc_core.errors import InvalidArguments
+from arc_core.tabs import Space, Tab, find_space, space_titled
+from arc_server.apple_events.agent_window import Found
 from arc_server.apple_events.errors import EventFailed, NotRunning
+from arc_server.apple_events.new_tab import push_tab
 from arc_server.apple_events.pages import Pages
-from arc_server.apple_events.routes import Routes
+from arc_server.apple_events.stage import NotShown, Stage
 from arc_server.browser import Opened, OpenRequest
-from arc_server.clock import Clock
+from arc_server.desktop.accessibility import DesktopFailed
+from arc_server.desktop.focus import Keeping
+from arc_server.desktop.gate import UserActive
 from arc_server.results import Result
 
 # Arc refuses to make a tab with any other kind of URL, but lets it be assigned afterwards.
 _CREATABLE_SCHEMES = ("http", "https", "file")
 _NEW_TAB_PAGE = "arc://newtab"
-_SHOWS_UP_SECONDS = 5.0
+_ADDRESS_SECONDS = 5.0
+_STALLED_SECONDS = 1.5
 _LAUNCH_SECONDS = 15.0
-
-
-class TabNotOpened(ToolError):
-    code = "tab_not_opened"
-    remedy = "Call list_tabs to see whether it is there before you try again."
+_WINDOWS_RETURN_SECONDS = 3.0
 
 
 class WindowUsed(Result):
     id: str
     created: bool
+    placement: str
+    note: str | None = None
 
 
-class OpenedInAgentWindow(Result):
-    opened_in: str = "agent window"
-    agent_window: WindowUsed
+class Report(Result):
+    opened_in: str | None = None
+    agent_window: WindowUsed | None = None
+    restored_user_tab: bool | None = None
+    focus_restored: bool | None = None
+    focus_restore_error: str | None = None
+    user_windows_moved_back: int | None = None
+    accessibility_note: str | None = None
+    waited_for_user_ms: int | None = None
+
+
+@dataclass
+class _Progress:
+    """What one call has done so far. It may take several turns, if the user interrupts."""
+
+    window: Found | None = None
+    space: Space | None = None
+    tab_id: str | None = None
+    restored_user_tab: bool = False
 
 
 class Opener:
-    def __init__(
-        self, app: Application, window: AgentWindow, routes: Routes, pages: Pages, clock: Clock
-    ) -> None:
-        self._app = app
-        self._window = window
-        self._routes = routes
+    def __init__(self, stage: Stage, pages: Pages, agent_space: str) -> None:
+        self._stage = stage
+        self._app = stage.app
+        self._clock = stage.clock
         self._pages = pages
-        self._clock = clock
-        self._one_at_a_time = asyncio.Lock()
+        self._agent_space = agent_space
+        self._told_of_accessibility = False
 
     async def open(self, request: OpenRequest) -> Opened:
-        async with self._one_at_a_time:
-            await self._launch_if_needed()
-            window_id, created = await self._window.find_or_make()
-            tab = await self._make_tab(window_id, request.url)
-        used = WindowUsed(id=window_id, created=created)
-        return Opened(tab, OpenedInAgentWindow(agent_window=used))
-
-    async def _launch_if_needed(self) -> None:
-        if not await self._app.tell("launch"):
-            return
-        async for _ in self._clock.polls(_LAUNCH_SECONDS):
+        if request.little_arc:
+            return await self._open_little(request)
+        progress = _Progress()
+        while True:
             try:
-                await self._app.ask("about")
-            except (NotRunning, EventFailed):
-                continue
-            return
-        raise NotRunning(self._app.name)
+                keeping = await self._take_turn(request, progress)
+            except UserActive as error:
+                if progress.window and progress.window.created and self._stage.window.dedicated:
+                    error.cause = "The user began to work once the agent window had been made."
+                    error.details["agent_window"] = {"created": True, "id": progress.window.id}
+                raise
+            if progress.tab_id:
+                tab = Tab(progress.tab_id, "", request.url, "unpinned")
+                return Opened(tab, self._report(progress, keeping))
 
-    async def _make_tab(self, window_id: str, url: str) -> Tab:
+    async def _take_turn(self, request: OpenRequest, progress: _Progress) -> Keeping:
+        stage = self._stage
+        async with stage.turn():
+            # Cancelled halfway, this would leave a window that no record knows of.
+            with anyio.CancelScope(shield=True):
+                async with stage.focus.kept(window=False) as keeping:
+                    launched = await self._launch_if_needed()
+                    await stage.focus.note_window(keeping)
+                    window = await self._window_for(request, progress)
+                    if not (launched or window.created) or await stage.gate.is_clear():
+                        await self._open_in(window, request, progress, keeping)
+        return keeping
+
+    async def _window_for(self, request: OpenRequest, progress: _Progress) -> Found:
+        if request.space and (users := await self._stage.users_window()):
+            # So that a misspelt space costs no window.
+            find_space(await self._spaces(users), request.space)
+        window = await self._stage.window_for_tabs()
+        if not (progress.window and progress.window.id == window.id):
+            progress.window = window
+        return window
+
+    async def _open_in(
+        self, window: Found, request: OpenRequest, progress: _Progress, keeping: Keeping
+    ) -> None:
+        stage = self._stage
+        if request.space:
+            progress.space = find_space(await self._spaces(window.id), request.space)
+        elif not stage.window.dedicated:
+            progress.space = space_titled(await self._spaces(window.id), self._agent_space)
+        at_risk = (progress.space or not stage.window.dedicated) and not request.activate
+        async with stage.view_kept(await stage.users_window() if at_risk else None) as view:
+            tab_id = await self._make_tab(window, progress.space, request)
+        progress.tab_id, progress.restored_user_tab = tab_id, view.restored
+        if request.activate:
+            keeping.app = keeping.window = None
+            await stage.select_in(window.id, tab_id)
+            await stage.present(window.id)
+        elif not window.minimized:
+            keeping.raised = window.id
+
+    async def _make_tab(self, window: Found, space: Space | None, request: OpenRequest) -> str:
+        stage, url = self._stage, request.url
         direct = urls.scheme(url) in _CREATABLE_SCHEMES
-        tab_id = await self._push(window_id, url if direct else _NEW_TAB_PAGE)
-        self._routes.opened_in(tab_id, window_id)
+        first_url = url if direct else _NEW_TAB_PAGE
+        ours = stage.window.dedicated
+        if space and ours:
+            tab_id = await self._push_to_space(window.id, space, first_url, stay=request.activate)
+        else:
+            space_id = space.id if space else None
+            tab_id = await push_tab(
+                self._app, self._clock, first_url, window.id, space_id, window_is_ours=ours
+            )
+        stage.routes.opened_in(tab_id, window.id)
+        stage.record.note_selected(tab_id if ours and not space else None)
+        if window.minimized and not request.activate:
+            await self._keep_minimized(window.id, tab_id, first_url)
         if not direct:
-            async for _ in self._clock.polls(_SHOWS_UP_SECONDS):
-                address = await self._routes.ask("addressOnceLoaded", tab_id)
+            async for _ in self._clock.polls(_ADDRESS_SECONDS):
+                address = await stage.routes.ask("addressOnceLoaded", tab_id)
                 if address and address["url"]:
                     break
-            await self._routes.tell("navigate", tab_id, url=url)
+            await stage.routes.tell("navigate", tab_id, url=url)
         self._pages.expect_navigation(tab_id)
-        return Tab(tab_id, "", url, "unpinned")
+        return tab_id
 
-    async def _push(self, window_id: str, url: str) -> str:
-        pushed = await self._app.tell("pushTab", windowId=window_id, url=url)
-        before = set(pushed["before"])
-        async for _ in self._clock.polls(_SHOWS_UP_SECONDS):
-            now = await self._app.ask("tabIds", windowId=window_id)
-            new = set(now["ids"]) - before
-            # The user may have opened one too. Ours is the one that Arc selected in our window.
-            for candidate in (pushed["pushedId"], now["activeTabId"]):
-                if candidate in new:
-                    return str(candidate)
-        raise TabNotOpened(f"{self._app.name} was asked for a tab, and it could not be found.")
+    async def _push_to_space(self, window_id: str, space: Space, url: str, *, stay: bool) -> str:
+        """A tab pushed to a space may show in any window, so ours turns to that space first."""
+        stage = self._stage
+        before = (await stage.view(window_id)).space_id
+        try:
+            await stage.focus_space(window_id, space.id)
+        except NotShown:
+            return await push_tab(
+                self._app, self._clock, url, window_id, space.id, window_is_ours=False
+            )
+        tab_id = await push_tab(self._app, self._clock, url, window_id, window_is_ours=True)
+        # Or later tabs would land here too, perhaps under another profile.
+        if before and before != space.id and not stay:
+            with suppress(NotShown):
+                await stage.focus_space(window_id, before)
+        return tab_id
+
+    async def _keep_minimized(self, window_id: str, tab_id: str, url: str) -> None:
+        """A new tab may bring its window back, or may not start to load until something does."""
+        accessibility = self._stage.accessibility
+        with suppress(DesktopFailed):
+            if not await self._has_begun(tab_id, url, _STALLED_SECONDS):
+                await accessibility.set_minimized(window_id, False)
+                await self._has_begun(tab_id, url, _ADDRESS_SECONDS)
+            await accessibility.set_minimized(window_id, True)
+
+    async def _has_begun(self, tab_id: str, url: str, seconds: float) -> bool:
+        async for _ in self._clock.polls(seconds):
+            shown = (await self._stage.routes.ask("tab", tab_id))["url"]
+            if shown and (shown == url or not urls.is_internal(shown)):
+                return True
+        return False
+
+    async def _open_little(self, request: OpenRequest) -> Opened:
+        if urls.scheme(request.url) not in _CREATABLE_SCHEMES:
+            raise InvalidArguments(
+                "Invalid arguments for open_url. little_arc takes only http, https and file URLs."
+            )
+        stage = self._stage
+        async with stage.turn(), stage.focus.kept(window=False) as keeping:
+            await self._launch_if_needed()
+            await self._app.tell("pushLittleTab", url=request.url)
+            if request.activate:
+                keeping.app = None
+                await self._app.tell("activate")
+        report = Report(focus_restored=keeping.restored, focus_restore_error=keeping.error)
+        return Opened(None, report)
+
+    async def _launch_if_needed(self) -> bool:
+        if not await self._app.tell("launch"):
+            return False
+        answered_at = None
+        async for waited in self._clock.polls(_LAUNCH_SECONDS):
+            with suppress(NotRunning, EventFailed):
+                windows = (await self._app.ask("about"))["windows"]
+                answered_at = waited if answered_at is None else answered_at
+                # The agent window may be among those that are still being restored.
+                if windows or waited - answered_at > _WINDOWS_RETURN_SECONDS:
+                    return True
+        raise NotRunning(self._app.name)
+
+    async def _spaces(self, window_id: str) -> list[Space]:
+        listed = await self._app.ask("spaces", windowId=window_id)
+        return [Space(one["id"], one["title"] or "", (), is_active=False) for one in listed]
+
+    def _report(self, progress: _Progress, keeping: Keeping) -> Report:
+        window, stage = progress.window, self._stage
+        assert window
+        report = Report(
+            opened_in=progress.space.title if progress.space else "main window",
+            restored_user_tab=progress.restored_user_tab,
+            focus_restored=keeping.restored,
+            focus_restore_error=keeping.error,
+        )
+        if not stage.window.dedicated:
+            return report
+        refusal = None if self._told_of_accessibility else stage.accessibility.refusal
+        self._told_of_accessibility |= refusal is not None
+        used = WindowUsed(
+            id=window.id, created=window.created, placement=window.placement, note=window.note
+        )
+        keys = {
+            "opened_in": progress.space.title if progress.space else "agent window",
+            "agent_window": used,
+            "restored_user_tab": progress.restored_user_tab or None,
+            "user_windows_moved_back": window.others_moved_back or None,
+            "accessibility_note": refusal and str(refusal),
+            # With the gate on, the gate reports it.
+            "waited_for_user_ms": None if stage.gate.is_on else 0,
+        }
+        return report.model_copy(update=keys)

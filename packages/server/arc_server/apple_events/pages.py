@@ -49,6 +49,7 @@ class _Condition:
     answered_at: float = float("-inf")
     navigating_since: float = float("-inf")
     seen_loading: bool = False
+    document: str | None = None
 
     def cool(self) -> None:
         self.answered_at = float("-inf")
@@ -65,10 +66,20 @@ class Pages:
         condition = self._condition(tab_id)
         condition.cool()
         condition.navigating_since = self._clock.now()
-        condition.seen_loading = False
+        condition.seen_loading, condition.document = False, None
 
     def forget(self, tab_id: str) -> None:
         self._conditions.pop(tab_id, None)
+
+    def last_document(self, tab_id: str) -> str | None:
+        """The document that answered last, unless the tab has been sent elsewhere since."""
+        return self._condition(tab_id).document
+
+    async def probe(self, tab_id: str, seconds: float, patience: float) -> PageReply:
+        """One harmless call, even to a warm tab. Raises `TabAsleep` if no answer comes."""
+        self._condition(tab_id).cool()
+        patient_until = self._clock.now() + patience
+        return await self._probe_until_answered(tab_id, script.PING, patient_until, (seconds,))
 
     async def run(self, tab_id: str, call: PageCall) -> PageReply:
         try:
@@ -102,11 +113,15 @@ class Pages:
         raise TabLoading
 
     async def _probe_until_answered(
-        self, tab_id: str, ping: PageCall, patient_until: float
+        self,
+        tab_id: str,
+        ping: PageCall,
+        patient_until: float,
+        seconds: tuple[float, ...] = _PROBE_SECONDS,
     ) -> PageReply:
         """`loading` reveals neither a sleeping tab nor an internal one. A probe is disposable."""
         condition = self._condition(tab_id)
-        limits = iter(_NAVIGATING_PROBE_SECONDS if self._navigating(tab_id) else _PROBE_SECONDS)
+        limits = iter(_NAVIGATING_PROBE_SECONDS if self._navigating(tab_id) else seconds)
         limit: float | None = next(limits)
         empty_before = False
         while limit:
@@ -211,7 +226,7 @@ class Pages:
         condition = self._condition(tab_id)
         reply = script.read_envelope(text, tab_id, condition.location)
         if not reply.leaving:
-            condition.answered_at = self._clock.now()
+            condition.answered_at, condition.document = self._clock.now(), reply.document
         elif call.acts or not self._navigating(tab_id):
             self.expect_navigation(tab_id)
         return reply

@@ -24,7 +24,7 @@ class Routes:
         self._app = app
         self._agent_window = agent_window
         self._windows: dict[str, str] = {}
-        self._homes: dict[str, str] = {}
+        self._homes: dict[str, str | None] = {}
 
     async def open_windows(self) -> list[OpenWindow]:
         """Front to back."""
@@ -36,6 +36,32 @@ class Routes:
 
     def opened_in(self, tab_id: str, window_id: str) -> None:
         self._homes[tab_id] = self._windows[tab_id] = window_id
+
+    def note_own(self, tab_id: str) -> None:
+        self._homes.setdefault(tab_id, None)
+
+    def is_own(self, tab_id: str) -> bool:
+        return tab_id in self._homes
+
+    def home(self, tab_id: str) -> str | None:
+        """The window in which one of the agent's own tabs is to be selected."""
+        if not self.is_own(tab_id):
+            return None
+        return self._homes[tab_id] or self._agent_window.recorded_id()
+
+    def shown_in(self, tab_id: str, window_id: str) -> None:
+        self._windows[tab_id] = window_id
+
+    async def window_to_show(self, tab_id: str) -> str:
+        """Its home for the agent's own tab, and a window of the user's for any other."""
+        home, windows = self.home(tab_id), await self.open_windows()
+        if windows:
+            first = min(
+                windows, key=lambda w: (w.id != home, w.is_agents, w.active_tab_id != tab_id)
+            )
+            self.shown_in(tab_id, first.id)
+        await self.ask("loading", tab_id)
+        return self._windows[tab_id]
 
     def doubt(self, tab_id: str) -> None:
         """Look for the tab afresh next time."""
@@ -73,7 +99,7 @@ class Routes:
         if not windows:
             raise NoWindows(self._app.name)
         # `execute` may hang on a page that another window holds, so its holder comes first.
-        home = self._homes.get(tab_id)
+        home = self.home(tab_id)
         windows.sort(key=lambda w: (w.active_tab_id != tab_id, w.id != home, w.is_agents))
         for window in windows:
             if window.id != known:

@@ -1,7 +1,8 @@
 """`Browser` on the DevTools protocol, over any `Link`."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
@@ -11,6 +12,7 @@ from arc_core.tabs import Space, Tab, Window
 from arc_server.browser import (
     BrowserStatus,
     Capability,
+    FocusReport,
     NoAnswer,
     Opened,
     OpenRequest,
@@ -24,6 +26,9 @@ from arc_server.browser import (
 )
 from arc_server.chromium.link import BLANK, AgentWindow, Link
 from arc_server.clock import Clock
+from arc_server.desktop.gate import IdleGate
+from arc_server.desktop.idle import idle_by_ioreg
+from arc_server.desktop.settings import DesktopSettings
 from arc_server.devtools.session import CLOSED, CommandTimedOut, Disconnected, Json
 from arc_server.devtools.tab import TabSession
 from arc_server.devtools.world import World
@@ -64,8 +69,10 @@ class ChromiumBrowser:
 
     capabilities: frozenset[Capability] = frozenset()
 
-    def __init__(self, link: Link, clock: Clock) -> None:
+    def __init__(self, link: Link, clock: Clock, *, headless: bool = False) -> None:
         self.name = link.name
+        self.window_mode = link.window_mode
+        self.gate = IdleGate(None if headless else idle_by_ioreg, DesktopSettings.load(), clock)
         self._link = link
         self._clock = clock
         self._in_use: dict[str, _InUse] = {}
@@ -143,6 +150,22 @@ class ChromiumBrowser:
 
     async def select_tab(self, tab_id: str, *, activate: bool) -> None:
         await self._link.select(tab_id, activate=activate)
+
+    @asynccontextmanager
+    async def glimpse(self, tab_id: str, report: Callable[[Result], None]) -> AsyncIterator[None]:
+        before = await self.active_tab()
+        await self.select_tab(tab_id, activate=True)
+        try:
+            yield
+        finally:
+            if before and before.id != tab_id:
+                with suppress(ToolError):
+                    await self.select_tab(before.id, activate=True)
+        left = "This browser cannot put another application back in front."
+        report(FocusReport(focus_restored=False, focus_restore_error=left))
+
+    def note_own(self, tab_id: str) -> None:
+        """Here every tab is reached in the same way."""
 
     async def focus_space(self, space: Space) -> None:
         raise Unsupported("This browser has no spaces.", remedy="Use switch_to_tab.")

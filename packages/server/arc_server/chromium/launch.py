@@ -145,4 +145,5 @@ def find_program(chosen: str | None) -> str:
 
 
 def launched_browser(settings: ServerSettings, clock: Clock) -> Browser:
-    return ChromiumBrowser(TargetLink(LaunchSource(ChromiumSettings.load())), clock)
+    chromium = ChromiumSettings.load()
+    return ChromiumBrowser(TargetLink(LaunchSource(chromium)), clock, headless=chromium.headless)

@@ -27,8 +27,6 @@ from arc_server.state.ownership import Ownership
 from arc_server.tool import Tool
 
 Progress = Callable[[float, float], Awaitable[None]]
-Gate = Callable[[Call], Awaitable[None]]
-"""Returns once the user has paused, or raises."""
 
 CALL_SECONDS = 54.0
 """Clients give up at 60."""
@@ -59,10 +57,6 @@ async def _no_progress(done: float, total: float) -> None:
     pass
 
 
-async def _no_gate(call: Call) -> None:
-    pass
-
-
 @dataclass(frozen=True)
 class Pipeline:
     tools: Mapping[str, Tool]
@@ -73,7 +67,6 @@ class Pipeline:
     targeting: Targeting
     clock: Clock
     guardrails: Guardrails
-    gate: Gate = _no_gate
 
     @property
     def offered(self) -> dict[str, Tool]:
@@ -128,7 +121,8 @@ class _Running:
         try:
             args = self._admit(sent)
             async with limited(tool.name, self.seconds_left, pause):
-                result = await self._handle(args)
+                with self._pipeline.browser.gate.during_call(self.report, self.seconds_left):
+                    result = await self._handle(args)
             return Reply.of_result(result, says_ok=traits.says_ok)
         except ToolError as error:
             return Reply.of_error(error)
@@ -161,7 +155,7 @@ class _Running:
         if tool.traits.gated(args):
             if tab_id:
                 self._require_unleased(tab_id)
-            await pipeline.gate(self)
+            await pipeline.browser.gate.wait()
         async with AsyncExitStack() as stack:
             offered: dict[type, object] = {**pipeline.services, Call: self}
             if tab_id:
@@ -204,6 +198,8 @@ class _Running:
     async def page(self, tab_id: str | None) -> AsyncIterator[Page]:
         pipeline, traits = self._pipeline, self._tool.traits
         chosen = await pipeline.targeting.choose(tab_id, traits)
+        if chosen in pipeline.ownership.owned:
+            pipeline.browser.note_own(chosen)
         vetting = Vetting(pipeline.guardrails, chosen, changes=not traits.read_only)
         memory = pipeline.targeting.memory(chosen)
         page = Page(chosen, pipeline.browser, pipeline.clock, memory, vetting)

@@ -57,6 +57,11 @@ class UrlOpened(Result):
     action: str
 
 
+class OpenedOutOfReach(UrlOpened):
+    url: str
+    tab: None
+
+
 @tool(
     "Open URL",
     Family.NAVIGATION,
@@ -74,10 +79,12 @@ async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: 
         async with call.page(args.tab_id) as page:
             await _load_in_place(page, call, args, url)
         return UrlOpened(action="navigated existing tab")
+    if args.space and args.little_arc:
+        raise InvalidArguments("Invalid arguments for open_url. A Little Arc is in no space.")
     opened = await browser.open_tab(OpenRequest(url, args.space, args.little_arc, args.activate))
     call.report(opened.report)
     if opened.tab is None:
-        return UrlOpened(action="opened in Little Arc")
+        return OpenedOutOfReach(action="opened in Little Arc", url=url, tab=None)
     await ownership.adopt(opened.tab.id)
     async with call.page(opened.tab.id) as page:
         page.tab = opened.tab

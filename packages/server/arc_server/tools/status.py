@@ -3,11 +3,13 @@
 from pydantic import SerializeAsAny
 
 from arc_core.errors import ToolError
-from arc_core.tabs import ListedTab, list_once
+from arc_core.tabs import ListedTab, Space, Window, list_once, space_titled, users_front
 from arc_server.arguments import Arguments
 from arc_server.browser import Browser, BrowserStatus
+from arc_server.desktop.gate import UserActivity
+from arc_server.desktop.settings import DesktopSettings, WindowMode
 from arc_server.guardrails.policy import Guardrails, GuardrailStatus
-from arc_server.results import Result, TabRow
+from arc_server.results import Result, SpaceName, TabRow
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Effect, Family, tool
 
@@ -36,8 +38,8 @@ class Status(Result):
     state_file: str
     isolation: str
     agent_window: SerializeAsAny[Result]
-    user_activity: dict[str, str]
-    agent_space: None
+    user_activity: UserActivity
+    agent_space: SpaceName | None
     agent_space_name: str
     resolves_to: Resolutions
     own_tabs: list[TabRow]
@@ -45,35 +47,71 @@ class Status(Result):
     other_tab_count: int
 
 
-@tool("Arc Status", Family.TABS, Effect.READS_BROWSER, says_ok=False)
+class NotAsked(Result):
+    mode: str
+    error: str
+
+
+_PAUSED = "The user has paused all agents, so the browser was not asked."
+
+
+@tool("Arc Status", Family.TABS, Effect.READS_BROWSER, says_ok=False, answers_paused=True)
 async def arc_status(
-    args: ArcStatus, browser: Browser, ownership: Ownership, guardrails: Guardrails
+    args: ArcStatus,
+    browser: Browser,
+    ownership: Ownership,
+    guardrails: Guardrails,
+    desktop: DesktopSettings,
 ) -> Status:
-    about, owned = await browser.status(), ownership.owned
-    listed: list[ListedTab] = []
-    if about.error is None:
-        try:
-            listed = list_once(await browser.windows(), owned)
-        except ToolError as error:
-            about = about.model_copy(update={"error": str(error), "code": error.code})
+    if guardrails.pause.on:
+        about = BrowserStatus(
+            name=browser.name,
+            running=None,
+            version=None,
+            frontmost=None,
+            error=_PAUSED,
+            code="paused",
+        )
+        windows: list[Window] = []
+        agent_window: Result = NotAsked(mode=browser.window_mode, error=_PAUSED)
+    else:
+        about, windows = await _survey(browser)
+        agent_window = await browser.agent_window_status()
+    owned, stale = ownership.owned, await ownership.stale()
+    listed = list_once(windows, owned)
     own = [TabRow.of(row) for row in listed if row.tab.id in owned]
-    stale = await ownership.stale()
+    front = users_front(windows)
+    space = space_titled(front.spaces, desktop.space) if front else None
     return Status(
         arc=about,
         guardrails=guardrails.status(),
         label=ownership.label,
         session_id=ownership.session_id,
         state_file=str(ownership.file),
-        isolation="agent-window",
-        agent_window=await browser.agent_window_status(),
-        user_activity={"gate": "off"},
-        agent_space=None,
-        agent_space_name="Agent",
+        isolation=_isolation(browser.window_mode, space),
+        agent_window=agent_window,
+        user_activity=await browser.gate.status(),
+        agent_space=SpaceName.of(space) if space else None,
+        agent_space_name=desktop.space,
         resolves_to=_resolutions(listed, ownership.current),
         own_tabs=own,
         stale_tab_count=sum(row.tab.id in stale for row in listed),
         other_tab_count=len(listed) - len(own),
     )
+
+
+async def _survey(browser: Browser) -> tuple[BrowserStatus, list[Window]]:
+    about = await browser.status()
+    try:
+        return about, [] if about.error else await browser.windows()
+    except ToolError as error:
+        return about.model_copy(update={"error": str(error), "code": error.code}), []
+
+
+def _isolation(window_mode: str, agent_space: Space | None) -> str:
+    if window_mode != WindowMode.SPACE:
+        return "agent-window"
+    return "space" if agent_space else "shared-window"
 
 
 def _resolutions(listed: list[ListedTab], current_id: str | None) -> Resolutions:

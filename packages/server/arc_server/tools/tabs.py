@@ -60,8 +60,34 @@ async def get_current_tab(args: GetCurrentTab, page: Page, ownership: Ownership)
     return TabSummary.of(await page.refresh(), ownership.owned)
 
 
+class SwitchToTab(OnTab):
+    """Select a tab in its window, which the user may see. Rarely needed: background tabs work."""
+
+    tab_id: Text = Field(min_length=1)
+    activate: bool = Field(False, description="Also bring the browser in front of the user.")
+
+
+class Switched(Result):
+    action: str = "switched"
+
+
+@tool(
+    "Switch To Tab",
+    Family.TABS,
+    Effect.CHANGES_BROWSER,
+    idempotent=True,
+    queued=False,
+    gated=lambda args: True,
+)
+async def switch_to_tab(args: SwitchToTab, page: Page, ownership: Ownership) -> Switched:
+    await page.browser.select_tab(page.id, activate=args.activate)
+    await ownership.switched_to(page.id)
+    await page.refresh()
+    return Switched()
+
+
 class CloseTab(OnTab):
-    """Close a tab."""
+    """Close a tab: your current one, or any that you name."""
 
 
 class TabClosed(Result):

@@ -6,6 +6,7 @@
 
 // Refusals that concern the whole application, and so must not pass for a missing object.
 const GENERAL = [-1743, -1712, -600, -609];
+const MISSING = [-1728, -1719];
 const MOST_LISTINGS = 3;
 
 /**
@@ -21,6 +22,20 @@ lib.orNull = (read) => {
     return null;
   }
 };
+
+/**
+ * @template T
+ * @param {() => T} read
+ * @returns {?T} null only if there is no such object. Being busy must not pass for that.
+ */
+function unlessMissing(read) {
+  try {
+    return read();
+  } catch (error) {
+    if (!MISSING.includes(Number(error.errorNumber))) throw error;
+    return null;
+  }
+}
 
 /** @param {any} app @param {Route} route */
 lib.tabAt = (app, route) => app.windows.byId(route.windowId).tabs.byId(route.tabId);
@@ -44,7 +59,7 @@ function openWindows(app, agentWindowId) {
   return lib
     .windowIds(app)
     .filter((id) => id === agentWindowId || lib.orNull(() => app.windows.byId(id).visible()))
-    .map((id) => ({ id, activeTabId: lib.orNull(() => app.windows.byId(id).activeTab.id()) }));
+    .map((id) => ({ id, activeTabId: activeTabId(app.windows.byId(id)) }));
 }
 
 /** @param {any} window @param {string[]} ids @returns {?object} null if the tabs changed */
@@ -85,6 +100,26 @@ function readContents(window, known) {
   throw { errorNumber: -10000, message: "The tabs kept changing while they were listed." };
 }
 
+/** @param {any} window @returns {any[]} by index, as `spaces.byId` is not known to work */
+const spacesOf = (window) =>
+  Array.from({ length: window.spaces.length }, (_, i) => window.spaces[i]);
+
+/** @param {any} window @param {string} id */
+function spaceWithId(window, id) {
+  const space = spacesOf(window).find((one) => one.id() === id);
+  if (!space) throw { errorNumber: MISSING[0], message: "The space is gone." };
+  return space;
+}
+
+/** @param {any} window @returns {?string} */
+const activeTabId = (window) => lib.orNull(() => window.activeTab.id());
+
+/** @param {(window: any, app: any, args: any) => any} act @returns {Function} an operation */
+const onWindow = (act) => (args, name) => {
+  const app = lib.running(name);
+  return act(app.windows.byId(args.windowId), app, args);
+};
+
 /** @param {(tab: any, app: any, args: any) => any} act @returns {Function} an operation */
 const onTab = (act) => (args, name) => {
   const app = lib.running(name);
@@ -94,10 +129,11 @@ const onTab = (act) => (args, name) => {
 Object.assign(lib.ops, {
   about(args, name) {
     const app = lib.running(name);
-    // JXA may answer the next two without asking the application, so they prove no permission.
+    // JXA may answer the others without asking the application, so they prove no permission.
     const windows = app.windows.length;
     const version = lib.orNull(() => app.version());
-    return { windows, version, frontmost: lib.orNull(() => app.frontmost()) };
+    const frontmost = lib.orNull(() => app.frontmost());
+    return { windows, version, frontmost, name: lib.orNull(() => app.name()) };
   },
 
   launch(args, name) {
@@ -126,25 +162,44 @@ Object.assign(lib.ops, {
   // The command returns no usable reference; the caller compares window ids.
   makeWindow: (args, name) => void lib.running(name).make({ new: "window" }),
 
-  pushTab(args, name) {
-    const app = lib.running(name);
-    const window = app.windows.byId(args.windowId);
+  windowState: onWindow((window) => {
+    const visible = unlessMissing(() => window.visible());
+    if (visible === null) return null;
+    return { visible, holdsTabs: visible || unlessMissing(() => window.tabs.id()) !== null };
+  }),
+
+  activeTabId: onWindow(activeTabId),
+
+  view: onWindow((window) => ({
+    activeTabId: activeTabId(window),
+    activeSpaceId: lib.orNull(() => window.activeSpace.id()),
+  })),
+
+  spaces: onWindow((window) =>
+    spacesOf(window).map((one) => ({ id: one.id(), title: one.title() })),
+  ),
+
+  focusSpace: onWindow((window, app, args) => void spaceWithId(window, args.spaceId).focus()),
+
+  pushTab: onWindow((window, app, args) => {
+    const holder = args.spaceId ? spaceWithId(window, args.spaceId) : window;
     const before = window.tabs.id();
     const tab = app.Tab({ url: args.url });
-    window.tabs.push(tab);
+    holder.tabs.push(tab);
     return { before, pushedId: lib.orNull(() => tab.id()) };
+  }),
+
+  pushLittleTab(args, name) {
+    const app = lib.running(name);
+    app.tabs.push(app.Tab({ url: args.url }));
   },
 
-  tabIds(args, name) {
-    const window = lib.running(name).windows.byId(args.windowId);
-    return { ids: window.tabs.id(), activeTabId: lib.orNull(() => window.activeTab.id()) };
-  },
-
-  focusSpace(args, name) {
-    const { spaces } = lib.running(name).windows.byId(args.windowId);
-    const count = spaces.length;
-    for (let i = 0; i < count; i++) if (spaces[i].id() === args.spaceId) spaces[i].focus();
-  },
+  tabsBesides: onWindow((window, app, args) => {
+    const known = new Set(args.known);
+    const others = window.tabs.id().filter((id) => !known.has(id));
+    const urls = others.map((id) => [id, lib.orNull(() => window.tabs.byId(id).url())]);
+    return { urls: Object.fromEntries(urls), activeTabId: activeTabId(window) };
+  }),
 
   tab: onTab((tab) => ({ title: tab.title(), url: tab.url(), location: tab.location() })),
 

@@ -1,0 +1,85 @@
+"""Puts the user's window and application back in front, after the browser has raised another."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+import anyio
+
+from arc_core.errors import ToolError
+from arc_server.apple_events.application import Application
+from arc_server.clock import Clock
+from arc_server.desktop.accessibility import Accessibility, DesktopFailed
+
+_LATE_RAISE_SECONDS = 0.25
+
+
+@dataclass
+class Keeping:
+    """What was in front and, once the block has ended, what became of it."""
+
+    app: int | None
+    window: str | None = None
+    raised: str | None = None
+    """The id of a window that the block is known to have raised."""
+    displaced: bool = False
+    error: str | None = None
+
+    @property
+    def restored(self) -> bool:
+        return self.displaced and self.error is None
+
+    def failed(self, error: str) -> None:
+        self.error = f"{self.error or ''} {error}".strip()
+
+
+class Focus:
+    def __init__(self, app: Application, accessibility: Accessibility, clock: Clock) -> None:
+        self._app = app
+        self._accessibility = accessibility
+        self._clock = clock
+
+    @asynccontextmanager
+    async def kept(self, *, window: bool = True) -> AsyncIterator[Keeping]:
+        """Puts back at once, even if the user has begun to type: their keys are going astray."""
+        keeping = Keeping(await self._app.ask("frontApp"))
+        if window:
+            await self.note_window(keeping)
+        try:
+            yield keeping
+        finally:
+            with anyio.CancelScope(shield=True):
+                await self._put_back(keeping)
+
+    async def note_window(self, keeping: Keeping) -> None:
+        with suppress(DesktopFailed):
+            keeping.window = await self._accessibility.focused()
+
+    async def _put_back(self, keeping: Keeping) -> None:
+        for what, step in (("window", self._window_back), ("application", self._app_back)):
+            try:
+                if not await step(keeping):
+                    keeping.failed(f"The user's {what} did not come back to the front.")
+            except ToolError as error:
+                keeping.failed(f"The user's {what} could not be put back. {error.cause}")
+
+    async def _window_back(self, keeping: Keeping) -> bool:
+        if keeping.window is None:
+            return True
+        focused = await self._accessibility.focused()
+        if focused == keeping.window and keeping.raised and not focused.endswith(keeping.raised):
+            await self._clock.sleep(_LATE_RAISE_SECONDS)
+            focused = await self._accessibility.focused()
+        if focused == keeping.window:
+            return True
+        keeping.displaced = True
+        return await self._accessibility.focus(keeping.window)
+
+    async def _app_back(self, keeping: Keeping) -> bool:
+        if keeping.app is None or await self._app.ask("frontApp") == keeping.app:
+            return True
+        # Any other application in front is the user's own choice.
+        if not (await self._app.ask("about"))["frontmost"]:
+            return True
+        keeping.displaced = True
+        return await self._accessibility.bring_to_front(keeping.app)
