@@ -3,7 +3,7 @@ import asyncio
 from aiohttp import web
 from websockets.asyncio.server import serve
 
-from tests.support.agent import eventually
+from tests.support.agent import eventually, start_agent
 
 
 async def test_a_discarded_tab_says_so_and_a_reload_wakes_it(arc, extension, site):
@@ -18,6 +18,19 @@ async def test_a_discarded_tab_says_so_and_a_reload_wakes_it(arc, extension, sit
         reply = await arc.call("execute_javascript", tab_id=tab_id, code="document.title")
         assert reply["result"] == "Old"
         await arc.call("close_tab", tab_id=tab_id)
+
+
+async def test_a_discarded_tab_is_woken_over_the_port_too(extension, site):
+    url = site.page("<title>Old</title>")
+    async with start_agent(extension.chromium.environ()) as agent, extension.users_tab(url) as old:
+        await extension.evaluate(f"chrome.tabs.discard({extension.number(old)})")
+        (row,) = (await agent.call("list_tabs", query=url))["tabs"]
+
+        reply = await agent.fails("execute_javascript", tab_id=row["id"], code="1")
+        assert "reload_tab" in reply["error"]
+
+        assert (await agent.call("reload_tab", tab_id=row["id"]))["loaded"]
+        await agent.call("close_tab", tab_id=row["id"])
 
 
 async def test_a_password_managers_frame_is_named_and_a_reload_removes_it(arc):

@@ -83,6 +83,19 @@ async def test_only_tabs_in_use_are_attached_and_a_stuck_one_stalls_nothing(
     assert await eventually(only_ours)
 
 
+async def test_tabs_at_one_address_are_listed_in_their_own_windows(arc, chromium, users_tab):
+    theirs = [await users_tab("") for _ in range(3)]
+    address = next(p["url"] for p in await chromium.pages() if p["targetId"] == theirs[0])
+    ours, blank = await arc.open(address), await arc.open("about:blank")
+
+    rows = (await arc.call("list_tabs"))["tabs"]
+
+    assert [row["id"] for row in rows] == [chromium.users_tab, *theirs, ours.id, blank.id]
+    for row in rows:
+        assert row["windowId"] == str((await window_of(chromium, row["id"]))["windowId"])
+    assert [row["isActive"] for row in rows] == [True] + 5 * [False]
+
+
 async def test_a_frozen_tab_is_thawed_for_use(arc, chromium, users_tab):
     frozen = await users_tab("<script>document.onresume = () => document.title = 'Thawed'</script>")
     async with chromium.attached(frozen) as session:

@@ -58,7 +58,7 @@ function showSites({ everywhere, sites }) {
   );
   byId("site-hint").className = "hint";
   byId("site-hint").textContent = sites.length
-    ? "A site includes its subdomains. Other tabs stay hidden."
+    ? "Subdomains count too. Other tabs are hidden."
     : "No site is allowed until you add one.";
 }
 

@@ -44,6 +44,12 @@ _FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--window-size=1280,900",
+    # Every tab here is the agent's, so none should be slowed for being out of sight.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    # These draw parts of the address bar, and double the work of starting.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 )
 # The browser wants its pipe on descriptors 3 and 4, and quits when that closes. So it goes, and
 # its temporary profile with it, even if the server is killed.

@@ -1,6 +1,7 @@
 """Tabs and windows through the `Target` domain, for a port and for a browser that we started."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Protocol
@@ -59,9 +60,7 @@ class TargetLink:
 
     async def windows(self) -> list[Window]:
         pages, strip = await asyncio.gather(self._targets("page"), self._targets("tab"))
-        browser = (await self._connected()).browser
-        places = await self._places(strip, pages)
-        homes = await asyncio.gather(*(window_of(browser, page["targetId"]) for page in pages))
+        places, homes = await self._places(strip, pages), await self._homes(strip, pages)
         self._pinned = {tab_id for tab_id, place in places.items() if place.get("tabPinned")}
         members: dict[str, list[Json]] = {}
         for page, home in zip(pages, homes, strict=True):
@@ -143,19 +142,44 @@ class TargetLink:
         # A page with a subtype is being prerendered, and is in no tab yet.
         return [info for info in found if not info.get("subtype")]
 
+    async def _homes(self, strip: list[Json], pages: list[Json]) -> list[str | None]:
+        """Each page's window. Tabs at a position that only one window has need one question."""
+        positions = [_place(tab).get("tabStripIndex") for tab in strip]
+        shared = {None} | {position for position, n in Counter(positions).items() if n > 1}
+        together = {tab["url"] for tab in strip} - {
+            tab["url"] for tab, position in zip(strip, positions, strict=True) if position in shared
+        }
+        first = next((page["targetId"] for page in pages if page["url"] in together), "")
+        asked = [first if page["url"] in together else page["targetId"] for page in pages]
+        browser, distinct = (await self._connected()).browser, list(set(asked))
+        answers = await asyncio.gather(*(window_of(browser, each) for each in distinct))
+        homes = dict(zip(distinct, answers, strict=True))
+        if first and homes[first] is None:  # It has just closed, and cannot speak for the rest.
+            return await self._homes([], pages)
+        return [homes[each] for each in asked]
+
     async def _places(self, strip: list[Json], pages: list[Json]) -> dict[str, Json]:
-        """Each page's place in its tab strip. Only the tab target that holds it knows that."""
-        by_address: dict[str, list[str]] = {}
+        """Each page's place in its tab strip, which only the tab target that holds it knows.
+
+        Telling pages at one address apart costs an attachment. That is spent on selected and
+        pinned tabs, and the rest may be listed in each other's places.
+        """
+        at: dict[str, list[str]] = {}
         for page in pages:
-            by_address.setdefault(page["url"], []).append(page["targetId"])
-
-        async def page_of(tab: Json) -> str | None:
-            alike = by_address.get(tab["url"], [])
-            return alike[0] if len(alike) == 1 else await self._page_of(tab)
-
-        known = [tab for tab in strip if _place(tab)]
-        ids = await asyncio.gather(*map(page_of, known))
-        return {page_id: _place(tab) for page_id, tab in zip(ids, known, strict=True) if page_id}
+            at.setdefault(page["url"], []).append(page["targetId"])
+        unclear = [
+            tab
+            for tab in strip
+            if (_place(tab).get("tabActive") or _place(tab).get("tabPinned"))
+            and len(at.get(tab["url"], [])) != 1
+        ]
+        ids = await asyncio.gather(*map(self._page_of, unclear))
+        places = {page: _place(tab) for page, tab in zip(ids, unclear, strict=True) if page}
+        left = {url: iter(sorted(set(alike) - set(places))) for url, alike in at.items()}
+        for tab in sorted(strip, key=lambda tab: _place(tab).get("tabStripIndex", 0)):
+            if tab not in unclear and (page_id := next(left.get(tab["url"], iter(())), None)):
+                places[page_id] = _place(tab)
+        return places
 
     async def _page_of(self, tab: Json) -> str | None:
         """The browser answers all of this itself, so a frozen page cannot stall it."""
