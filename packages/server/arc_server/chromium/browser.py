@@ -62,6 +62,8 @@ class _InUse:
     """The address of the browser's own page that the tab shows."""
     seen_loading: bool = False
     """Whether a load that began before we attached has been ruled out or has ended."""
+    asleep: bool = False
+    """Whether this document has had its time to wake, so that no later call waits as long."""
 
 
 class ChromiumBrowser:
@@ -206,7 +208,7 @@ class ChromiumBrowser:
 
     async def _run(self, tab_id: str, call: PageCall) -> PageReply:
         used = await self._use(tab_id)
-        await _ready(used.session, call.patience)
+        await _ready(used, call.patience)
         if used.internal:
             raise TabInternal(used.internal)
         try:
@@ -252,7 +254,7 @@ class ChromiumBrowser:
         def committed(params: Json) -> None:
             if "parentId" not in params["frame"]:
                 used.internal = _if_internal(params["frame"]["url"])
-                used.seen_loading = True
+                used.seen_loading, used.asleep = True, False
 
         self._in_use[tab_id] = used
         used.session.on(CLOSED, lambda _: self._in_use.pop(tab_id, None))
@@ -265,8 +267,9 @@ def _if_internal(url: str) -> str | None:
     return url if urls.is_internal(url) else None
 
 
-async def _ready(session: TabSession, patience: float) -> None:
+async def _ready(used: _InUse, patience: float) -> None:
     """Return when the page can answer. One that is still being parsed after `patience` can."""
+    session = used.session
 
     def blocked() -> bool:
         return bool(session.dialog) or (session.crashed and not session.loading.uncommitted)
@@ -276,7 +279,8 @@ async def _ready(session: TabSession, patience: float) -> None:
 
     await session.until(lambda: blocked() or not arriving(), patience)
     if not session.loading.uncommitted:
-        await session.until(lambda: blocked() or session.enabled.done(), _WAKING_SECONDS)
+        waking = 0 if used.asleep else _WAKING_SECONDS
+        await session.until(lambda: blocked() or session.enabled.done(), waking)
     if session.closed:
         raise Disconnected("The tab was closed, or the debugger was detached from it.", sent=False)
     if blocked():
@@ -284,6 +288,7 @@ async def _ready(session: TabSession, patience: float) -> None:
     if session.loading.uncommitted:
         raise TabLoading
     if not session.enabled.done():
+        used.asleep = True
         raise TabAsleep
 
 
