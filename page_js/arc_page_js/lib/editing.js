@@ -44,6 +44,7 @@ function* selectionChanged(field) {
 function* propose(field, inputType, data) {
   lib.guardTyping(field);
   lib.focus.editing(field);
+  if (field.minLength > 0) lib.mustBeLong.add(field);
   const selection = isRich(field) && field.getRootNode().getSelection();
   const range = selection?.rangeCount && selection.getRangeAt(0);
   // For a deletion at a caret, the editor knows better than we do what goes.
@@ -51,7 +52,7 @@ function* propose(field, inputType, data) {
   const targetRanges = known ? [new StaticRange(range)] : [];
   const init = { inputType, data, targetRanges };
   if (!(yield* lib.fire(field, "InputEvent", "beforeinput", init))) return false;
-  if (data === null) return true;
+  if (data === null || field.readOnly) return !field.readOnly;
   // React's onBeforeInput listens to this one.
   const legacy = field.ownerDocument.createEvent("TextEvent");
   legacy.initTextEvent("textInput", true, true, lib.windowOf(field), data);
@@ -62,7 +63,7 @@ function* propose(field, inputType, data) {
 
 /** @param {Element} field @param {string} inputType @param {?string} [data] */
 function* edit(field, inputType, data = null) {
-  if (field.readOnly || !(yield* propose(field, inputType, data))) return;
+  if ((field.readOnly && !data) || !(yield* propose(field, inputType, data))) return;
   field.ownerDocument.execCommand(COMMANDS[inputType] ?? inputType, false, data);
   yield;
   yield* lib.focus.announce();
@@ -118,6 +119,7 @@ function reformatted(wanted, kept, before) {
 lib.editing = {
   kindOf,
   textOf,
+  propose,
   edit,
   selectionChanged,
 
@@ -152,7 +154,7 @@ lib.editing = {
     lib.guardTyping(field);
     // From this world the setter is the browser's own, whatever a framework put in its place.
     field.value = value;
-    const plain = PICKED.has(kindOf(field)) || !kindOf(field);
+    const plain = kindOf(field) in FORMATS;
     const init = { cancelable: false, inputType: "insertText", data: value };
     yield* lib.fire(field, plain ? "Event" : "InputEvent", "input", init);
   },

@@ -39,6 +39,14 @@ lib.fire = function* (target, kind, type, init) {
   return allowed;
 };
 
+/** Run steps with no pause for the page. @param {Generator} steps @returns {any} */
+lib.atOnce = (steps) => {
+  let step;
+  do step = steps.next();
+  while (!step.done);
+  return step.value;
+};
+
 /** An event that stays in its tree and cannot be cancelled. */
 lib.notify = (target, type, bubbles = true) =>
   lib.dispatch(target, "Event", type, { bubbles, cancelable: false, composed: false });
@@ -75,7 +83,8 @@ lib.focus = {
     yield* this.announce();
     const left = this.current();
     if (left === element) return;
-    if (left) yield* this.commit(left);
+    // The browser sends `change` for a field that loses the focus, even in a hidden tab.
+    for (const field of [left, element]) committed.delete(field);
     const silent = !document.hasFocus();
     if (left && (silent || !element)) {
       lib.dom.call(left, "blur");
@@ -87,7 +96,7 @@ lib.focus = {
       lib.dom.call(element, "focus", { preventScroll: true });
       const entered = (announced = this.current());
       if (entered === element) arrive?.();
-      if (silent && entered) yield* tell(entered, "focus", left);
+      if (entered && !document.hasFocus()) yield* tell(entered, "focus", left);
     }
     yield;
     yield* this.announce();

@@ -9,9 +9,29 @@ const controlsOf = (form) =>
   [...lib.dom.call(form, "getRootNode").querySelectorAll("input,button,select,textarea")].filter(
     (control) => control.form === form,
   );
-const requestSubmit = (form) => HTMLFormElement.prototype.requestSubmit.call(form);
+const requestSubmit = (form) => lib.withMinimumLengths(() => lib.dom.call(form, "requestSubmit"));
 const defaultButton = (form) => controlsOf(form).find((control) => control.matches(SUBMITS));
 const summary = (option) => ({ value: option.value, text: lib.normalize(option.label) });
+
+/** The edited fields that have a `minlength`. @type {Set<Element>} */
+lib.mustBeLong = new Set();
+
+/** The browser holds only a person's edits to `minlength`. @param {() => any} submit */
+lib.withMinimumLengths = (submit) => {
+  const complaint = (field) => `Use at least ${field.minLength} characters.`;
+  for (const field of lib.mustBeLong) {
+    const { value, minLength, validity, isConnected } = field;
+    if (!isConnected) lib.mustBeLong.delete(field);
+    if (value && value.length < minLength && validity.valid) {
+      field.setCustomValidity(complaint(field));
+    }
+  }
+  const result = submit();
+  for (const field of lib.mustBeLong) {
+    if (field.validationMessage === complaint(field)) field.setCustomValidity("");
+  }
+  return result;
+};
 
 /** @param {HTMLInputElement} radio @returns {HTMLInputElement[]} its group */
 lib.radiosOf = (radio) =>

@@ -1,12 +1,6 @@
 // `A`, which the agent's own scripts get. Its actions run at once, with no pause for the page.
 
-/** @param {Generator} steps @returns {any} */
-function atOnce(steps) {
-  let step;
-  do step = steps.next();
-  while (!step.done);
-  return step.value;
-}
+const atOnce = (steps) => lib.atOnce(steps);
 
 /** @param {(element: Element, ...rest: any[]) => any} act a function whose subject is checked */
 const onElement =

@@ -36,13 +36,15 @@ function* navigate(element, key, shift) {
     if ((step ?? -toEnd) < 0) usable.reverse();
     const next = usable.find((at) => toEnd || (at.index - element.selectedIndex) * step > 0);
     if (next) yield* lib.choose(element, [next]);
-  } else if (is(element, vertical ? "[type=number],[type=range]" : "[type=range]")) {
+  } else if (is(element, vertical ? "input[type=number],input[type=range]" : "input[type=range]")) {
     const probe = element.cloneNode();
     if (probe.step === "any") probe.step = "";
     if (toEnd) probe.value = toEnd * 1e300;
     else if (step) probe.stepUp(vertical ? -step : step);
     if (element.readOnly || probe.value === element.value) return;
     lib.focus.editing(element);
+    const typed = element.type === "number";
+    if (typed && !(yield* lib.editing.propose(element, "insertText", probe.value))) return;
     yield* lib.editing.assign(element, probe.value);
     yield* lib.focus.commit(element);
   } else if (lib.editing.kindOf(element)) {

@@ -88,9 +88,11 @@ function sight(element, spots = SPOTS) {
   return fallback;
 }
 
+const position = ({ x, y }) => ({ clientX: x, clientY: y, screenX: x, screenY: y });
+
 /** @param {Element} target @param {string} type @param {Aim} aim @param {object} [init] */
-function send(target, type, { x, y }, init) {
-  const at = { clientX: x, clientY: y, screenX: x, screenY: y };
+function send(target, type, aim, init) {
+  const at = position(aim);
   if (type.startsWith("mouse")) return lib.fire(target, "MouseEvent", type, { ...at, ...init });
   return lib.fire(target, "PointerEvent", type, { ...at, ...MOUSE, ...init });
 }
@@ -165,6 +167,16 @@ lib.pointer = {
   *activate(element, at = { x: 0, y: 0 }, init = { pointerId: -1, pointerType: "" }) {
     // A script's click on the inside of a disabled button would bubble; a person's does not.
     if (lib.dom.closest(element, ":is(button,input):disabled")) return;
-    if (yield* send(element, "click", at, init)) lib.settling.followed(element);
+    // A label moves the focus and clicks its field within this one event.
+    const view = lib.windowOf(element);
+    const catchUp = () => lib.atOnce(lib.focus.announce());
+    view.addEventListener("click", catchUp, true);
+    const allowed = lib.withMinimumLengths(() =>
+      lib.dispatch(element, "PointerEvent", "click", { ...position(at), ...MOUSE, ...init }),
+    );
+    view.removeEventListener("click", catchUp, true);
+    if (allowed) lib.settling.followed(element);
+    yield;
+    yield* lib.focus.announce();
   },
 };
