@@ -59,7 +59,11 @@ PLAYS = {
     "too short": (LOGIN, "$('a').minLength = 5", "click a, type abc, press Enter"),
     "Enter and Space on a button": (LOGIN, "", "click no, press Enter, press Space"),
     "Enter on a link": ("<a id=a href=#x>Link</a>", cancels("a", "click"), "click a, press Enter"),
-    "a summary": ("<details id=d><summary id=s>More</summary>x</details>", "", "click s, press Enter"),
+    "a summary": (
+        "<details id=d><summary id=s>More</summary>x</details>",
+        "",
+        "click s, press Enter",
+    ),
     "Tab's order": (
         "<input id=a><input id=x disabled><input id=y hidden><a id=n>No</a><p inert><input id=z></p>"
         "<i id=m tabindex=-1>m</i><input id=b value=old><input id=t2 tabindex=2>"
@@ -68,7 +72,11 @@ PLAYS = {
         "click t1, press Tab, press Tab, press Tab, type new, press Tab, press Shift+Tab",
     ),
     "Tab goes on from a click": ("<input id=a><p id=p>x</p><input id=b>", "", "click p, press Tab"),
-    "radios": (RADIOS, "", "click a, press Tab, press Down, press Down, press Tab, press Shift+Tab"),
+    "radios": (
+        RADIOS,
+        "",
+        "click a, press Tab, press Down, press Down, press Tab, press Shift+Tab",
+    ),
     "a select": (SELECT, "", "click a, press Tab, press Down, press End, press Home, press o"),
     "the caret": (
         TWO,

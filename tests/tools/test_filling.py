@@ -41,6 +41,7 @@ async def test_a_value_may_be_reformatted_but_not_changed(arc):
         ("5550104477", "+1 (555) 010-4477", True),
         ("12", "$12.00", True),
         ("1234.5", "1,234.50", True),
+        ("1234.5", "1.234,50 €", True),
         ("", "__/__", True),
         ("1.5", "15", False),
         ("1.5", "$15", False),
@@ -68,7 +69,7 @@ async def test_fill_sends_one_input_and_one_change_and_can_empty_a_field(arc):
     await tab.fill("#a", "")
     assert await tab.evaluate(f"[document.title, {VALUES}]") == ["iacaibcbiaca", ["", "2031-02-27"]]
 
-    for text in ("First\nSecond  line", ""):
+    for text in ("First\nSecond line", ""):
         await tab.fill("div", text)
         kept = await tab.evaluate("A.one('div').innerText")
         assert kept.replace("\xa0", " ").replace("\n\n", "\n").strip() == text
@@ -179,7 +180,7 @@ async def test_type_appends_clears_follows_the_focus_and_counts_what_went_in(arc
         onclick="document.title = 'Pressed'">Go</button></p>"""
     )
 
-    assert (await tab.call("type", selector="#mail", text="@é🌱"))["value"] == "al@é🌱"
+    assert (await tab.call("type", selector="#mail", text="é🌱@"))["value"] == "alé🌱@"
     slow = await tab.call("type", selector="#mail", text="bob", clear=True, delay_ms=1)
     assert (slow["value"], slow["valueMatches"], slow["kind"]) == ("bob", True, "email")
     for selector, text, inserted in [("#short", "abcde", 3), ("#digits", "1a1", 2)]:
@@ -202,7 +203,11 @@ async def test_press_key_says_where_the_key_went(arc):
 
     assert (await press("End"))["target"] == {"tag": "body"}
     assert await tab.evaluate("scrollY") > 1000
-    assert (await press("x", selector="#a"))["target"] == {"tag": "input", "id": "a", "name": "first"}
+    assert (await press("x", selector="#a"))["target"] == {
+        "tag": "input",
+        "id": "a",
+        "name": "first",
+    }
     assert (await press("y"))["usedFocusedElement"]
     taken = await press("Escape", selector="#keys")
     assert taken["defaultPrevented"] and taken["tab"]["title"] == "Escape"

@@ -37,8 +37,9 @@ lib.ops.click = function* ({ target, strict }) {
     yield* lib.selectOption(select, picked);
     return { clicked: lib.describe(picked, target.verbose), matches, reResolved, urlBefore };
   }
-  const aim = yield* lib.pointer.aim(standIn(picked), () => lib.targets.pick(target).element);
-  const hidden = !aim.element.isConnected || !shown(aim.element);
+  const again = () => lib.targets.pick(target).element;
+  const aim = yield* lib.pointer.aim(lib.fields.standIn(picked), again);
+  const hidden = !aim.element.isConnected || !lib.fields.shown(aim.element);
   const coveredBy = hidden ? null : aim.coveredBy;
   if (strict && (hidden || coveredBy)) {
     const cause = hidden ? "is not displayed" : `is covered by ${coveredBy}`;
@@ -59,21 +60,11 @@ lib.ops.click = function* ({ target, strict }) {
   };
 };
 
-const shown = (element) =>
-  lib.rendered(element) || getComputedStyle(element).display === "contents";
-
-/** A box that a page hides and draws itself is clicked by its label. */
-const standIn = (element) =>
-  lib.visible(element) ? element : (lib.labels(element).find(lib.visible) ?? element);
-
 /** @param {{target: object}} args */
 lib.ops.hover = function* ({ target }) {
   const { element, matches, reResolved } = lib.targets.pick(target);
   if (lib.inert(element)) lib.fields.refuseUnusable(element, { matches });
-  if (!shown(element)) {
-    const message = "The element is not displayed. Open what holds it first.";
-    throw new lib.Fault("not_visible", message, { matches });
-  }
+  lib.fields.refuseHidden(element, { matches });
   const aim = yield* lib.pointer.aim(element, () => lib.targets.pick(target).element);
   yield* lib.pointer.move(aim);
   const { coveredBy } = aim;
@@ -109,7 +100,7 @@ lib.ops.setField = function* ({ target, value, within }) {
     [field, wanted] = lib.boxFor(field, value);
     if (lib.ticked(field) !== wanted) {
       lib.fields.refuseUnusable(field, { matches });
-      const aim = yield* lib.pointer.aim(standIn(field));
+      const aim = yield* lib.pointer.aim(lib.fields.standIn(field));
       // The middle of a label may be its link to the terms.
       yield* click({ ...aim, hit: aim.element }, { matches });
     }
@@ -148,7 +139,7 @@ lib.ops.pressKey = function* ({ target, stroke }) {
   if (element) {
     const field = lib.fields.of(element);
     lib.fields.refuseUnusable(field);
-    if (!shown(field)) throw new lib.Fault("not_visible", "The element is not displayed.");
+    lib.fields.refuseHidden(field);
     to = yield* lib.keyboard.address(field);
   }
   const receiver = to ?? lib.focus.current() ?? document.body ?? document.documentElement;

@@ -98,22 +98,23 @@ function admitted(field, value) {
 
 /** @returns {boolean} whether `kept` is `wanted` in the page's own format */
 function reformatted(wanted, kept, before) {
-  const [asked, got] = [wanted, kept].map((text) => Number(text.trim() || NaN));
-  // 1.5 is not 15, but a telephone number or a code may gain a prefix.
-  if (asked === got) return true;
-  if (/[-.]/.test(wanted) && !isNaN(asked) && !isNaN(got)) return false;
+  if (/^-?\d{1,15}(\.\d+)?$/.test(wanted)) {
+    const readings = [/[^-\d.]/g, /[^-\d,]/g].map((noise) => kept.replace(noise, ""));
+    if (readings.some((text) => text && Number(text.replace(",", ".")) === +wanted)) return true;
+    // 1.5 is not 15, but plain digits may be a code or a telephone number.
+    if (/[-.]/.test(wanted)) return false;
+  }
   const [core, all, old] = [wanted, kept, before].map((text) =>
     text.toLowerCase().replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, ""),
   );
   if (core === all) return Boolean(core) || !wanted;
   if (!core) return !wanted && !Number(all) && /^\d+$/.test(all);
   if (kept === before || (old.length > 2 && all.length >= old.length + core.length)) return false;
-  // Around the value, only what a mask adds: a currency, a unit, a country code or zero cents.
+  // Around the value, only what a mask adds: a currency, a unit or a country code.
   const at = all.indexOf(core);
   const [lead, tail] = [all.slice(0, at), all.slice(at + core.length)];
   const prefix = core.length > 6 ? /^(\d{0,3}|\D{1,8})$/ : /^(0*|\D{1,8})$/;
-  const suffix = /[.,]0+\D*$/.test(kept) ? /^0*\D{0,8}$/ : /^\D{0,8}$/;
-  return at >= 0 && prefix.test(lead) && suffix.test(tail);
+  return at >= 0 && prefix.test(lead) && /^\D{0,8}$/.test(tail);
 }
 
 lib.editing = {

@@ -20,6 +20,20 @@ function refuseUnusable(element, details) {
   }
 }
 
+const shown = (element) =>
+  lib.rendered(element) || getComputedStyle(element).display === "contents";
+
+/** A box that a page hides and draws itself is clicked by its label. */
+const standIn = (element) =>
+  lib.visible(element) ? element : (lib.labels(element).find(lib.visible) ?? element);
+
+/** @param {Element} element @param {object} [details] */
+function refuseHidden(element, details) {
+  if (shown(element)) return;
+  const message = "The element is not displayed. Open what holds it, or pick another match.";
+  throw new lib.Fault("not_visible", message, details);
+}
+
 /** @returns {Element} the field that an element stands for: itself, its label's, or its own one */
 function fieldOf(element) {
   if (is(element, FIELDS) || lib.editing.kindOf(element)) return element;
@@ -45,10 +59,7 @@ function refuseUnwritable(field, fit, details) {
     const message = "The field is read-only. If it has a picker, click it and choose there.";
     throw new lib.Fault("read_only", message, details);
   }
-  if (!lib.rendered(field)) {
-    const message = "The field is not displayed. Open what holds it, or pick another match.";
-    throw new lib.Fault("not_visible", message, details);
-  }
+  refuseHidden(field, details);
 }
 
 /** @returns {Generator<void, boolean>} whether the page kept the value verbatim */
@@ -57,4 +68,4 @@ function* fill(field, value, details) {
   return yield* lib.editing.replace(field, value);
 }
 
-lib.fields = { of: fieldOf, fill, refuseUnusable, refuseUnwritable };
+lib.fields = { of: fieldOf, fill, shown, standIn, refuseHidden, refuseUnusable, refuseUnwritable };

@@ -52,8 +52,15 @@ lib.markLeaving = () => {
   leavingUntil = performance.now() + LEAVING_MS;
 };
 
-globalThis.navigation?.addEventListener?.("navigate", (event) => {
-  if (!event.destination.sameDocument) lib.markLeaving();
+let headingFor = null;
+globalThis.navigation?.addEventListener?.("navigate", ({ destination, downloadRequest }) => {
+  if (destination.sameDocument || downloadRequest !== null) return;
+  headingFor = destination.url;
+  lib.markLeaving();
+});
+// The page's own router took the navigation over.
+globalThis.navigation?.addEventListener?.("currententrychange", ({ from }) => {
+  if (location.href === headingFor && from.url !== headingFor) leavingUntil = 0;
 });
 // A step through history may end in this very document.
 for (const type of ["popstate", "pageshow"]) addEventListener(type, () => (leavingUntil = 0));

@@ -97,9 +97,7 @@ lib.ops.scroll = function* ({ target, pixels, within }) {
   const inner = element && lib.treeIn(element);
   const own = inner?.body ? pageOf(inner) : element;
   if (element && !(within && scrolls(own))) {
-    if (!lib.dom.call(element, "getClientRects").length) {
-      throw new lib.Fault("not_visible", "The element is not displayed. Open what holds it first.");
-    }
+    lib.fields.refuseHidden(element);
     yield* lib.scrolling.reveal(element);
     return { scrolledTo: lib.describe(element, target.verbose), reResolved };
   }

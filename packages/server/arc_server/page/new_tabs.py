@@ -40,7 +40,7 @@ async def since(
 
 async def _judge(tab: Tab, call: Call, source: str, link: str | None) -> NewTab | None:
     if tab.url == link:
-        return NewTab(id=tab.id, url=link)
+        return NewTab(id=tab.id, url=link, title=tab.title)
     question = PageCall("openedFrom", {"url": source}, patience=_LOADS_SECONDS)
     try:
         # By way of the call, so that the guardrails decide whether this tab may be asked.
