@@ -65,7 +65,8 @@ PLAYS = {
         "click s, press Enter",
     ),
     "Tab's order": (
-        "<input id=a><input id=x disabled><input id=y hidden><a id=n>No</a><p inert><input id=z></p>"
+        "<input id=a><input id=x disabled><input id=y hidden><a id=n>No</a>"
+        "<p inert><input id=z></p>"
         "<i id=m tabindex=-1>m</i><input id=b value=old><input id=t2 tabindex=2>"
         "<input id=t1 tabindex=1><div id=e contenteditable>e</div>",
         "",

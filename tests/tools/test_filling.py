@@ -114,8 +114,9 @@ ORDER = """<form onsubmit="document.title = new URLSearchParams(new FormData(thi
     <select name=top multiple><option>Ham<option selected>Egg<option>Corn</select>
     <label><input name=gift type=checkbox hidden> <a href=#terms>Wrap it</a></label>
     <input name=news type=checkbox checked>
-    <label><input name=tip type=radio value=y>Yes</label><label><input name=tip type=radio value=n>No
-    </label><b role=switch aria-checked=false onclick="this.ariaChecked = true">Rush</b>
+    <label><input name=tip type=radio value=y>Yes</label>
+    <label><input name=tip type=radio value=n>No</label>
+    <b role=switch aria-checked=false onclick="this.ariaChecked = true">Rush</b>
     <button>Order</button></form>"""
 
 
@@ -217,8 +218,9 @@ async def test_press_key_says_where_the_key_went(arc):
 
 async def test_a_secret_is_in_no_reply(arc):
     tab = await arc.open(
-        """<form><input id=a type=password pattern=x oninput="this.setAttribute('value', this.value);
-        console.log('typed', this.value)"><input id=b autocomplete=one-time-code maxlength=7
+        """<form><input id=a type=password pattern=x
+        oninput="this.setAttribute('value', this.value); console.log('typed', this.value)">
+        <input id=b autocomplete=one-time-code maxlength=7
         oninput="this.value = this.value.slice(0, 6)"></form>"""
     )
     await tab.call("capture_start")

@@ -38,7 +38,7 @@ async def test_a_new_tab_is_reported_only_if_the_action_opened_it(simulator, age
     target = agent.site.page("<title>Opened</title>")
     tab = await agent.open(
         f"""<a href="{target}" target=_blank rel=noreferrer>Link</a>
-        <button id=script onclick="open('{target}?by=script')">Script</button>
+        <button id=script onclick="window.open('{target}?by=script')">Script</button>
         <button id=idle onclick="document.title = 'Clicked'">Idle</button>"""
     )
 
@@ -47,6 +47,10 @@ async def test_a_new_tab_is_reported_only_if_the_action_opened_it(simulator, age
         (opened,) = reply["newTabs"]
         assert reply["tab"]["id"] == tab.id != opened["id"] and "navigated" not in reply
         assert (await agent.call("wait_for_load", tab_id=opened["id"]))["tab"]["title"] == "Opened"
+
+    simulator.quirks.add("popups-blocked")
+    blocked = await tab.click("a", settle_ms=20)
+    assert blocked["opensInNewTab"] == target and "did not open" in blocked["warning"]
 
     clicking = asyncio.create_task(tab.click("#idle", settle_ms=1000))
     await eventually(lambda: simulator.evaluate(tab.id, "document.title == 'Clicked'"))
