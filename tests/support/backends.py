@@ -12,7 +12,7 @@ from tests.support.extension import start_extension
 async def on_simulated_arc(site):
     from arc_simulator.live import Simulator
 
-    async with Simulator() as sim, start_agent(sim.environ, site) as agent:
+    async with Simulator(devtools=True) as sim, start_agent(sim.environ, site) as agent:
         yield agent
 
 

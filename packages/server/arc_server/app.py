@@ -11,6 +11,8 @@ from arc_server.browser import Browser
 from arc_server.chromium.settings import ChromiumSettings
 from arc_server.clock import Clock
 from arc_server.desktop.settings import DesktopSettings
+from arc_server.engine.engine import Engine
+from arc_server.engine.settings import EngineSettings
 from arc_server.extension.settings import ExtensionSettings
 from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.settings import GuardrailSettings
@@ -30,6 +32,7 @@ SETTINGS: tuple[type[Settings], ...] = (
     LocalDataSettings,
     ChromiumSettings,
     ExtensionSettings,
+    EngineSettings,
 )
 
 
@@ -44,13 +47,18 @@ async def application() -> AsyncIterator[Pipeline]:
     async with AsyncExitStack() as stack:
         browser = make_browser(settings, clock)
         stack.push_async_callback(browser.aclose)
+        engine = Engine(settings, browser, guardrails, clock)
+        stack.push_async_callback(engine.aclose)
         services: dict[type, object] = {
             Browser: browser,
             Clock: clock,
             DesktopSettings: DesktopSettings.load(),
+            Engine: engine,
             Guardrails: guardrails,
             LocalData: LocalData(LocalDataSettings.load(), guardrails),
             Ownership: ownership,
         }
         targeting = Targeting(browser, ownership)
-        yield Pipeline(tools, services, browser, ownership, targeting, clock, guardrails)
+        yield Pipeline(
+            tools, services, browser, ownership, targeting, clock, guardrails, engine.run
+        )

@@ -76,6 +76,7 @@ function elementAt([x, y]) {
   }
   return found;
 }
+lib.elementAt = elementAt;
 
 /** @param {Element} focused @returns {boolean} whether it only stands for a closed shadow tree */
 function hidesTheFocus(focused) {

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from arc_core.redaction import redact_url
 from arc_server.browser import NoAnswer, PageUnreachable
 from arc_server.devtools.session import (
     CLOSED,
@@ -23,7 +24,9 @@ _SAME_DOCUMENT = ("sameDocument", "historySameDocument")
 class Dialog(Result):
     type: str
     message: str
-    default_prompt: str | None = None
+    url: str
+    default_prompt: str
+    has_browser_handler: bool
 
 
 class DialogOpen(PageUnreachable):
@@ -198,7 +201,9 @@ class TabSession:
         self.dialog = Dialog(
             type=params["type"],
             message=params["message"][:_LONGEST_MESSAGE],
-            default_prompt=params.get("defaultPrompt") or None,
+            url=redact_url(params["url"])[:_LONGEST_MESSAGE],
+            default_prompt=params.get("defaultPrompt", ""),
+            has_browser_handler=params.get("hasBrowserHandler", False),
         )
 
     def _crashed(self, params: Json) -> None:

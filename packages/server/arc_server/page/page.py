@@ -1,6 +1,6 @@
 """The tab that a call works on."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -15,6 +15,8 @@ from arc_server.page.script import PING
 from arc_server.page.targets import MatchesKeepChanging, Target
 
 T = TypeVar("T")
+Runner = Callable[[str, PageCall], Awaitable[PageReply]]
+"""`Browser.run`, or something that stands in for it."""
 
 _MOST_ORIGIN_CHANGES = 3
 _MOST_CHOICES = 5
@@ -51,6 +53,7 @@ class Page:
         clock: Clock,
         memory: dict[type, Any],
         vetting: Vetting | None = None,
+        run: Runner | None = None,
     ) -> None:
         self.id = tab_id
         self.browser = browser
@@ -59,6 +62,7 @@ class Page:
         self.last: PageReply | None = None
         self.first_url: str | None = None
         """Where the tab was when this call first saw it."""
+        self._run = run or browser.run
         self._memory = memory
         self._vetting = vetting
         limited = vetting and vetting.origin_rule
@@ -138,9 +142,9 @@ class Page:
                 wanted["chosen"]["document"] = self.last.document
         raise MatchesKeepChanging(f"The matches of {target.selector[:200]} keep changing.")
 
-    async def send(self, call: PageCall) -> PageReply:
+    async def send(self, call: PageCall, via: Runner | None = None) -> PageReply:
         for _ in range(_MOST_ORIGIN_CHANGES):
-            reply = await self.browser.run(self.id, self._guarded(call))
+            reply = await (via or self._run)(self.id, self._guarded(call))
             self.last = reply
             self._saw(reply.tab)
             if not (reply.fault and reply.fault.code == "origin_changed"):
@@ -151,7 +155,7 @@ class Page:
             raise KeepsMoving("The tab keeps changing site, so nothing ran.")
         if reply.fault and reply.fault.code == "unfinished":
             # The browser read the result before the page's microtasks had run.
-            return await self.send(PageCall("outcome", reply.fault.details))
+            return await self.send(PageCall("outcome", reply.fault.details), via)
         if reply.fault:
             raise PageFault(reply.fault)
         return reply

@@ -1,0 +1,32 @@
+"""How to start the scripted browser with its DevTools port open."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from arc_server.apple_events.settings import AppleEventSettings
+from arc_server.settings import ServerSettings
+
+_BUNDLE_ID = re.compile(r"[\w-]+(\.[\w-]+){2,}")
+_USUAL = {"arc": ("Arc", ()), "dia": ("Dia", ("--enable-applescript-javascript",))}
+
+
+@dataclass(frozen=True)
+class Launch:
+    app: str
+    """A name or a bundle id."""
+    process: str
+    flags: tuple[str, ...]
+
+    @classmethod
+    def configured(cls, settings: ServerSettings) -> Self | None:
+        """None for a back end that sends no Apple Events."""
+        if not (usual := _USUAL.get(settings.browser.strip().lower())):
+            return None
+        name, flags = usual
+        app = (AppleEventSettings.load().app or name).strip()
+        return cls(app, name if _BUNDLE_ID.fullmatch(app) else app, flags)
+
+    def command(self, port: int) -> list[str]:
+        by = "-b" if _BUNDLE_ID.fullmatch(self.app) else "-a"
+        return ["open", by, self.app, "--args", f"--remote-debugging-port={port}", *self.flags]

@@ -1,0 +1,129 @@
+"""A tab with a DevTools session, for the length of one call."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from arc_server.browser import PageCall, PageReply, TabLoading
+from arc_server.devtools.session import COMMAND_SECONDS, CommandTimedOut, Params
+from arc_server.devtools.tab import DialogOpen, DialogOpened, TabSession
+from arc_server.devtools.world import KeepsNavigating, World
+from arc_server.engine.racing import unless
+from arc_server.guardrails.refusals import Blocked
+from arc_server.page.page import Page
+from arc_server.page.script import read_envelope
+
+Command = tuple[str, Params]
+
+_AWAKE_SECONDS = 300.0
+_CATCHING_UP_SECONDS = 3.0
+
+
+class Presence:
+    """What we keep in a tab for as long as its session lasts."""
+
+    def __init__(self, session: TabSession, location: str) -> None:
+        self.session = session
+        self.world = World(session)
+        self.location = location
+        self._sleep: asyncio.TimerHandle | None = None
+
+    def wake(self) -> bool:
+        """Make the page believe that it is in front, for a while. Whether it did not before.
+
+        Otherwise input stalls for seconds, and nothing that waits to be seen ever loads.
+        """
+        was_asleep = self._sleep is None
+        self.release()
+        self._sleep = asyncio.get_running_loop().call_later(_AWAKE_SECONDS, self._let_sleep)
+        if was_asleep:
+            self.session.begin("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        return was_asleep
+
+    def release(self) -> None:
+        if self._sleep:
+            self._sleep.cancel()
+        self._sleep = None
+
+    def _let_sleep(self) -> None:
+        self.release()
+        self.session.begin("Emulation.setFocusEmulationEnabled", {"enabled": False})
+
+
+class Attached:
+    def __init__(self, page: Page, presence: Presence) -> None:
+        self.page = page
+        self.session = presence.session
+        self._presence = presence
+        self._documents = self.session.documents
+        self._met_dialog = False
+
+    @property
+    def moved_on(self) -> bool:
+        """Whether the document that this call began with has gone, or is going."""
+        return self.session.loading.uncommitted or self.session.documents != self._documents
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether the page has moved on or opened a dialog, so that it can take no more input."""
+        return self.moved_on or self._met_dialog or bool(self.session.dialog)
+
+    async def ready(self, patience: float = 3.0) -> None:
+        """Wait for a document that can answer, and make it the one that this call is about."""
+        session = self.session
+        await session.until(
+            lambda: bool(session.dialog) or not session.loading.uncommitted, patience
+        )
+        session.check()
+        if session.loading.uncommitted:
+            raise TabLoading
+        self._documents = session.documents
+
+    async def catch_up(self) -> None:
+        """Return once the page has dealt with all that was sent, unless it cannot answer now."""
+        if not (self.session.crashed or self.session.loading.uncommitted):
+            with suppress(DialogOpen, DialogOpened, CommandTimedOut):
+                await self.session.ask(
+                    "Runtime.releaseObjectGroup",
+                    {"objectGroup": "console"},
+                    timeout=_CATCHING_UP_SECONDS,
+                )
+
+    async def read(
+        self, op: str, args: Mapping[str, object], timeout: float = COMMAND_SECONDS
+    ) -> Any:
+        """`Page.read` over the session, which costs no Apple Event. It knows no refs."""
+        return (await self.page.send(PageCall(op, args, timeout=timeout), via=self._run)).value
+
+    async def afterwards(self, op: str, args: Mapping[str, object]) -> Any:
+        """`read`, after an action. None if the page has left, or a dialog holds it."""
+        if self.moved_on:
+            return None
+        try:
+            return await unless(self.session, lambda: self.moved_on, self.read(op, args))
+        except (DialogOpen, DialogOpened):
+            self._met_dialog = True
+        except (KeepsNavigating, Blocked):
+            if not self.moved_on:
+                raise
+        return None
+
+    async def perform(self, commands: Sequence[Command]) -> None:
+        """Send input all at once, so that no press is left without its release.
+
+        Returns early if it opens a dialog, since the browser then withholds its answer.
+        """
+        *first, last = commands
+        self.session.check()
+        sent = [self.session.begin(*command) for command in first]
+        try:
+            await self.session.ask(*last)
+        except DialogOpened:
+            self._met_dialog = True
+        for answer in sent:
+            if answer.done():
+                answer.result()
+
+    async def _run(self, tab_id: str, call: PageCall) -> PageReply:
+        return read_envelope(await self._presence.world.run(call), tab_id, self._presence.location)

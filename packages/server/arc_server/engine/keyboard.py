@@ -1,0 +1,164 @@
+"""The real keyboard."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from arc_core import keys
+from arc_core.errors import ToolError
+from arc_core.keys import Keystroke, Modifier
+from arc_core.redaction import REDACTED
+from arc_server.engine.attached import Attached, Command
+from arc_server.engine.witness import UNSEEN, NotReceived, Witness
+from arc_server.page.targets import Target
+from arc_server.results import Result
+
+# On a Mac these belong to the menu bar, which DevTools input never reaches.
+_MOVES = {
+    "ArrowLeft": "moveToLeftEndOfLine",
+    "ArrowRight": "moveToRightEndOfLine",
+    "ArrowUp": "moveToBeginningOfDocument",
+    "ArrowDown": "moveToEndOfDocument",
+}
+_META, _META_SHIFT = Modifier.META, Modifier.META | Modifier.SHIFT
+_EDITING = {
+    (_META, "KeyA"): "selectAll",
+    (_META, "KeyC"): "copy",
+    (_META, "KeyX"): "cut",
+    (_META, "KeyV"): "paste",
+    (_META, "KeyZ"): "undo",
+    (_META_SHIFT, "KeyZ"): "redo",
+    (_META, "Backspace"): "deleteToBeginningOfLine",
+    **{(_META, key): command for key, command in _MOVES.items()},
+    **{(_META_SHIFT, key): f"{command}AndModifySelection" for key, command in _MOVES.items()},
+}
+_MODIFIER_KEYS = ("Control", "Alt", "Meta", "Shift")
+_HARMLESS = ("Tab", "Enter", "Escape")
+"""Keys that change no field's text."""
+_LEFT_SIDE = 1
+_DRAWING_SECONDS = 0.3
+
+
+class TypingCutShort(ToolError):
+    code = "typing_cut_short"
+    remedy = "Look at the page before you type the rest."
+
+
+class TextNotTaken(ToolError):
+    code = "value_not_kept"
+    remedy = "Look at the page before you type again."
+
+
+@dataclass(frozen=True)
+class Typing:
+    text: str
+    clear: bool
+    per_key: bool
+
+
+class FieldAfter(Result):
+    tag: str
+    value: str | None
+    value_length: int
+
+
+async def press_key(tab: Attached, target: Target | None, stroke: Keystroke) -> dict[str, Any]:
+    """Gives keys of the reply."""
+    witness = Witness(tab)
+    ready = await witness.post("readyForKey", target, {"text": stroke.key not in _HARMLESS})
+    await tab.perform(_chord(stroke))
+    seen = await witness.ask()
+    if seen and not (seen["received"] or ready["unseen"]):
+        raise NotReceived("The key was sent, but the page did not receive it.")
+    # Key by key, a password would pass through the replies.
+    withheld = {"key": REDACTED} if ready["secret"] and stroke.text.strip() else {}
+    return {**ready, **(seen or {}), **withheld, "note": UNSEEN if ready["unseen"] else None}
+
+
+async def type_text(tab: Attached, target: Target | None, typing: Typing) -> dict[str, Any]:
+    """Gives keys of the reply."""
+    witness = Witness(tab)
+    ready = await witness.post("readyForText", target, vars(typing))
+    if typing.clear and ready["unseen"]:
+        await tab.perform(_chord(keys.parse("Meta+A")))
+    await _enter(tab, typing)
+    if ready["unseen"]:
+        return {**ready, "note": UNSEEN}
+    seen = None
+    # An editor that owns its model may draw the text a frame or two later.
+    async for _ in tab.page.clock.polls(_DRAWING_SECONDS):
+        seen = await witness.ask(last=False)
+        if seen is None or seen["landed"] or seen["changed"] or seen["edited"]:
+            break
+    if seen is None:
+        return dict(ready)
+    after = FieldAfter.model_validate(seen["after"])
+    return {**ready, "after": after, "note": _verdict(seen, typing, after)}
+
+
+def _verdict(seen: dict[str, Any], typing: Typing, after: FieldAfter) -> str | None:
+    if seen["landed"]:
+        return None
+    if seen["edited"] and (seen["elsewhere"] or (typing.per_key and "\n" in typing.text)):
+        return "The page took the text and has moved it, or the focus, elsewhere."
+    if seen["full"]:
+        raise TextNotTaken("The field is full, and did not take all of the text.", after=after)
+    if not (seen["changed"] and typing.text):
+        raise TextNotTaken("The keys were sent, but the field does not show them.", after=after)
+    return "The page rewrote the text: see `after`."
+
+
+async def _enter(tab: Attached, typing: Typing) -> None:
+    text = typing.text.replace("\r\n", "\n")
+    if typing.clear and (not text or (typing.per_key and text[0] in "\r\n")):
+        await tab.perform(_chord(keys.parse("Backspace")))
+    if text and not typing.per_key:
+        await tab.perform([("Input.insertText", {"text": text})])
+        return
+    for position, character in enumerate(text):
+        if tab.interrupted:
+            cause = f"The page navigated or opened a dialog after {position} characters."
+            raise TypingCutShort(cause, position=position)
+        # A key can move the focus, to a field that the guardrails protect.
+        await tab.page.permit_input(text=True)
+        await tab.perform(list(_typing(character)))
+
+
+def _chord(stroke: Keystroke) -> list[Command]:
+    """Each modifier goes down before the key and up after it, as under a person's fingers."""
+    held, down, up = Modifier.NONE, list[Command](), list[Command]()
+    for modifier in map(keys.parse, _MODIFIER_KEYS):
+        if modifier.modifiers & stroke.modifiers and modifier.key != stroke.key:
+            up.insert(0, _event("keyUp", replace(modifier, modifiers=held)))
+            held |= modifier.modifiers
+            down.append(_event("rawKeyDown", replace(modifier, modifiers=held)))
+    return [*down, *_tap(stroke, held), *up]
+
+
+def _typing(character: str) -> Iterator[Command]:
+    stroke = keys.of_character(character)
+    if character == "\t" or len(character.encode("utf-16-le", "replace")) > 2:
+        # Tab would leave the field, and a key event cannot carry a surrogate pair.
+        yield "Input.insertText", {"text": character}
+    else:
+        yield from _tap(stroke, stroke.modifiers)
+
+
+def _tap(stroke: Keystroke, held_after: Modifier) -> list[Command]:
+    extra: dict[str, object] = {"text": stroke.text, "unmodifiedText": stroke.text}
+    if command := _EDITING.get((stroke.modifiers, stroke.code)):
+        extra["commands"] = [command]
+    down = _event("keyDown" if stroke.text else "rawKeyDown", stroke, **extra)
+    return [down, _event("keyUp", replace(stroke, modifiers=held_after))]
+
+
+def _event(kind: str, stroke: Keystroke, **extra: object) -> Command:
+    return "Input.dispatchKeyEvent", {
+        "type": kind,
+        "key": stroke.key,
+        "code": stroke.code,
+        "windowsVirtualKeyCode": stroke.key_code,
+        "modifiers": int(stroke.modifiers),
+        "location": _LEFT_SIDE if stroke.key in _MODIFIER_KEYS else 0,
+        **extra,
+    }

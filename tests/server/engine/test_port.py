@@ -1,0 +1,165 @@
+"""The engine on Arc, where a tab has to be found on a port that may fail."""
+
+import asyncio
+import subprocess
+
+from tests.support.agent import SERVER, start_agent
+
+COUNTER = "<button onclick='this.textContent++'>0</button>"
+
+
+def driven(sim, prefix="Input."):
+    return {
+        command.tab_id for command in sim.devtools.commands if command.method.startswith(prefix)
+    }
+
+
+async def test_fifty_screenshots_and_clicks_in_a_row_leave_the_users_tab_in_front(arc, sim):
+    users = await sim.user.open_tab(arc.site.page("Theirs"))
+    tab = await arc.open(COUNTER)
+    await sim.user.start_typing()
+    sim.user.seen.clear()
+    pictures = set()
+
+    for _ in range(50):
+        await tab.call("trusted_click", selector="button")
+        pictures.add((await tab.call("screenshot", format="jpeg")).images[0].data)
+
+    assert await tab.text() == "50"
+    assert len(pictures) == 50
+    assert (sim.user.seen, sim.user.window.active_tab.id) == ([], users)
+    assert driven(sim, "Target.attach") == {tab.id}
+
+
+async def test_a_screenshot_that_shows_its_tab_puts_the_user_back(arc, sim):
+    tab = await arc.open(COUNTER)
+    await sim.user.switch_to("Mail")
+    sim.user.seen.clear()
+
+    reply = await tab.call("screenshot", activate=True)
+
+    apps = [change.after for change in sim.user.seen if change.what == "front app"]
+    assert (apps, reply["focusRestored"]) == (["Arc", "Mail"], True)
+
+
+async def test_a_warm_click_costs_two_apple_events_and_a_screenshot_none(arc, sim):
+    tab = await arc.open(COUNTER)
+    await tab.call("trusted_click", selector="button")
+    before = sim.stats.apple_events
+
+    await tab.call("screenshot")
+    assert sim.stats.apple_events == before
+    await tab.call("trusted_click", selector="button")
+    assert sim.stats.apple_events == before + 2
+
+
+async def test_tabs_at_one_url_are_never_confused_even_beside_a_frozen_one(arc, sim):
+    url = arc.site.page(COUNTER)
+    users = await sim.user.open_tab(url)
+    sim.devtools.freeze(await sim.user.open_tab(url))
+    first, second = await arc.open(url), await arc.open(url)
+
+    await asyncio.gather(
+        *(tab.call("trusted_click", selector="button") for tab in (first, second, second))
+    )
+
+    assert [await first.text(), await second.text()] == ["1", "2"]
+    assert await sim.evaluate(users, "document.body.innerText") == "0"
+    assert driven(sim) == driven(sim, "Runtime.") == {first.id, second.id}
+    assert await first.evaluate("document.documentElement.attributes.length") == 0
+
+
+async def test_another_browser_on_the_port_is_never_driven(arc, sim):
+    tab = await arc.open(COUNTER)
+    sim.quirks.add("another-browser-on-port")
+    sim.devtools.follow()
+
+    reply = await tab.fails("trusted_click", selector="button")
+
+    assert reply["code"] == "tab_not_on_port"
+    assert {command.method for command in sim.devtools.commands if command.foreign} == {
+        *("Target.getTargets", "Target.attachToTarget", "Target.detachFromTarget"),
+        "DOM.getDocument",
+    }
+    assert await tab.evaluate("document.documentElement.attributes.length") == 0
+
+
+async def test_after_a_dropped_socket_the_next_call_reconnects_and_nothing_is_resent(arc, sim):
+    tab = await arc.open("<input><script>console.log('once')</script>")
+    await tab.call("console_messages")
+    sim.devtools.drop_after("Input.insertText")
+
+    lost = await tab.fails("trusted_type", selector="input", text="a")
+    typed = await tab.call("trusted_type", selector="input", text="b")
+    sim.devtools.drop_connections()
+    await tab.call("screenshot")
+
+    assert (lost["code"], "may have run" in lost["error"]) == ("devtools_disconnected", True)
+    assert typed["after"]["value"] == "ab"
+    assert (await tab.call("console_messages", level="log"))["total"] == 1
+
+
+async def test_a_frozen_target_is_named_and_other_tabs_keep_working(arc, sim):
+    frozen, fine = await arc.open(COUNTER), await arc.open(COUNTER)
+    sim.devtools.freeze(frozen.id)
+
+    stuck, clicked = await asyncio.gather(
+        frozen.fails("screenshot"), fine.call("trusted_click", selector="button")
+    )
+
+    assert (stuck["code"], clicked["clicked"]["text"]) == ("target_frozen", "1")
+
+
+async def test_a_tab_that_slept_is_found_again(arc, sim):
+    tab = await arc.open(COUNTER)
+    await tab.call("trusted_click", selector="button")
+    await sim.sleep_tab(tab.id)
+    await tab.call("reload_tab")
+
+    assert (await tab.call("trusted_click", selector="button"))["clicked"]["text"] == "1"
+
+
+async def test_a_silent_port_gives_the_steps_and_leaves_other_tools_working(arc, sim):
+    tab = await arc.open(COUNTER)
+    sim.quirks.add("devtools-silent")
+    sim.devtools.follow()
+
+    status, click = (
+        await arc.fails("cdp_status"),
+        await tab.fails("trusted_click", selector="button"),
+    )
+    await tab.click("button")
+    sim.quirks.clear()
+    sim.devtools.follow()
+    await tab.call("trusted_click", selector="button")
+
+    assert (status["reachable"], status["portSource"]) == (False, "ARC_MCP_CDP_PORT")
+    assert (click["enabled"], click["port"]) == (True, sim.devtools.port)
+    assert f"open -a Arc --args {sim.devtools.flag}" in click["setup"]
+    assert await tab.text() == "2"
+
+
+async def test_turned_off_the_engine_says_so_and_probes_nothing(sim, site):
+    async with start_agent(sim.environ | {"ARC_MCP_CDP": "Off"}, site) as agent:
+        tab = await agent.open(COUNTER)
+        await tab.click("button")
+        replies = [await agent.fails("cdp_status"), await tab.fails("screenshot")]
+
+    assert [(r["enabled"], r["port"], "setup" in r) for r in replies] == [(False, None, False)] * 2
+    assert not sim.devtools.commands
+
+
+async def test_check_cdp_says_whether_the_port_answers(sim):
+    async def check(**variables):
+        command = [SERVER, "--check-cdp"]
+        how = {"env": sim.environ | variables, "capture_output": True, "text": True}
+        return await asyncio.to_thread(subprocess.run, command, **how)
+
+    answering, bad_port = await asyncio.gather(check(), check(ARC_MCP_CDP_PORT="92x2"))
+    sim.quirks.add("devtools-forbidden")
+    refusing = await check()
+
+    assert [done.returncode for done in (answering, bad_port, refusing)] == [0, 1, 1]
+    assert f"127.0.0.1:{sim.devtools.port}" in answering.stdout
+    assert "ARC_MCP_CDP_PORT is not a port number" in bad_port.stdout
+    assert sim.devtools.flag in refusing.stdout
