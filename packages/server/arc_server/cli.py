@@ -18,6 +18,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "pause": ("pause", "Stop every running agent's browser access at once."),
     "resume": ("resume", "End a pause."),
     "extension": ("extension", "With `install`: unpack the browser extension, print the steps."),
+    "healer": ("healer", "Keep the DevTools port open across updates. See healer --help."),
     "--check-cdp": ("check_cdp", "Say whether DevTools answers, and how to set it up if not."),
     "--version": ("version", "Print the version (also -v)."),
     "--help": ("help", "Print this text (also -h)."),
