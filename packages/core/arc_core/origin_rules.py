@@ -26,7 +26,9 @@ class Rule:
     port: int | None = None
 
     def matches(self, address: Address) -> bool:
-        if self.scheme not in (None, address.scheme) or self.port not in (None, address.port):
+        # A bare host means a web site, and not a link that would start another application.
+        schemes = (self.scheme,) if self.scheme else DEFAULT_PORTS
+        if address.scheme not in schemes or self.port not in (None, address.port):
             return False
         if self.subdomains:
             return address.host.endswith(f".{self.host}")

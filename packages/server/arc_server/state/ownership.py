@@ -161,7 +161,7 @@ class Ownership:
                 contents.label = self.label
                 for session in contents.sessions.values():
                     session.owned = [tab_id for tab_id in session.owned if tab_id not in taken]
-                contents.sessions[self.session_id] = self._session()
+                contents.sessions = contents.sessions | {self.session_id: self._session()}
                 for run, session in list(contents.sessions.items()):
                     if session.browser == self._browser:
                         session.strike(gone)

@@ -71,7 +71,7 @@ class Record(Generic[V]):
                 set_aside(self.path)
                 contents = self._layout()
             yield contents
-            write_json(self.path, contents.model_dump())
+            write_json(self.path, {"version": VERSION} | contents.model_dump(exclude_unset=True))
 
     def _load(self) -> V:
         found = load_json(self.path) or {}

@@ -1,0 +1,148 @@
+"""`localhost` stands for the forbidden site, and 127.0.0.1 for the permitted one."""
+
+from aiohttp import web
+
+from arc_server.browser import PageCall
+from arc_simulator.live import Simulator
+from tests.support.agent import eventually
+
+BANK = "<title>Balance 1234</title><p>Balance 1234"
+MARK = "document.title = 'changed'"
+
+
+def redirect(site, target):
+    async def handler(request):
+        raise web.HTTPFound(target)
+
+    return site.route(handler)
+
+
+async def test_a_forbidden_url_is_never_requested(guarded, site):
+    requests = []
+
+    async def handler(request):
+        requests.append(request)
+        return web.Response()
+
+    url = site.route(handler, host="localhost")
+    async with guarded(BLOCKED_ORIGINS="localhost", ALLOWED_ORIGINS="localhost") as agent:
+        blocked = await agent.fails("open_url", url=url + "?token=abc")
+        unlisted = await agent.fails("open_url", url=site.route(handler))
+        script = await agent.fails("open_url", url=" JavaScript:alert(1)", new_tab=False)
+
+    assert (blocked["blocked"], blocked["rule"]) == (True, "ARC_MCP_BLOCKED_ORIGINS")
+    assert unlisted["rule"] == script["rule"] == "ARC_MCP_ALLOWED_ORIGINS"
+    assert not requests
+    first = agent.audited()[0]
+    assert (first["origin"], first["ok"]) == (f"http://localhost:{site.port}", False)
+    assert "token" not in agent.log.read_text()
+
+
+async def test_a_redirect_is_a_failure_and_its_tab_can_be_read_led_away_and_closed(guarded, site):
+    bank = site.page(BANK, host="localhost")
+    async with guarded(BLOCKED_ORIGINS="localhost") as agent:
+        landed = await agent.fails("open_url", url=redirect(site, bank))
+        changes = [
+            await agent.fails("reload_tab"),
+            await agent.fails("execute_javascript", code=MARK),
+        ]
+        read = await agent.call("wait_for_load")
+        await agent.call("open_url", url=site.page("<p>Shop"), new_tab=False)
+        back = await agent.fails("go_back")
+        await agent.call("close_tab")
+
+    assert landed["blocked"] and landed["action"] == "opened new tab"
+    assert (back["code"], back.get("to")) == ("blocked", bank), back
+    for refused in changes:
+        assert refused["tab"] == {
+            "id": read["tab"]["id"],
+            "origin": f"http://localhost:{site.port}",
+        }
+    assert read["tab"]["title"] == "Balance 1234"
+
+
+async def test_blocked_reads_show_nothing_of_a_page_but_its_origin(guarded, site):
+    bank = site.page(BANK, host="localhost") + "?account=Balance"
+    async with guarded(ALLOWED_ORIGINS="127.0.0.1", BLOCK_READS=1) as agent:
+        shop = await agent.open("<title>Shop</title>")
+        refused = [await agent.fails("open_url", url=redirect(site, bank))]
+        refused += [await agent.fails(tool) for tool in ("wait_for_load", "get_current_tab")]
+        listed = await agent.call("list_tabs", scope="own")
+        guesses = [await agent.call("list_tabs", query=guess) for guess in ("1234", "9999")]
+        others = [await agent.call("arc_status"), await agent.call("close_own_tabs")]
+        agent.opened.clear()
+
+    assert all(reply["blocked"] for reply in refused)
+    assert ([row["id"] for row in listed["tabs"]], listed["blockedCount"]) == ([shop.id], 1)
+    assert guesses[0] == guesses[1]
+    assert "Balance" not in "".join(reply.raw for reply in (*refused, listed, *others))
+    refusals = [line["tool"] for line in agent.audited() if not line["ok"]]
+    assert refusals == ["open_url", "wait_for_load", "get_current_tab"]
+
+
+async def slip_away(agent, tab, url):
+    """Have the tab load `url` after the next call's check and before its action."""
+    browser = agent.pipeline.browser
+    run = browser.run
+
+    async def arrived():
+        return (await run(tab.id, PageCall("ping"))).tab.url == url
+
+    async def late_run(tab_id, call):
+        del browser.run
+        await browser.navigate(tab_id, url)
+        await eventually(arrived)
+        return await run(tab_id, call)
+
+    browser.run = late_run
+
+
+async def test_a_page_that_moves_between_check_and_action_is_checked_again(guarded, site):
+    async with Simulator() as sim, guarded(sim.environ, BLOCKED_ORIGINS="localhost") as agent:
+        tab = await agent.open("<title>Shop</title>")
+
+        await slip_away(agent, tab, site.page(BANK, host="localhost"))
+        refused = await tab.fails("execute_javascript", code=MARK)
+
+        assert refused["rule"] == "ARC_MCP_BLOCKED_ORIGINS"
+        assert await sim.evaluate(tab.id, "document.title") == "Balance 1234"
+
+
+async def test_a_blank_window_counts_as_the_site_that_opened_it(guarded, chromium, site, users_tab):
+    async def popup():
+        return [page["targetId"] for page in await chromium.pages() if page.get("openerId")]
+
+    async with (
+        users_tab(site.page(BANK, host="localhost")) as bank,
+        guarded(BLOCKED_ORIGINS="localhost") as agent,
+    ):
+        async with chromium.attached(bank) as page:
+            await page.send("Runtime.evaluate", {"expression": "void open()", "userGesture": True})
+        agent.opened += await eventually(popup)
+
+        code = f"opener.{MARK}"
+        refused = await agent.fails("execute_javascript", code=code, tab_id=agent.opened[0])
+
+        assert refused["blocked"]
+        assert await chromium.evaluate(bank, "document.title") == "Balance 1234"
+
+
+async def test_a_sensitive_file_is_refused_with_no_rule_set(guarded, tmp_path, users_tab):
+    (tmp_path / "notes.html").write_text("<p>Notes")
+    (tmp_path / "state").mkdir()
+    secret = tmp_path / "state" / "kept.html"
+    secret.write_text(BANK)
+    async with guarded() as agent, users_tab(secret.as_uri()) as shown:
+        notes = await agent.open((tmp_path / "notes.html").as_uri())
+        assert await notes.text() == "Notes"
+
+        await slip_away(agent, notes, secret.as_uri())
+        refused = [
+            await notes.fails("execute_javascript", code="document.body.innerText"),
+            await agent.fails("open_url", url=secret.as_uri()),
+            await agent.fails("execute_javascript", code="document.body.innerText", tab_id=shown),
+            await agent.fails("open_url", url=f"javascript:{MARK}", new_tab=False, tab_id=shown),
+        ]
+
+    assert {reply["rule"] for reply in refused} == {"sensitive_paths"}
+    assert "Balance" not in "".join(reply.raw for reply in refused)
