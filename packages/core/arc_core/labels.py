@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-_TAKEN = frozenset({"agent-window"})
+_TAKEN = frozenset({"agent-window", "devtools-windows"})
 _MOST_BYTES = 180
 _UNSAFE = re.compile(r"^[.%]|[/\\:]")
 

@@ -5,6 +5,7 @@ from aiohttp import web
 from arc_server.browser import PageCall
 from arc_simulator.live import Simulator
 from tests.support.agent import eventually
+from tests.support.site import serve_site
 
 BANK = "<title>Balance 1234</title><p>Balance 1234"
 MARK = "document.title = 'changed'"
@@ -146,3 +147,49 @@ async def test_a_sensitive_file_is_refused_with_no_rule_set(guarded, tmp_path, u
 
     assert {reply["rule"] for reply in refused} == {"sensitive_paths"}
     assert "Balance" not in "".join(reply.raw for reply in refused)
+
+
+async def test_a_frame_that_document_domain_opens_is_not_entered(guarded, site):
+    relaxed = "<script>document.domain = document.domain</script>"
+    headers = {"Origin-Agent-Cluster": "?0"}
+    async with serve_site() as bank:
+        frame = bank.page(f"{relaxed}<input id=amount>", headers)
+        shop = site.page(f"{relaxed}<iframe src={frame}></iframe>", headers)
+        replies = []
+        for rules in ("", f"127.0.0.1:{bank.port}"):
+            async with guarded(BLOCKED_ORIGINS=rules) as agent:
+                tab = await agent.open(shop)
+                replies.append(
+                    await tab.attempt("fill", selector="#amount", value="1", settle_ms=0)
+                )
+
+    assert [reply.get("code") for reply in replies] == [None, "no_match"]
+
+
+async def test_each_step_of_a_batch_is_judged_where_the_tab_is_by_then(guarded, site):
+    bank = site.page(f"{BANK}<input>", host="localhost")
+    steps = [
+        {"tool": "click", "args": {"selector": "a", "settle_ms": 0}},
+        {"tool": "wait_for_load", "args": {"url_contains": "localhost"}},
+        {"tool": "fill", "args": {"selector": "input", "value": "1"}},
+    ]
+    async with guarded(BLOCKED_ORIGINS="localhost") as agent:
+        tab = await agent.open(f"<a href={bank}>Pay</a>")
+        reply = await tab.fails("batch", steps=steps)
+
+        assert [row["result"].get("code") for row in reply["results"]] == [None, None, "blocked"]
+        assert [(line["tool"], line["origin"]) for line in agent.audited()[1:]] == [
+            ("click", f"http://127.0.0.1:{site.port}"),
+            ("fill", f"http://localhost:{site.port}"),
+        ]
+
+
+async def test_a_link_shows_nothing_of_the_unreadable_page_that_it_leads_to(guarded, site):
+    bank = redirect(site, site.page(BANK, host="localhost") + "?account=Balance")
+    async with guarded(BLOCKED_ORIGINS="localhost", BLOCK_READS=1) as agent:
+        tab = await agent.open(f"<a id=new target=_blank href={bank}>1</a><a id=here href={bank}>2")
+        replies = [await tab.attempt("click", selector=css) for css in ("#new", "#here")]
+        replies.append(await tab.fails("wait_for_load", url_contains="localhost"))
+        await agent.call("close_own_tabs")
+
+    assert "Balance" not in "".join(reply.raw for reply in replies)
