@@ -64,6 +64,8 @@ function* propose(field, inputType, data) {
 /** @param {Element} field @param {string} inputType @param {?string} [data] */
 function* edit(field, inputType, data = null) {
   if ((field.readOnly && !data) || !(yield* propose(field, inputType, data))) return;
+  // The command writes wherever the focus is, and a listener may have moved that.
+  lib.guardTyping(lib.focus.current() ?? field);
   field.ownerDocument.execCommand(COMMANDS[inputType] ?? inputType, false, data);
   yield;
   yield* lib.focus.announce();

@@ -55,7 +55,7 @@ def run_until(line, folder, number):
         os.write(writing, str(ran).encode())
         os._exit(0)
     os.close(writing)
-    with open(reading) as pipe:
+    with os.fdopen(reading) as pipe:
         ran = pipe.read()
     os.waitpid(pid, 0)
     return int(ran) if ran else None

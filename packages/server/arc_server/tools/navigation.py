@@ -1,11 +1,13 @@
 """Opening pages, moving through history, and waiting for loads."""
 
+from contextlib import suppress
+
 from pydantic import Field
 
 from arc_core import urls
 from arc_core.errors import InvalidArguments, ToolError
 from arc_server.arguments import OnTab, Text, TimeoutMs
-from arc_server.browser import Browser, OpenRequest, TabLoading
+from arc_server.browser import Browser, NoAnswer, OpenRequest, TabLoading
 from arc_server.call import Call, WaitTimedOut
 from arc_server.page.loading import Sight, arrival, look, point_of_departure
 from arc_server.page.page import Page
@@ -139,9 +141,11 @@ def _moved(page: Page, action: str, start: Sight, history_length: int | None = N
 async def _traverse(page: Page, call: Call, args: Navigating, delta: int, action: str) -> Moved:
     before = await page.send(PING)
     start = Sight(before.ready, before.tab.url, before.document)
-    length = await page.change("traverse", {"delta": delta})
-    sight = None
-    if length > 1:
+    length = sight = None
+    # A page that comes back from the browser's cache can replace this one before it has answered.
+    with suppress(NoAnswer):
+        length = await page.change("traverse", {"delta": delta})
+    if length != 1:
         wait = args.wait_until_loaded
         sight = await arrival(page, call, start, args.timeout_ms, until_loaded=wait)
     # A load that has not begun is only the page's own guess that it is leaving.
