@@ -47,10 +47,12 @@ async def test_a_pause_cuts_a_call_short_and_refuses_the_next_until_resumed(guar
 
         assert cli.main(["pause"]) == cli.main(["pause"]) == 0
         refused = [await under_way, await agent.fails("list_tabs"), await tab.fails("close_tab")]
+        status = await agent.call("arc_status")
         assert cli.main(["resume"]) == cli.main(["resume"]) == 0
 
         assert {reply["code"] for reply in refused} == {"paused"}
         assert "may have acted" in refused[0]["error"]
+        assert status["guardrails"]["paused"] and "Shop" not in status.raw
         assert await tab.evaluate("document.title") == "Shop"
 
 
