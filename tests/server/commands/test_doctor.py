@@ -31,12 +31,23 @@ async def test_a_mac_that_is_set_up_is_ready_and_its_user_sees_nothing(
     status, said = await doctor()
 
     assert status == 0 and "ok    JavaScript from Apple Events" in said
+    assert "ok    Accessibility" in said and "ok    Idle gate: on" in said
     assert not simulator.user.seen
 
     simulator.quirks.add("javascript-off-silent")
     status, said = await doctor()
 
     assert status == 1 and 'Fix: Turn on "Allow JavaScript from Apple Events"' in said
+
+
+async def test_what_the_server_can_do_without_is_a_warning(simulator, environ, doctor):
+    environ.update(simulator.environ, ARC_MCP_WINDOW="spaec")
+    simulator.quirks.add("no-accessibility")
+
+    status, said = await doctor()
+
+    assert status == 0 and "warn  Accessibility" in said and "Privacy & Security" in said
+    assert "warn  Settings: ARC_MCP_WINDOW" in said
 
 
 @pytest.mark.parametrize(

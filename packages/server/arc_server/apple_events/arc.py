@@ -59,6 +59,7 @@ class ArcBrowser:
     def __init__(self, stage: Stage, desktop: DesktopSettings) -> None:
         self.window_mode: str = desktop.mode().value
         self.gate = stage.gate
+        self.accessibility = stage.accessibility
         self._stage = stage
         self._app = stage.app
         self._agent_window = stage.window

@@ -3,16 +3,18 @@
 from collections.abc import AsyncIterator
 
 from arc_core.errors import ToolError
+from arc_server.apple_events.arc import ArcBrowser
 from arc_server.apple_events.errors import JavaScriptOff, NotInstalled, NotRunning, OsascriptMissing
 from arc_server.browser import Browser
 from arc_server.check import Check, Verdict
+from arc_server.desktop.checks import desktop_checks
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page.script import PING
 
 _SCRIPTS = "JavaScript from Apple Events"
 
 
-async def apple_event_checks(browser: Browser) -> AsyncIterator[Check]:
+async def apple_event_checks(browser: ArcBrowser) -> AsyncIterator[Check]:
     status = await browser.status()
     # Each can be tested only if those before it are met.
     steps = ["osascript", f"{status.name} installed", f"{status.name} running", "Automation"]
@@ -27,6 +29,8 @@ async def apple_event_checks(browser: Browser) -> AsyncIterator[Check]:
             yield Check(step, Verdict.UNTESTED)
         return
     yield await _scripts(browser)
+    async for check in desktop_checks(browser.accessibility, browser.gate):
+        yield check
 
 
 async def _scripts(browser: Browser) -> Check:
