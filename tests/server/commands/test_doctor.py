@@ -44,9 +44,14 @@ async def test_what_the_server_can_do_without_is_a_warning(simulator, environ, d
     environ.update(simulator.environ, ARC_MCP_WINDOW="spaec")
     simulator.quirks.add("no-accessibility")
 
-    status, said = await doctor()
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        environ.update(ARC_MCP_CDP="1", ARC_MCP_CDP_PORT=str(deaf.getsockname()[1]))
+        status, said = await doctor()
 
     assert status == 0 and "warn  Accessibility" in said and "Privacy & Security" in said
+    assert "warn  DevTools port" in said and "--remote-debugging-port=" in said
+    assert "Not tested: JavaScript from Apple Events" in said
     assert "warn  Settings: ARC_MCP_WINDOW" in said
 
 

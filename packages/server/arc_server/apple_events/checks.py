@@ -5,11 +5,14 @@ from collections.abc import AsyncIterator
 from arc_core.errors import ToolError
 from arc_server.apple_events.arc import ArcBrowser
 from arc_server.apple_events.errors import JavaScriptOff, NotInstalled, NotRunning, OsascriptMissing
+from arc_server.apple_events.launching import Launch
 from arc_server.browser import Browser
 from arc_server.check import Check, Verdict
 from arc_server.desktop.checks import desktop_checks
+from arc_server.engine.checks import port_check
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page.script import PING
+from arc_server.settings import ServerSettings
 
 _SCRIPTS = "JavaScript from Apple Events"
 
@@ -31,6 +34,8 @@ async def apple_event_checks(browser: ArcBrowser) -> AsyncIterator[Check]:
     yield await _scripts(browser)
     async for check in desktop_checks(browser.accessibility, browser.gate):
         yield check
+    if launch := Launch.configured(ServerSettings.load()):
+        yield await port_check(launch)
 
 
 async def _scripts(browser: Browser) -> Check:

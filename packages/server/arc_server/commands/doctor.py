@@ -5,7 +5,6 @@ import asyncio
 import os
 import sys
 import tempfile
-import textwrap
 from collections.abc import AsyncIterator
 from pathlib import Path
 
@@ -24,20 +23,26 @@ def main(argv: list[str]) -> int:
         "changes nothing in one. Exits with 1 if something that is needed is missing.",
     ).parse_args(argv)
     _say(f"arc-control-server {installed_version()}\n")
-    lacking = asyncio.run(_report())
-    _say(f"\nNot ready: {', '.join(lacking)}." if lacking else "\nReady.")
-    return 1 if lacking else 0
+    checks = asyncio.run(_report())
+    lacking, untested = (
+        ", ".join(check.requirement for check in checks if check.verdict is verdict)
+        for verdict in (Verdict.LACKING, Verdict.UNTESTED)
+    )
+    if lacking:
+        _say(f"\nNot ready: {lacking}.")
+        return 1
+    _say(f"\nNothing was found missing. Not tested: {untested}." if untested else "\nReady.")
+    return 0
 
 
-async def _report() -> list[str]:
-    lacking = []
+async def _report() -> list[Check]:
+    checks = []
     async for check in _checks():
+        checks.append(check)
         _say(f"{check.verdict:<6}{check.requirement}" + (check.found and f": {check.found}"))
         if check.fix:
-            _say(textwrap.indent(f"Fix: {check.fix}", " " * 6))
-        if check.verdict is Verdict.LACKING:
-            lacking.append(check.requirement)
-    return lacking
+            _say("      Fix: " + check.fix.replace("\n", "\n" + " " * 11))
+    return checks
 
 
 async def _checks() -> AsyncIterator[Check]:
