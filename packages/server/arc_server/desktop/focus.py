@@ -1,7 +1,7 @@
 """Puts the user's window and application back in front, after the browser has raised another."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import anyio
@@ -22,12 +22,13 @@ class Keeping:
     window: str | None = None
     raised: str | None = None
     """The id of a window that the block is known to have raised."""
+    window_unknown: bool = False
     displaced: bool = False
     error: str | None = None
 
     @property
     def restored(self) -> bool:
-        return self.displaced and self.error is None
+        return self.displaced and self.error is None and not (self.raised and self.window_unknown)
 
     def failed(self, error: str) -> None:
         self.error = f"{self.error or ''} {error}".strip()
@@ -52,8 +53,10 @@ class Focus:
                 await self._put_back(keeping)
 
     async def note_window(self, keeping: Keeping) -> None:
-        with suppress(DesktopFailed):
+        try:
             keeping.window = await self._accessibility.focused()
+        except DesktopFailed:
+            keeping.window_unknown = True
 
     async def _put_back(self, keeping: Keeping) -> None:
         for what, step in (("window", self._window_back), ("application", self._app_back)):
