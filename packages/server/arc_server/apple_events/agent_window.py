@@ -1,13 +1,16 @@
 """The one window that holds the tabs of every agent."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
+
+import anyio
 
 from arc_core.errors import ToolError
 from arc_core.placement import Placement, display_of
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.placing import Placer
-from arc_server.apple_events.window_record import WindowRecord
+from arc_server.apple_events.window_record import Entry, WindowRecord
 from arc_server.clock import Clock
 from arc_server.desktop.accessibility import Accessibility, DesktopFailed, NotPermitted
 from arc_server.desktop.displays import read_displays
@@ -93,7 +96,7 @@ class AgentWindow:
         if entry is None or created:
             with suppress(DesktopFailed):
                 others = await self._accessibility.windows()
-            entry = self._record.begin(await self.make(), self._requested.value)
+            entry = await self._make_on_record()
         elif not entry.placed and not self._accessibility.refusal:
             with suppress(DesktopFailed):
                 others = await self._accessibility.windows()
@@ -107,6 +110,19 @@ class AgentWindow:
         self._record.keep(entry)
         moved_back = await self._placer.move_back(others, but=entry.window_id)
         return Found(entry.window_id, created, minimized, placement, note, moved_back)
+
+    async def _make_on_record(self) -> Entry:
+        """Finishes even if the call is cancelled, or the next would make a second window."""
+
+        async def both() -> Entry:
+            return self._record.begin(await self.make(), self._requested.value)
+
+        making = asyncio.create_task(both())
+        try:
+            return await asyncio.shield(making)
+        finally:
+            with anyio.CancelScope(shield=True):
+                await asyncio.wait([making])
 
     async def make(self) -> str:
         """A window that a script made cannot be closed by one, so this is the last resort."""

@@ -43,14 +43,17 @@ class BackgroundTabs:
             return await (self._run_selected if ours else self._run_users)(tab_id, call)
         if self._verdict is _Verdict.ANSWERS or not ours:
             return await self._pages.run(tab_id, call)
+        rescued = asyncio.Event()
         try:
-            return await self._run_and_learn(tab_id, call)
+            return await self._run_and_learn(tab_id, call, rescued)
         except TabAsleep:
-            if not await self._hidden(tab_id):
+            if not (rescued.is_set() or await self._hidden(tab_id)):
                 raise
         return await self._select_and_learn(tab_id, call)
 
-    async def _run_and_learn(self, tab_id: str, call: PageCall) -> PageReply:
+    async def _run_and_learn(
+        self, tab_id: str, call: PageCall, rescued: asyncio.Event
+    ) -> PageReply:
         record = self._stage.record
         if record.last_selected() != tab_id:
             if await self._hidden(tab_id):
@@ -59,19 +62,19 @@ class BackgroundTabs:
                     self._verdict = _Verdict.ANSWERS
                 return await self._pages.run(tab_id, call)
             record.note_selected(tab_id)
-        rescue = asyncio.create_task(self._rescue(tab_id))
+        rescue = asyncio.create_task(self._rescue(tab_id, rescued))
         try:
             return await self._pages.run(tab_id, call)
         finally:
             rescue.cancel()
 
-    async def _rescue(self, tab_id: str) -> None:
+    async def _rescue(self, tab_id: str, rescued: asyncio.Event) -> None:
         """The user may have selected another tab. Shown again, ours can say that a call is lost."""
         await self._stage.clock.sleep(_RESCUE_AFTER_SECONDS)
         with suppress(ToolError):
             if await self._hidden(tab_id):
                 async with self._stage.holding_selected(tab_id):
-                    pass
+                    rescued.set()
 
     async def _select_and_learn(self, tab_id: str, call: PageCall) -> PageReply:
         document = self._pages.last_document(tab_id)

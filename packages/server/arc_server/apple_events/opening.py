@@ -3,8 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-import anyio
-
 from arc_core import urls
 from arc_core.errors import InvalidArguments
 from arc_core.tabs import Space, Tab, find_space, space_titled
@@ -83,15 +81,12 @@ class Opener:
 
     async def _take_turn(self, request: OpenRequest, progress: _Progress) -> Keeping:
         stage = self._stage
-        async with stage.turn():
-            # Cancelled halfway, this would leave a window that no record knows of.
-            with anyio.CancelScope(shield=True):
-                async with stage.focus.kept(window=False) as keeping:
-                    launched = await self._launch_if_needed()
-                    await stage.focus.note_window(keeping)
-                    window = await self._window_for(request, progress)
-                    if not (launched or window.created) or await stage.gate.is_clear():
-                        await self._open_in(window, request, progress, keeping)
+        async with stage.turn(), stage.focus.kept(window=False) as keeping:
+            launched = await self._launch_if_needed()
+            await stage.focus.note_window(keeping)
+            window = await self._window_for(request, progress)
+            if not (launched or window.created) or await stage.gate.is_clear():
+                await self._open_in(window, request, progress, keeping)
         return keeping
 
     async def _window_for(self, request: OpenRequest, progress: _Progress) -> Found:

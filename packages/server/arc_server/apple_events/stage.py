@@ -146,10 +146,10 @@ class Stage:
         async with self.turn():
             users = None if self.window.dedicated else await self.users_window()
             async with self.view_kept(users):
+                # A tab that is gone must not cost a new window.
                 await self.routes.ask("loading", tab_id)
-                with anyio.CancelScope(shield=True):
-                    async with self.focus.kept():
-                        window = await self.window_for_tabs()
-                        await self.select_in(window.id, tab_id)
+                async with self.focus.kept():
+                    window = await self.window_for_tabs()
+                    await self.select_in(window.id, tab_id)
                 self.routes.opened_in(tab_id, window.id)
                 yield
