@@ -13,7 +13,9 @@ REQUIRED = {
     "key": "a",
     "code": "window.focus()",
     "option": "L",
-    "accept": True,
+    "action": "accept",
+    "x": 5,
+    "y": 5,
     "request_id": "1",
     "fields": [{"selector": "#field", "value": "w"}],
 }
@@ -69,6 +71,7 @@ async def test_no_tool_changes_what_a_typing_user_sees(site, tmp_path):
             "drag": {"from_selector": "#field", "to_selector": "#size"},
             "wait_for_text": {"texts": ["More"]},
             "wait_for": {"selector": "#field"},
+            "trusted_type": {"selector": "#field"},
             "batch": {"steps": steps[:1]},
         }
         apart = ("switch_to_tab", "focus_space", *CLOSING)
