@@ -1,5 +1,9 @@
+import os
+from unittest.mock import patch
+
 import pytest
 
+from arc_server.app import application
 from arc_simulator.model import Space
 
 BLANK = {"url": "arc://settings", "wait_until_loaded": False}
@@ -150,6 +154,28 @@ async def test_spaces_are_listed_and_focused_in_the_users_window(simulator, agen
     rows = [(row["title"], row["tabCount"], row["isActive"]) for row in listed["spaces"]]
     assert rows == [("Personal", 1, False), ("Work", 0, True)]
     assert (listed["windowId"], listed["topAppCount"]) == (simulator.user.window.id, 1)
+
+
+async def test_with_no_other_window_the_agents_is_turned_to_the_space(simulator, agent):
+    opened = await agent.call("open_url", **BLANK)
+    await simulator.user.close_window(simulator.user.window.id)
+
+    await agent.call("focus_space", space="Work")
+
+    assert simulator.browser.window(opened["agentWindow"]["id"]).space.title == "Work"
+
+
+async def test_after_a_glimpse_of_a_tab_the_user_has_their_own_back(simulator, environ):
+    glimpsed = await simulator.user.open_tab("arc://one")
+    theirs = await simulator.user.open_tab("arc://two")
+    before, reports = in_front(simulator), []
+
+    with patch.dict(os.environ, environ):
+        async with application() as pipeline, pipeline.browser.glimpse(glimpsed, reports.append):
+            assert (simulator.desktop.front_app, shown(simulator)[1]) == ("Arc", glimpsed)
+
+    assert (in_front(simulator), shown(simulator)[1]) == (before, theirs)
+    assert reports[0].focus_restored
 
 
 async def test_a_further_tab_costs_few_events_and_no_process(simulator, agent, site):

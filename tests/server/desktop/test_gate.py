@@ -92,9 +92,10 @@ async def test_a_tab_opens_once_the_user_pauses(simulator, serving):
         await simulator.user.start_typing()
         opening = asyncio.create_task(agent.call("open_url", url="arc://settings"))
         assert (await agent.call("arc_status"))["userActivity"]["userIdleMs"] == 20
+        assert not opening.done() and simulator.user.seen == []
         await simulator.user.pause()
 
-        assert (await opening)["waitedForUserMs"] > 0
+        assert "waitedForUserMs" in await opening
     assert not any(change.while_typing for change in simulator.user.seen)
 
 

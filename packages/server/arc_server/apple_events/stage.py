@@ -124,7 +124,7 @@ class Stage:
     async def switch_to_space(self, space_id: str) -> None:
         """Takes its turn."""
         async with self.turn():
-            window_id = await self.users_window()
+            window_id = await self.users_window() or self.window.recorded_id()
             if window_id is None:
                 raise NoWindows(self.app.name)
             await self.focus_space(window_id, space_id)

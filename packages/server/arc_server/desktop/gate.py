@@ -18,7 +18,7 @@ _WORK_SECONDS = 3.0
 
 class UserActive(ToolError):
     code = "user_active"
-    remedy = "Try again later. Tabs that are already open can be used meanwhile."
+    remedy = "Try again later. Calls that change nothing on screen do not wait."
 
 
 class Waited(Result):
