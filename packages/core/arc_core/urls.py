@@ -40,6 +40,10 @@ def is_internal(url: str) -> bool:
     return scheme(url) in _BROWSER_SCHEMES or scheme(url) == "view-source"
 
 
+def is_blank(url: str) -> bool:
+    return url in ("", BLANK)
+
+
 def is_error_page(url: str) -> bool:
     """Whether this is the address that a page has after its load failed."""
     return scheme(url) == "chrome-error"

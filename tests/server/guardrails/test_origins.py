@@ -1,5 +1,6 @@
 """`localhost` stands for the forbidden site, and 127.0.0.1 for the permitted one."""
 
+import pytest
 from aiohttp import web
 
 from arc_server.browser import PageCall
@@ -98,8 +99,31 @@ async def slip_away(agent, tab, url):
     browser.run = late_run
 
 
-async def test_a_page_that_moves_between_check_and_action_is_checked_again(guarded, site):
-    async with Simulator() as sim, guarded(sim.environ, BLOCKED_ORIGINS="localhost") as agent:
+@pytest.fixture(scope="module")
+async def sim():
+    async with Simulator() as sim:
+        yield sim
+
+
+async def test_a_loading_tab_is_not_taken_for_a_blank_one_or_named_after_its_last_page(
+    guarded, site, sim
+):
+    async with guarded(sim.environ, ALLOWED_ORIGINS="127.0.0.1", BLOCK_READS=1) as agent:
+        await agent.fails("open_url", url=redirect(site, site.page(BANK, host="localhost")))
+        hang = {"url": site.url("hang"), "wait_until_loaded": False}
+        replies = [await agent.call("open_url", **hang, new_tab=False)]
+        replies += [await agent.fails("wait_for_load", timeout_ms=0)]
+        replies += [await agent.call("list_tabs"), await agent.call("list_tabs", query="1234")]
+        await agent.call("open_url", **hang)
+        await agent.call("stop_loading")
+        replies.append(await agent.call("close_own_tabs"))
+
+    assert (replies[1]["code"], replies[3]["count"]) == ("timed_out", 0)
+    assert "Balance" not in "".join(reply.raw for reply in replies)
+
+
+async def test_a_page_that_moves_between_check_and_action_is_checked_again(guarded, site, sim):
+    async with guarded(sim.environ, BLOCKED_ORIGINS="localhost") as agent:
         tab = await agent.open("<title>Shop</title>")
 
         await slip_away(agent, tab, site.page(BANK, host="localhost"))

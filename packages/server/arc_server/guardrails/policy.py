@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from arc_core.addresses import Address, address_of
+from arc_core.tabs import Tab
 from arc_core.urls import InvalidUrl, absolute, is_error_page
 from arc_server.guardrails.audit_log import AuditLog
 from arc_server.guardrails.pause import Pause
@@ -44,6 +45,7 @@ class Guardrails:
         self.protects_secrets = settings.protect_secrets
         ours = filter(None, (state_dir, settings.audit_log))
         self._sensitive = SensitiveFiles(Path.home(), ours)
+        self._titles_left: dict[str, str] = {}
 
     def status(self) -> GuardrailStatus:
         settings = self._settings
@@ -73,6 +75,18 @@ class Guardrails:
     def may_read(self, url: str) -> bool:
         """Whether a row that names this URL may be shown."""
         return not self.restricts(changes=False) or self.refusal(url, changes=False) is None
+
+    def note_leaving(self, tab: Tab) -> None:
+        """For a tab that is about to load a URL: its address will change before its title does."""
+        if not self.may_read(tab.url):
+            self._titles_left[tab.id] = tab.title
+
+    def shown_title(self, tab_id: str, url: str, title: str) -> str:
+        """The title, or nothing if it may be that of a page that may not be read."""
+        if not self.restricts(changes=False):
+            return title
+        lingers = not url or self._titles_left.get(tab_id) == title
+        return title if self.may_read(url) and not lingers else ""
 
     def offers(self, tool: Tool) -> bool:
         return self._against(tool) is None

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
 from arc_server.browser import Browser, Fault, PageCall, PageReply
@@ -81,8 +82,13 @@ class Page:
 
     async def vet(self) -> None:
         """Hold the tab's present address against the guardrails. Free when there are none."""
-        if self._vetting and self._vetting.origin_rule:
-            self.permit((await self.refresh()).url)
+        if not (self._vetting and self._vetting.origin_rule):
+            return
+        url = (await self.refresh()).url
+        # A loading tab may have no address yet. The page is then vetted when it first answers.
+        stand_in = urls.is_blank(url) or urls.is_internal(url)
+        if url and not (stand_in and await self.browser.is_loading(self.id)):
+            self.permit(url)
 
     def permit(self, url: str) -> None:
         """Raises `Blocked` unless this call may work on the tab while it shows this URL."""

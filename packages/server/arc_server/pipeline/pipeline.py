@@ -233,7 +233,7 @@ class _Running:
         elif urls.scheme(self._destination) == "javascript":
             page.permit((await page.refresh()).url)
         elif vetting.origin_rule:
-            await page.refresh()
+            vetting.guardrails.note_leaving(await page.refresh())
 
     def _require_unleased(self, tab_id: str) -> None:
         if not self._tool.traits.read_only:

@@ -21,11 +21,13 @@ def screened(
     """The reply, or a refusal if the call ended on a page where it may not be."""
     if reply.body.get("blocked") is True or not (traits.touches_page or traits.read_only):
         return reply
+    # A blank tab holds nothing, and is what a tab shows while its first page is on its way.
+    if urls.is_blank(tab.url):
+        return reply
     moved = first_url is not None and tab.url != first_url
     if traits.loads:
-        # Until it has loaded, a tab may still show its old page or a new tab's.
-        on_its_way = not moved or tab.url in ("", urls.BLANK) or urls.is_internal(tab.url)
-        if on_its_way and not reply.body.get("loaded"):
+        # Until it has loaded, a tab may still show its old page or the new-tab page.
+        if (not moved or urls.is_internal(tab.url)) and not reply.body.get("loaded"):
             return reply
         moved = True
     unreadable = guardrails.refusal(tab.url, changes=False, tab_id=tab.id)
@@ -49,9 +51,11 @@ def veil_tabs(part: Any, guardrails: Guardrails) -> None:
         for item in part:
             veil_tabs(item, guardrails)
     elif isinstance(part, dict):
-        url = part.get("url")
-        if part.keys() >= _TAB_KEYS and isinstance(url, str) and not guardrails.may_read(url):
-            part.update(title="", url=origin_of(url) or "", withheld=True)
+        if all(isinstance(part.get(key), str) for key in _TAB_KEYS):
+            url = part["url"]
+            part["title"] = guardrails.shown_title(part["id"], url, part["title"])
+            if url and not guardrails.may_read(url):
+                part.update(url=origin_of(url) or "", withheld=True)
         for key, item in part.items():
             if key not in _PAGES_OWN_DATA:
                 veil_tabs(item, guardrails)

@@ -57,7 +57,7 @@ async def close_own_tabs(
         except (TabLeased, TabNotClosed) as error:
             left_open.append({"id": tab.id, "code": error.code, "error": str(error)})
         else:
-            title = tab.title if guardrails.may_read(tab.url) else ""
+            title = guardrails.shown_title(tab.id, tab.url, tab.title)
             closed.append(ClosedTab(id=tab.id, title=title))
     if left_open:
         cause = f"{len(left_open)} of {len(left_open) + len(closed)} tabs stayed open."

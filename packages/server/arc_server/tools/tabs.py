@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from arc_core.tabs import list_once
+from arc_core.tabs import Tab, list_once
 from arc_server.arguments import Arguments, OnTab, Text
 from arc_server.browser import Browser
 from arc_server.guardrails.policy import Guardrails
@@ -43,12 +43,16 @@ async def list_tabs(
     rows = [
         TabRow.of(row, mine=row.tab.id in owned)
         for row in readable
-        if (query in row.tab.title.casefold() or query in row.tab.url.casefold())
+        if (query in _title(row.tab, guardrails).casefold() or query in row.tab.url.casefold())
         and args.space in (None, row.space)
         and args.window_id in (None, row.window_id)
     ]
     blocked = len(in_scope) - len(readable)
     return TabList(scope=args.scope, count=len(rows), tabs=rows, blocked_count=blocked or None)
+
+
+def _title(tab: Tab, guardrails: Guardrails) -> str:
+    return guardrails.shown_title(tab.id, tab.url, tab.title)
 
 
 class GetCurrentTab(OnTab):
