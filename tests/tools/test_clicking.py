@@ -71,6 +71,22 @@ async def test_a_click_that_the_page_did_not_take_says_so(arc):
     assert await tab.evaluate("document.title") == ""
 
 
+async def test_a_dialog_that_an_action_closes_says_so_to_the_page(arc):
+    tab = await arc.open(
+        """<button id=ask onclick="box.showModal()">Ask</button>
+        <dialog id=box onclose="document.title += this.returnValue + ';'">
+        <form method=dialog><button value=yes>Yes</button></form></dialog>"""
+    )
+
+    await tab.click("#ask")
+    assert (await tab.fails("click", selector="#ask"))["code"] == "inert"
+    await tab.call("press_key", key="Escape", settle_ms=0)
+    await tab.click("#ask")
+    reply = await tab.click("text=Yes", settle_ms=100)
+
+    assert reply["settled"] and reply["tab"]["title"] == ";yes;"
+
+
 async def test_settling_counts_changes_and_reports_a_navigation(arc):
     target = arc.site.page("<title>Arrived</title>")
     tab = await arc.open(

@@ -75,6 +75,43 @@ async def test_fill_sends_one_input_and_one_change_and_can_empty_a_field(arc):
         assert kept.replace("\xa0", " ").replace("\n\n", "\n").strip() == text
 
 
+async def test_text_goes_into_the_field_that_was_named_or_nowhere(arc):
+    tab = await arc.open(
+        """<input id=other><input id=decoy onfocus="other.focus()">
+        <input id=late onbeforeinput="other.focus()">
+        <p oninput="this.innerHTML = '<input name=redrawn value=Old>'"><input name=redrawn></p>"""
+    )
+
+    assert (await tab.fails("type", selector="#decoy", text="x"))["code"] == "focus_refused"
+    await tab.fill("#decoy", "x")
+    for selector in ("#late", "[name=redrawn]"):
+        assert (await tab.fails("fill", selector=selector, value="x"))["code"] == "value_not_kept"
+
+    assert await tab.evaluate(VALUES) == ["", "x", "", "Old"]
+
+
+async def test_names_that_shadow_the_documents_own_and_editable_frames_are_no_obstacle(arc):
+    names = """body hasFocus execCommand getSelection elementFromPoint createEvent createRange
+        createElement createElementNS defaultView documentElement scrollingElement hidden
+        querySelector querySelectorAll activeElement"""
+    tab = await arc.open(
+        "".join(f"<form name={name}></form>" for name in names.split())
+        + """<input id=a onblur="go.disabled = false">
+        <button id=go disabled onclick="a.value += '!'">Go</button>
+        <iframe onload="this.contentDocument.designMode = 'on'"></iframe>
+        <p style="height: 3000px">"""
+    )
+
+    await tab.fill("#a", "x")
+    await tab.call("type", selector="#a", text="y", delay_ms=1)
+    await tab.click("#go", settle_ms=1)
+    await tab.call("press_key", key="Tab", settle_ms=0)
+
+    assert (await tab.fill("iframe", "Dear Al"))["filled"]["text"] == "Dear Al"
+    assert (await tab.call("scroll"))["moved"] == 800
+    assert await tab.evaluate("A.one('#a').value") == "xy!"
+
+
 async def test_twenty_fills_at_once_land_in_their_own_fields(arc):
     tab = await arc.open("".join(f"<label>Field {n}. <input></label>" for n in range(20)))
 

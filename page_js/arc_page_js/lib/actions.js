@@ -31,6 +31,11 @@ lib.ops.click = function* ({ target, strict }) {
   const { element: picked, matches, reResolved } = lib.targets.pick(target);
   const urlBefore = location.href;
   lib.settling.opens = null;
+  // Many a button waits for the last field to lose the focus, as it would to a person's press.
+  if (lib.disabled(picked) && lib.editing.kindOf(lib.focus.current())) yield* lib.focus.move(null);
+  if (!picked.isConnected) {
+    throw new lib.Fault("element_changed", "The page redrew the element. Try again.", { matches });
+  }
   lib.fields.refuseUnusable(picked, { matches });
   const select = is(picked, "option") && picked.closest("select");
   if (select) {
@@ -47,7 +52,7 @@ lib.ops.click = function* ({ target, strict }) {
     const details = hidden ? { matches } : { matches, coveredBy };
     throw new lib.Fault(hidden ? "not_visible" : "covered", message, details);
   }
-  lib.fields.refuseUnusable(aim.hit, { matches });
+  if (aim.hit !== picked) lib.fields.refuseUnusable(aim.hit, { matches });
   const invalid = yield* click(aim, { matches });
   const element = picked.isConnected ? picked : aim.element;
   const control = lib.control(element);
@@ -74,8 +79,9 @@ lib.ops.hover = function* ({ target }) {
 /** @param {{target: object, value: string, submit: boolean}} args */
 lib.ops.fill = function* ({ target, value, submit }) {
   const { element, matches, reResolved } = lib.targets.pick(target);
-  const field = lib.fields.of(element);
+  let field = lib.fields.of(element);
   const reformatted = !(yield* lib.fields.fill(field, value, { matches }));
+  field = lib.fields.successor(field);
   const filled = lib.describe(field, target.verbose);
   const submission = submit ? yield* lib.submitFrom(field) : {};
   return { filled, matches, reResolved, reformatted, ...submission };
@@ -113,6 +119,7 @@ lib.ops.setField = function* ({ target, value, within }) {
 };
 
 lib.ops.submitFields = function* () {
+  lastField &&= lib.fields.successor(lastField);
   if (!lastField?.isConnected) {
     const message = "The fields were set, but are gone: the page may have submitted them itself.";
     throw new lib.Fault("not_submitted", `${message} Look at it.`, { submitted: false });
@@ -163,12 +170,8 @@ lib.ops.type = function* ({ target, strokes, clear }) {
     const { element, matches, reResolved } = lib.targets.pick(target);
     let field = lib.fields.of(element);
     lib.fields.refuseUnwritable(field, lib.editing.takesKeys(field), { matches });
-    yield* lib.editing.enter(field);
-    // A page may hand the focus on to the field that really takes the keys.
-    field = lib.focus.current();
-    if (!lib.editing.takesKeys(field)) {
-      throw new lib.Fault("focus_refused", "The page took the focus away. Look at it and retry.");
-    }
+    field = lib.fields.successor(yield* lib.editing.enter(field));
+    if (lib.focus.current() !== field) throw lib.fields.focusRefused();
     if (clear && lib.editing.textOf(field)) {
       yield* lib.editing.selectAll(field);
       yield* lib.keyboard.press(lib.keyboard.strokeOf("Backspace"));
@@ -181,7 +184,8 @@ lib.ops.type = function* ({ target, strokes, clear }) {
     typing.text += stroke.text;
     if (yield* lib.keyboard.type(stroke)) typing.inserted++;
   }
-  const { field, before, text, inserted, matches, reResolved } = typing;
+  const { before, text, inserted, matches, reResolved } = typing;
+  const field = lib.fields.successor(typing.field);
   const value = lib.editing.textOf(field);
   const characters = [...value];
   const valueMatches = value.includes(text) && value.replace(text, "").length <= before.length;

@@ -24,8 +24,8 @@ function kindOf(element) {
 }
 
 const isRich = (field) => kindOf(field) === "contenteditable";
-const hostOf = (field) =>
-  isRich(field) ? lib.lineage(field).find((at) => !at.parentElement?.isContentEditable) : field;
+const isHost = (at) => lib.dom.tag(at) === "body" || !at.parentElement?.isContentEditable;
+const hostOf = (field) => (isRich(field) ? lib.dom.closest(field, isHost) : field);
 const selectionOf = (field) => field.ownerDocument.getSelection();
 
 /** @param {Element} field @returns {string} */
@@ -64,8 +64,8 @@ function* propose(field, inputType, data) {
 /** @param {Element} field @param {string} inputType @param {?string} [data] */
 function* edit(field, inputType, data = null) {
   if ((field.readOnly && !data) || !(yield* propose(field, inputType, data))) return;
-  // The command writes wherever the focus is, and a listener may have moved that.
-  lib.guardTyping(lib.focus.current() ?? field);
+  // The command writes wherever the focus is, and a handler may have moved it.
+  if (lib.focus.current() !== field) return;
   field.ownerDocument.execCommand(COMMANDS[inputType] ?? inputType, false, data);
   yield;
   yield* lib.focus.announce();
@@ -168,29 +168,27 @@ lib.editing = {
     const wanted = admitted(field, value);
     const [before, rich] = [textOf(field), isRich(field)];
     const host = yield* this.enter(field);
-    // The editing command writes wherever the focus is.
-    const focused = () => lib.focus.current() === host;
     const [inputType, data] = wanted ? ["insertText", wanted] : ["deleteContentBackward", null];
-    if (!field.isConnected || (rich && !focused())) {
-      throw new lib.Fault("focus_refused", "The page took the focus away. Look at it and retry.");
-    }
+    const focused = lib.focus.current() === host;
+    if (!field.isConnected || (rich && !focused)) throw lib.fields.focusRefused();
     lib.focus.editing(field);
     if (!this.takesKeys(field)) {
       yield* this.assign(field, wanted);
     } else if (wanted || before) {
-      yield* this.selectAll(field);
+      if (focused) yield* this.selectAll(field);
       // The browser's own edit is trusted, but it is slow on long text and alters odd characters.
       const ordinary = wanted.length <= LONGEST_EDIT && !/[\p{C}\p{M}\xa0]/u.test(wanted);
-      if (rich || (ordinary && focused() && kindOf(field) !== "number")) {
+      if (rich || (ordinary && focused && kindOf(field) !== "number")) {
         yield* edit(host, inputType, data);
       } else if (yield* propose(field, inputType, data)) {
         yield* this.assign(field, wanted);
       }
     }
     yield* lib.focus.commit(field);
+    field = lib.fields.successor(field.isConnected ? field : host);
     // A field that the page has taken away, as on the last digit of a code, has done its work.
-    if (!host.isConnected) return true;
-    const kept = textOf(field.isConnected ? field : host);
+    if (!field.isConnected) return true;
+    const kept = textOf(field);
     const spaced = (text) => (rich ? text.replace(/\s+/g, " ").trim() : text);
     if (spaced(kept) === spaced(wanted)) return true;
     if (reformatted(wanted, kept, before)) return false;

@@ -38,7 +38,9 @@ function refuseHidden(element, details) {
 function fieldOf(element) {
   if (is(element, FIELDS) || lib.editing.kindOf(element)) return element;
   const label = lib.lineage(element).find((at) => is(at, "label"));
-  const inner = lib.treeIn(element)?.querySelectorAll(FIELDS);
+  const tree = lib.treeIn(element);
+  if (tree?.body?.isContentEditable) return tree.body;
+  const inner = tree?.querySelectorAll(FIELDS);
   return label?.control ?? (inner?.length === 1 ? inner[0] : element);
 }
 
@@ -68,4 +70,25 @@ function* fill(field, value, details) {
   return yield* lib.editing.replace(field, value);
 }
 
-lib.fields = { of: fieldOf, fill, shown, standIn, refuseHidden, refuseUnusable, refuseUnwritable };
+/** @param {Element} field @returns {Element} itself, or what a redraw has put in its place */
+function successor(field) {
+  if (field.isConnected || !(field.id || field.name)) return field;
+  const same = (at) => at.id === field.id && at.name === field.name;
+  const twins = lib.dom.query(lib.dom.tag(field)).filter(same);
+  return twins.length === 1 ? twins[0] : field;
+}
+
+const focusRefused = () =>
+  new lib.Fault("focus_refused", "The page took the focus away. Look at it, and try again.");
+
+lib.fields = {
+  of: fieldOf,
+  fill,
+  shown,
+  standIn,
+  successor,
+  focusRefused,
+  refuseHidden,
+  refuseUnusable,
+  refuseUnwritable,
+};

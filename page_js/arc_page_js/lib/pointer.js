@@ -40,8 +40,10 @@ function hitTest(doc, x, y) {
 /** @returns {?Element} what lies over a point of a frame, in the frames around it */
 function overFrame(view, x, y) {
   for (let frame; (frame = view !== window && view.frameElement); view = lib.windowOf(frame)) {
-    const box = frame.getBoundingClientRect();
-    [x, y] = [x + box.left + frame.clientLeft, y + box.top + frame.clientTop];
+    const [box, style] = [lib.dom.rect(frame), lib.dom.style(frame)];
+    const scale = box.width / frame.offsetWidth || 1;
+    x = box.left + (x + frame.clientLeft + parseFloat(style.paddingLeft)) * scale;
+    y = box.top + (y + frame.clientTop + parseFloat(style.paddingTop)) * scale;
     const hit = hitTest(frame.ownerDocument, x, y);
     if (hit !== frame) return hit ?? frame.ownerDocument.documentElement;
   }
@@ -78,6 +80,9 @@ function sight(element, spots = SPOTS) {
           return { ...aim, hit };
         }
         if (fallback?.coveredBy !== null) fallback = aim;
+      } else if (!innerWidth) {
+        // A tab that was never shown may have no viewport to test.
+        return aim;
       } else if (line.includes(control) || labels.some((label) => line.includes(label))) {
         return aim;
       } else {
