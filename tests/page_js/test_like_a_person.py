@@ -115,6 +115,24 @@ PLAYS = {
         "$('a').onclick = () => $('d').showModal()",
         "click a, press Escape",
     ),
+    "a reset button": (
+        "<form id=f><input id=a value=old><button id=r type=reset>Reset</button></form>",
+        "",
+        "click a, type x, click r",
+    ),
+    "Enter on a checkbox": (LOGIN, "$('a').type = 'checkbox'", "click a, press Enter"),
+    "Escape in a search field": ("<input id=a type=search>", "", "click a, type x, press Escape"),
+    "Escape closes a popover": (
+        "<button id=a popovertarget=p>Open</button><p id=p popover>Tip</p>",
+        "$('p').onbeforetoggle = e => $('p').title = e.newState",
+        "click a, press Escape",
+    ),
+    "blur keeps the focus": (TWO, "$('a').onblur = () => $('a').focus()", "click a, click b"),
+    "the target goes on mousedown": (
+        "<p id=p><button id=a>Item</button></p>",
+        "$('a').onmousedown = () => $('a').hidden = true",
+        "click a",
+    ),
     "microtasks run between events": (
         "<input id=a><button id=b>Save</button>",
         "let saved = ''; $('a').onblur = async () => { await 0; await 0; saved = $('a').value };"

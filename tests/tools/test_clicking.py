@@ -71,6 +71,19 @@ async def test_a_click_that_the_page_did_not_take_says_so(arc):
     assert await tab.evaluate("document.title") == ""
 
 
+async def test_a_button_that_is_redrawn_when_a_field_loses_the_focus_is_clicked_once(arc):
+    tab = await arc.open(
+        """<input onblur="bar.innerHTML += ''"><button id=item onmousedown="this.remove()">Item
+        </button><p id=bar><button onclick="document.title += 'Saved'">Save</button></p>"""
+    )
+    await tab.fill("input", "x")
+
+    saved = await tab.click("text=Save")
+
+    assert saved["tab"]["title"] == "Saved" and "warning" not in saved
+    assert "under the press" in (await tab.click("#item"))["warning"]
+
+
 async def test_a_dialog_that_an_action_closes_says_so_to_the_page(arc):
     tab = await arc.open(
         """<button id=ask onclick="box.showModal()">Ask</button>

@@ -9,13 +9,13 @@ let typing = null;
 
 const is = (element, selector) => lib.dom.matches(element, selector);
 
-/** @param {Aim} aim @returns {Generator<void, object[]>} invalid fields */
+/** @param {Aim} aim @returns {Generator<void, {invalid: ?object[], pressedOnly: boolean}>} */
 function* click(aim, details) {
   const box = lib.control(aim.hit);
   const native = is(box, "input[type=checkbox],input[type=radio]:not(:checked)");
   const was = box.checked;
   const seen = yield* lib.watchingSubmission(aim.hit, () => lib.pointer.click(aim));
-  if (!seen.value) {
+  if (seen.value === "missed") {
     const message = "The element went away as the pointer reached it. Look at the page.";
     throw new lib.Fault("element_changed", message, details);
   }
@@ -23,7 +23,8 @@ function* click(aim, details) {
     const message = "The box was clicked, but the page has left it as it was. Look at the page.";
     throw new lib.Fault("value_not_kept", message, details);
   }
-  return seen.submitted ? [] : seen.invalid;
+  const invalid = seen.invalid.length && !seen.submitted ? seen.invalid : null;
+  return { invalid, pressedOnly: seen.value === "pressed" };
 }
 
 /** @param {{target: object, strict: boolean}} args */
@@ -53,13 +54,13 @@ lib.ops.click = function* ({ target, strict }) {
     throw new lib.Fault(hidden ? "not_visible" : "covered", message, details);
   }
   if (aim.hit !== picked) lib.fields.refuseUnusable(aim.hit, { matches });
-  const invalid = yield* click(aim, { matches });
+  const effect = yield* click(aim, { matches });
   const element = picked.isConnected ? picked : aim.element;
   const control = lib.control(element);
   return {
     clicked: lib.describe(element, target.verbose),
     control: control === element ? null : lib.describe(control, target.verbose),
-    invalid: invalid.length ? invalid : null,
+    ...effect,
     opensInNewTab: lib.settling.opens,
     ...{ matches, reResolved, urlBefore, coveredBy, hidden },
   };

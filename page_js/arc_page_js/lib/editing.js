@@ -157,7 +157,7 @@ lib.editing = {
     lib.guardTyping(field);
     // From this world the setter is the browser's own, whatever a framework put in its place.
     field.value = value;
-    const plain = kindOf(field) in FORMATS;
+    const plain = kindOf(field) in FORMATS || !value;
     const init = { cancelable: false, inputType: "insertText", data: value };
     yield* lib.fire(field, plain ? "Event" : "InputEvent", "input", init);
   },

@@ -36,7 +36,7 @@ lib.A = Object.freeze({
     const { x, y, w, h } = lib.dom.box(element);
     return { x: x + w / 2, y: y + h / 2 };
   }),
-  click: onElement((element) => atOnce(lib.pointer.click(aimAt(element)))),
+  click: onElement((element) => atOnce(lib.pointer.click(aimAt(element))) !== "missed"),
   hover: onElement((element) => {
     atOnce(lib.pointer.move(aimAt(element)));
     return true;

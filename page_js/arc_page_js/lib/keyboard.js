@@ -67,6 +67,7 @@ function* dismiss(element) {
   const layers = "dialog:modal,:popover-open:not([popover=manual])";
   const layer = lib.dom.closest(element, layers) ?? lib.dom.query(layers).at(-1);
   if (!layer) return;
+  lib.watchDialog(layer);
   if (!is(layer, ":modal")) layer.hidePopover();
   else if (layer.closedBy === "none") return;
   else if (lib.dispatch(layer, "Event", "cancel", { bubbles: false })) layer.close();
@@ -154,6 +155,7 @@ lib.keyboard = {
         ...{ metaKey: modifiers & META, shiftKey: modifiers & SHIFT },
       });
     const pressed = target();
+    lib.watchDialog(pressed);
     if (text && key !== "Enter") lib.guardTyping(pressed);
     const allowed = yield* send("keydown");
     let typed = true;

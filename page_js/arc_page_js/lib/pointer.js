@@ -143,35 +143,51 @@ lib.pointer = {
     yield* send(aim.hit, "mousemove", aim);
   },
 
-  /** @param {Aim} aim @returns {Generator<void, boolean>} false if nothing was pressed */
-  *click(aim) {
-    const before = wording(aim.element);
+  /**
+   * @param {Aim} aim
+   * @returns {Generator<void, "clicked"|"pressed"|"missed">} `pressed` if it went while held down
+   */
+  *click(aim, mayRepeat = true) {
+    const [before, doc] = [wording(aim.element), lib.dom.document(aim.element)];
+    /** What a redraw has put in the element's place. */
+    const redrawn = () => {
+      const hit = hitTest(doc, aim.x, aim.y);
+      const element = before && lib.lineage(hit).find((at) => wording(at) === before);
+      return element ? { ...aim, element, hit } : null;
+    };
     yield* this.move(aim);
-    if (!aim.element.isConnected) {
-      // A page may redraw whatever the pointer enters.
-      const again = hitTest(lib.dom.document(aim.element), aim.x, aim.y);
-      const twin = lib.lineage(again).find((at) => before && wording(at) === before);
-      if (!twin) return false;
-      aim = { ...aim, element: twin, hit: again };
-    }
-    const line = lib.lineage(aim.hit.isConnected ? aim.hit : aim.element);
-    const standing = () => line.find((at) => at.isConnected) ?? line[0];
+    if (!aim.element.isConnected && !(aim = redrawn())) return "missed";
+    const { element } = aim;
+    const line = lib.lineage(aim.hit.isConnected ? aim.hit : element);
+    const wasShown = lib.fields.shown(element);
+    const gone = () => !element.isConnected || (wasShown && !lib.fields.shown(element));
+    const standing = () =>
+      (gone() ? hitTest(doc, aim.x, aim.y) : line.find((at) => at.isConnected)) ?? line.at(-1);
     const down = { buttons: 1, pressure: 0.5 };
     const mouse = yield* send(standing(), "pointerdown", aim, down);
+    let twin = null;
     if (mouse && (yield* send(standing(), "mousedown", aim, { ...down, detail: 1 }))) {
-      const taker = lib.tabbing.pressed(standing());
+      const stood = element.isConnected;
+      const taker = lib.tabbing.pressed(line.find((at) => at.isConnected) ?? line[0]);
       yield* lib.focus.move(taker, () => lib.editing.caretToEnd(taker));
+      if (stood && !element.isConnected) twin = redrawn();
     }
+    const kept = !gone();
     yield* send(standing(), "pointerup", aim);
     if (mouse) yield* send(standing(), "mouseup", aim, { detail: 1 });
-    if (aim.element.isConnected) yield* this.activate(standing(), aim, { detail: 1 });
-    return true;
+    // A field that lost the focus had the page redrawn. A person would click again.
+    if (twin && mayRepeat) return yield* this.click(twin, false);
+    if (!kept || !element.isConnected) return "pressed";
+    const last = line.find((at) => at.isConnected);
+    yield* this.activate(last, aim, { detail: 1 });
+    return "clicked";
   },
 
   /** The click itself, which a key can cause too. The browser carries out its default action. */
   *activate(element, at = { x: 0, y: 0 }, init = { pointerId: -1, pointerType: "" }) {
     // A script's click on the inside of a disabled button would bubble; a person's does not.
     if (lib.dom.closest(element, ":is(button,input):disabled")) return;
+    lib.watchDialog(element);
     // A label moves the focus and clicks its field within this one event.
     const view = lib.windowOf(element);
     const catchUp = () => lib.atOnce(lib.focus.announce());

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import secrets
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,9 @@ PING = PageCall("ping")
 NOT_INSTALLED = "not installed"
 """What the script gives, having run nothing, in a document that lacks page_js."""
 
+# Indentation, and comments that start a line. No string of page_js spans lines.
+_UNNEEDED = re.compile(r"^ *(?://[^\n]*\n|/\*.*?\*/\n?|\n)|^ +", re.MULTILINE | re.DOTALL)
+
 
 @dataclass(frozen=True)
 class Library:
@@ -30,7 +34,7 @@ class Library:
 def library() -> Library:
     root = files("arc_page_js")
     sources = {
-        source.name: source.read_text(encoding="utf-8")
+        source.name: _UNNEEDED.sub("", source.read_text(encoding="utf-8"))
         for source in (root / "lib").iterdir()
         if source.name.endswith(".js")
     }

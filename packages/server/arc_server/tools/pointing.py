@@ -45,6 +45,8 @@ async def click(args: Click, page: Page, call: Call) -> Clicked:
     warning = _covered(done.get("coveredBy"))
     if done.get("hidden"):
         warning = "A person could not have reached it: it is not displayed."
+    elif done.get("pressedOnly"):
+        warning = "It went away under the press, before the click. See whether that was enough."
     elif done.get("invalid"):
         warning = "The form was not submitted: see `invalid`."
     elif done["clicked"]["attrs"].get("type") == "file":
