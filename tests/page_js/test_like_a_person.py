@@ -115,6 +115,11 @@ PLAYS = {
         "$('a').onclick = () => $('d').showModal()",
         "click a, press Escape",
     ),
+    "the focus leaves a date": (
+        "<input id=a><input id=d type=date><p id=p>Text</p>",
+        "",
+        "click a, press Tab, click a, type x, press Tab, click p",
+    ),
     "a reset button": (
         "<form id=f><input id=a value=old><button id=r type=reset>Reset</button></form>",
         "",

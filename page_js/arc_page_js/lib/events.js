@@ -60,6 +60,18 @@ function* tell(element, type, relatedTarget) {
   yield;
 }
 
+/** In a hidden tab a date or time field ignores `blur()`, so the root takes the focus from it. */
+function release(element) {
+  lib.dom.call(element, "blur");
+  const root = lib.dom.document(element).documentElement;
+  if (lib.focus.current() !== element) return;
+  const lent = !root.hasAttribute("tabindex");
+  if (lent) root.tabIndex = -1;
+  root.focus({ preventScroll: true });
+  root.blur();
+  if (lent) root.removeAttribute("tabindex");
+}
+
 lib.focus = {
   /** @returns {?Element} through shadow roots and same-origin frames; null for a body */
   current() {
@@ -87,7 +99,7 @@ lib.focus = {
     for (const field of [left, element]) committed.delete(field);
     const silent = !document.hasFocus();
     if (left && (silent || !element)) {
-      lib.dom.call(left, "blur");
+      release(left);
       announced = null;
       if (silent) yield* tell(left, "blur", element);
     }
