@@ -30,7 +30,7 @@ async def test_profiles_stand_for_spaces_and_arcs_commands_are_missing(sim, dia)
         ["Personal", "Work"],
         "Personal",
     ]
-    assert await dia("w.profiles.byName('Work').tabs.isPinned()") == [True]
+    assert await dia("w.profiles.byName('Work').tabs.ispinned()") == [True]
     for command in ("select", "reload", "stop", "goBack"):
         assert await dia(f"Dia.{command}(w.tabs[0])") == -1708
     for form in ("w.spaces.length", "w.activeProfile.id()", "w.tabs.location()"):

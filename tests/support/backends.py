@@ -2,6 +2,7 @@
 
 import os
 from contextlib import asynccontextmanager
+from functools import partial
 
 from tests.support.agent import start_agent
 from tests.support.chromium import start_chromium
@@ -9,10 +10,13 @@ from tests.support.extension import start_extension
 
 
 @asynccontextmanager
-async def on_simulated_arc(site):
+async def on_simulator(browser, site):
     from arc_simulator.live import Simulator
 
-    async with Simulator(devtools=True) as sim, start_agent(sim.environ, site) as agent:
+    async with (
+        Simulator(browser=browser, devtools=True) as sim,
+        start_agent(sim.environ, site) as agent,
+    ):
         yield agent
 
 
@@ -29,7 +33,8 @@ async def on_extension(site):
 
 
 BACKENDS = {
-    "arc": on_simulated_arc,
+    "arc": partial(on_simulator, "arc"),
+    "dia": partial(on_simulator, "dia"),
     "devtools": on_devtools,
     "extension": on_extension,
 }

@@ -15,6 +15,12 @@ def _arc(settings: ServerSettings, clock: Clock) -> Browser:
     return arc_browser(settings, clock)
 
 
+def _dia(settings: ServerSettings, clock: Clock) -> Browser:
+    from arc_server.apple_events.dia import dia_browser
+
+    return dia_browser(settings, clock)
+
+
 def _devtools(settings: ServerSettings, clock: Clock) -> Browser:
     from arc_server.chromium.port import devtools_browser
 
@@ -35,6 +41,7 @@ def _extension(settings: ServerSettings, clock: Clock) -> Browser:
 
 BACKENDS: Mapping[str, Callable[[ServerSettings, Clock], Browser]] = {
     "arc": _arc,
+    "dia": _dia,
     "devtools": _devtools,
     "launch": _launch,
     "extension": _extension,
@@ -57,6 +64,7 @@ def make_browser(settings: ServerSettings, clock: Clock) -> Browser:
 
 CHECKS: Mapping[str, str] = {
     "arc": "arc_server.apple_events.checks:apple_event_checks",
+    "dia": "arc_server.apple_events.checks:apple_event_checks",
     "devtools": "arc_server.chromium.checks:devtools_checks",
     "launch": "arc_server.chromium.checks:launch_checks",
     "extension": "arc_server.extension.checks:extension_checks",

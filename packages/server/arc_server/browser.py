@@ -15,6 +15,8 @@ from arc_server.results import Result
 class Capability(Enum):
     SPACES = auto()
     LITTLE_ARC = auto()
+    ARC_SIDEBAR = auto()
+    """Its tabs are the ones in Arc's saved sidebar."""
 
 
 @dataclass(frozen=True)

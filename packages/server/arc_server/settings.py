@@ -42,7 +42,7 @@ class Settings(BaseSettings):
 
 class ServerSettings(Settings):
     browser: str = Field(
-        "arc", description="arc (the default), devtools, launch or extension (also --browser)."
+        "arc", description="arc (the default), dia, devtools, launch or extension (also --browser)."
     )
     label: str = Field("default", description="The name under which this agent owns tabs.")
     state_dir: Path = Field(

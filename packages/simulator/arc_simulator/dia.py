@@ -22,12 +22,13 @@ class DiaDictionary(ArcDictionary):
     spaces_term = "profiles"
     active_space_term = "activeProfile"
     lists_every_tab = False
-    tab_properties = ("id", "title", "url", "loading", "isPinned", "isFocused")
+    # The dictionary says isPinned, but JXA puts a term of one word in lower case.
+    tab_properties = ("id", "title", "url", "loading", "ispinned", "isfocused")
 
     def __init__(self, browser: Browser) -> None:
         super().__init__(browser)
         self._last_call = float("-inf")
-        self._replies = 0
+        self._lost_reply = False
 
     async def handle(self, event: Event) -> Any:
         if event.verb == "call" and event.path[-1] in _ARCS_ALONE:
@@ -66,9 +67,9 @@ class DiaDictionary(ArcDictionary):
                 return thing.title
             case Space(), _:
                 raise NotOnRecord
-            case Tab(), "isPinned":
+            case Tab(), "ispinned":
                 return thing.location != "unpinned"
-            case Tab(), "isFocused":
+            case Tab(), "isfocused":
                 return any(window.active_tab is thing for window in self.browser.windows)
         return super().property(thing, name)
 
@@ -107,8 +108,8 @@ class DiaDictionary(ArcDictionary):
         with contextlib.suppress(ProtocolError):
             result = await self.run(tab.page, source)
         self._last_call = time.monotonic()
-        self._replies += 1
-        if "dia-loses-replies" in self.quirks and self._replies % 2:
+        self._lost_reply = "dia-loses-replies" in self.quirks and not self._lost_reply
+        if self._lost_reply:
             return ""
         return result or self.empty_result()
 

@@ -8,3 +8,9 @@ lib.ops.traverse = ({ delta }) => {
   }
   return history.length;
 };
+
+// For a browser that has no command for it.
+lib.ops.reload = () => {
+  lib.markLeaving();
+  location.reload();
+};

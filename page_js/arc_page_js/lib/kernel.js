@@ -189,6 +189,8 @@ lib.call = (json, script) => {
     reply = conclude({ fault: lib.faultOf(error) });
   }
   calls.set(request.id, request.acts ? reply : null);
-  if (calls.size > REMEMBERED_CALLS) calls.delete(calls.keys().next().value);
+  // Counted apart, so that a run of polls cannot make the page forget that it has acted.
+  const alike = [...calls.keys()].filter((id) => Boolean(calls.get(id)) === request.acts);
+  if (alike.length > REMEMBERED_CALLS) calls.delete(alike[0]);
   return reply;
 };

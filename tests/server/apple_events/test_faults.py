@@ -104,6 +104,18 @@ async def test_tabs_that_cannot_run_scripts_say_why_while_another_works(simulato
     assert woken["result"] == 1
 
 
+async def test_a_sleeping_tab_that_answers_with_nothing_is_not_blamed_on_the_setting(
+    simulator, agent, site
+):
+    await agent.open(COUNTER)
+    asleep = await simulator.user.open_tab(site.page(COUNTER))
+    await simulator.sleep_tab(asleep)
+    simulator.quirks.add("asleep-gives-empty")
+
+    assert (await agent.fails("get_page_content", tab_id=asleep))["code"] == "tab_asleep"
+    assert (await agent.call("reload_tab", tab_id=asleep))["loaded"]
+
+
 async def test_bad_syntax_is_refused_before_arc_is_contacted(simulator, agent):
     reply = await agent.fails("execute_javascript", tab_id="any", code="if (")
 

@@ -22,11 +22,19 @@ _CONSENT_SECONDS = 50.0
 
 
 class Application:
+    dialect: str | None = None
+    """Names the operations of a JXA file that take the place of Arc's."""
+    new_tab_page = "arc://newtab"
+
     def __init__(self, name: str, pool: WorkerPool) -> None:
         self.name = name
         self._pool = pool
         self._ids = itertools.count(1)
         self._consented = False
+
+    async def launch(self) -> bool:
+        """Whether it had to be started."""
+        return bool(await self.tell("launch"))
 
     async def ask(self, op: str, *, fresh: bool = False, **args: object) -> Any:
         """An operation that only reads, and so may be sent again."""
@@ -76,7 +84,8 @@ class Application:
     ) -> tuple[dict[str, Any], bool]:
         """The reply, and whether its worker had served before."""
         request_id = next(self._ids)
-        line = json.dumps({"id": request_id, "op": op, "app": self.name, "args": args}).encode()
+        request = {"id": request_id, "op": op, "app": self.name, "args": args}
+        line = json.dumps(request | ({"dialect": self.dialect} if self.dialect else {})).encode()
         try:
             async with self._pool.worker(fresh=fresh) as worker, asyncio.timeout(seconds):
                 return _parse(await worker.exchange(line), request_id), worker.requests > 1

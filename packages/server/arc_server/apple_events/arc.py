@@ -43,20 +43,25 @@ _CLOSES_SECONDS = 3.0
 def arc_browser(settings: ServerSettings, clock: Clock) -> "ArcBrowser":
     app = Application((AppleEventSettings.load().app or "Arc").strip(), WorkerPool(clock))
     desktop = DesktopSettings.load()
+    stage = make_stage(app, WindowRecord(settings, clock), desktop, clock)
+    return ArcBrowser(stage, Pages(app, stage.routes, clock), desktop)
+
+
+def make_stage(
+    app: Application, record: WindowRecord, desktop: DesktopSettings, clock: Clock
+) -> Stage:
     accessibility = Accessibility(app, clock)
-    record = WindowRecord(settings, clock)
     window = AgentWindow(app, record, accessibility, desktop, clock)
     gate = IdleGate(partial(idle_by_script, app.ask), desktop, clock)
     focus = Focus(app, accessibility, clock)
-    stage = Stage(app, window, record, Routes(app, window), gate, accessibility, focus, clock)
-    return ArcBrowser(stage, desktop)
+    return Stage(app, window, record, Routes(app, window), gate, accessibility, focus, clock)
 
 
 class ArcBrowser:
     name = "arc"
-    capabilities = frozenset({Capability.SPACES, Capability.LITTLE_ARC})
+    capabilities = frozenset({Capability.SPACES, Capability.LITTLE_ARC, Capability.ARC_SIDEBAR})
 
-    def __init__(self, stage: Stage, desktop: DesktopSettings) -> None:
+    def __init__(self, stage: Stage, pages: Pages, desktop: DesktopSettings) -> None:
         self.window_mode: str = desktop.mode().value
         self.gate = stage.gate
         self.accessibility = stage.accessibility
@@ -65,7 +70,7 @@ class ArcBrowser:
         self._agent_window = stage.window
         self._clock = stage.clock
         self._routes = stage.routes
-        self._pages = Pages(stage.app, stage.routes, stage.clock)
+        self._pages = pages
         self._background = BackgroundTabs(stage, self._pages)
         self._opener = Opener(stage, self._pages, desktop.space)
 

@@ -1,4 +1,4 @@
-"""How to start the scripted browser with its DevTools port open."""
+"""How to start the scripted browser with the flags that it needs."""
 
 import re
 from dataclasses import dataclass
@@ -27,6 +27,7 @@ class Launch:
         app = (AppleEventSettings.load().app or name).strip()
         return cls(app, name if _BUNDLE_ID.fullmatch(app) else app, flags)
 
-    def command(self, port: int) -> list[str]:
+    def command(self, port: int | None = None) -> list[str]:
         by = "-b" if _BUNDLE_ID.fullmatch(self.app) else "-a"
-        return ["open", by, self.app, "--args", f"--remote-debugging-port={port}", *self.flags]
+        devtools = [f"--remote-debugging-port={port}"] if port else []
+        return ["open", by, self.app, "--args", *devtools, *self.flags]

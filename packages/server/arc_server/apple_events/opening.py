@@ -19,7 +19,6 @@ from arc_server.results import Result
 
 # Arc refuses to make a tab with any other kind of URL, but lets it be assigned afterwards.
 _CREATABLE_SCHEMES = ("http", "https", "file")
-_NEW_TAB_PAGE = "arc://newtab"
 _ADDRESS_SECONDS = 5.0
 _STALLED_SECONDS = 1.5
 _LAUNCH_SECONDS = 15.0
@@ -120,7 +119,7 @@ class Opener:
     async def _make_tab(self, window: Found, space: Space | None, request: OpenRequest) -> str:
         stage, url = self._stage, request.url
         direct = urls.scheme(url) in _CREATABLE_SCHEMES
-        first_url = url if direct else _NEW_TAB_PAGE
+        first_url = url if direct else self._app.new_tab_page
         ours = stage.window.dedicated
         if space and ours:
             tab_id = await self._push_to_space(window.id, space, first_url, stay=request.activate)
@@ -191,7 +190,7 @@ class Opener:
         return Opened(None, report)
 
     async def _launch_if_needed(self) -> bool:
-        if not await self._app.tell("launch"):
+        if not await self._app.launch():
             return False
         answered_at = None
         async for waited in self._clock.polls(_LAUNCH_SECONDS):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from arc_core import urls
+from arc_core.errors import ToolError
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.errors import EventFailed, JavaScriptOff, WorkerDied
 from arc_server.apple_events.routes import Routes
@@ -33,11 +34,11 @@ _REPLY_IN_TRANSIT_SECONDS = 0.5
 _MOST_SENDS = 4
 
 
-class _NothingRan(Exception):
+class NothingRan(Exception):
     """The tab turned out to be loading."""
 
 
-class _Lost(Exception):
+class Lost(Exception):
     """No reply will come, and nobody knows whether the call ran."""
 
 
@@ -71,6 +72,9 @@ class Pages:
     def forget(self, tab_id: str) -> None:
         self._conditions.pop(tab_id, None)
 
+    def is_warm(self, tab_id: str) -> bool:
+        return self._clock.now() - self._condition(tab_id).answered_at <= _WARM_SECONDS
+
     def last_document(self, tab_id: str) -> str | None:
         """The document that answered last, unless the tab has been sent elsewhere since."""
         return self._condition(tab_id).document
@@ -96,13 +100,13 @@ class Pages:
             return await self._probe_until_answered(tab_id, call, patient_until)
         condition = self._condition(tab_id)
         for _ in range(_MOST_SENDS):
-            if self._clock.now() - condition.answered_at > _WARM_SECONDS:
+            if not self.is_warm(tab_id):
                 await self._probe_until_answered(tab_id, script.PING, patient_until)
             try:
                 return await self._work(tab_id, call)
-            except _NothingRan:
+            except NothingRan:
                 condition.cool()
-            except (_Lost, WorkerDied):
+            except (Lost, WorkerDied):
                 condition.cool()
                 if call.acts:
                     await self._raise_if_scripts_are_off(tab_id)
@@ -128,12 +132,12 @@ class Pages:
             await self._wait_until_loaded(tab_id, patient_until)
             try:
                 reply = await self._execute(tab_id, ping, limit, install=True)
-            except _NothingRan:
+            except NothingRan:
                 condition.seen_loading = True
-            except _Lost:
+            except Lost:
                 # A page that goes away under a script answers nothing too, but not twice running.
                 if empty_before:
-                    raise JavaScriptOff(self._app.name) from None
+                    raise await self._cause_of_silence(tab_id) from None
                 empty_before = True
             except (TimeoutError, WorkerDied):
                 self._routes.doubt(tab_id)
@@ -175,7 +179,7 @@ class Pages:
             if work.done():
                 return work.result()
             watch.result()
-            raise _Lost
+            raise Lost
         except TimeoutError:
             ran = " The action may have run; it was not sent again." if call.acts else ""
             raise NoAnswer(
@@ -196,7 +200,7 @@ class Pages:
             address = await self._routes.ask("addressOnceLoaded", tab_id)
             if address is None or urls.is_internal(address["url"] or ""):
                 break
-            with suppress(TimeoutError, _NothingRan, _Lost, WorkerDied):
+            with suppress(TimeoutError, NothingRan, Lost, WorkerDied):
                 if not (await self._execute(tab_id, ping, pause, install=True)).value:
                     break
             await self._clock.sleep(_REPLY_IN_TRANSIT_SECONDS)
@@ -204,11 +208,20 @@ class Pages:
         await self._clock.sleep(_REPLY_IN_TRANSIT_SECONDS)
 
     async def _raise_if_scripts_are_off(self, tab_id: str) -> None:
-        with suppress(TimeoutError, _NothingRan, WorkerDied):
+        with suppress(TimeoutError, NothingRan, WorkerDied):
             try:
                 await self._execute(tab_id, script.PING, _REPLY_IN_TRANSIT_SECONDS, install=True)
-            except _Lost:
-                raise JavaScriptOff(self._app.name) from None
+            except Lost:
+                raise await self._cause_of_silence(tab_id) from None
+
+    async def _cause_of_silence(self, tab_id: str) -> ToolError:
+        """A sleeping tab is only thought to hang. If another tab answers, scripts are not off."""
+        warm = [other for other in self._conditions if other != tab_id and self.is_warm(other)]
+        if warm:
+            with suppress(ToolError, TimeoutError, NothingRan, Lost):
+                await self._execute(warm[-1], script.PING, _PROBE_SECONDS[0], install=True)
+                return TabAsleep()
+        return JavaScriptOff(self._app.name, "The tab may also be asleep: switch_to_tab wakes it.")
 
     async def _execute(
         self,
@@ -219,10 +232,24 @@ class Pages:
         install: bool = False,
         call_id: str | None = None,
     ) -> PageReply:
-        source = script.expression(call, call_id or script.new_call_id(), install=install)
+        call_id = call_id or script.new_call_id()
+        reply = await self._send(tab_id, call, call_id, seconds, install)
+        return reply or await self._execute(tab_id, call, seconds, install=True, call_id=call_id)
+
+    async def _send(
+        self,
+        tab_id: str,
+        call: PageCall,
+        call_id: str,
+        seconds: float,
+        install: bool,
+        document: str | None = None,
+    ) -> PageReply | None:
+        """None from a document that lacks page_js."""
+        source = script.expression(call, call_id, install=install, document=document)
         text = await self._evaluate(tab_id, source, seconds, repeatable=not call.acts)
         if text == script.NOT_INSTALLED:
-            return await self._execute(tab_id, call, seconds, install=True, call_id=call_id)
+            return None
         condition = self._condition(tab_id)
         reply = script.read_envelope(text, tab_id, condition.location)
         if not reply.leaving:
@@ -245,12 +272,12 @@ class Pages:
             # What Arc says while the setting is off is not known, so any refusal may mean that.
             raise JavaScriptOff(self._app.name, error.cause) from None
         if outcome is None:
-            raise _NothingRan
+            raise NothingRan
         # The result is the JSON of the value. An empty one may be "", null or the text `null`.
         with suppress(ValueError):
             if isinstance(text := json.loads(outcome["text"] or "null"), str | list) and text:
                 return text
-        raise _Lost
+        raise Lost
 
     def _condition(self, tab_id: str) -> _Condition:
         return self._conditions.setdefault(tab_id, _Condition())

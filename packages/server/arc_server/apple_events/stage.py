@@ -127,7 +127,8 @@ class Stage:
             window_id = await self.users_window() or self.window.recorded_id()
             if window_id is None:
                 raise NoWindows(self.app.name)
-            await self.focus_space(window_id, space_id)
+            async with self.focus.kept(window=False):
+                await self.focus_space(window_id, space_id)
 
     @asynccontextmanager
     async def glimpse(self, tab_id: str, report: Callable[[Result], None]) -> AsyncIterator[None]:

@@ -44,8 +44,8 @@ class Entry:
 class WindowRecord:
     """A file that is lost, damaged or unwritable fails no call: the last entry is remembered."""
 
-    def __init__(self, settings: ServerSettings, clock: Clock) -> None:
-        self.file = settings.state_dir / "agent-window.json"
+    def __init__(self, settings: ServerSettings, clock: Clock, folder: Path | None = None) -> None:
+        self.file = (folder or settings.state_dir) / "agent-window.json"
         # No label's file can have this name, since those end in .json.
         self._selection_file = self.file.with_suffix(".selected")
         self._label = settings.label

@@ -84,7 +84,7 @@ async def sidebar_tree(
 
 
 async def _open_tabs(browser: Browser) -> tuple[set[str] | None, str | None]:
-    if Capability.SPACES not in browser.capabilities:
+    if Capability.ARC_SIDEBAR not in browser.capabilities:
         return None, f"The tabs of {browser.name} are not those of Arc's sidebar."
     try:
         return {tab.id for window in await browser.windows() for tab in window.tabs}, None

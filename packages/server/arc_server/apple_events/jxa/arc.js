@@ -23,6 +23,9 @@ lib.orNull = (read) => {
   }
 };
 
+/** @param {any} error */
+lib.isMissing = (error) => MISSING.includes(Number(error.errorNumber));
+
 /**
  * @template T
  * @param {() => T} read
@@ -32,7 +35,7 @@ function unlessMissing(read) {
   try {
     return read();
   } catch (error) {
-    if (!MISSING.includes(Number(error.errorNumber))) throw error;
+    if (!lib.isMissing(error)) throw error;
     return null;
   }
 }
@@ -119,6 +122,7 @@ const onWindow = (act) => (args, name) => {
   const app = lib.running(name);
   return act(app.windows.byId(args.windowId), app, args);
 };
+lib.onWindow = onWindow;
 
 /** @param {(tab: any, app: any, args: any) => any} act @returns {Function} an operation */
 const onTab = (act) => (args, name) => {

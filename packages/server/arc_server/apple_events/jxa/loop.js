@@ -7,6 +7,8 @@ const NOT_INSTALLED = -2700;
 
 /** @type {Object<string, (args: any, appName: string) => any>} */
 lib.ops = {};
+/** Operations that take the place of those, for another browser. */
+lib.dialects = {};
 
 /** @param {number} errorNumber @param {string} reason */
 const refusal = (errorNumber, reason) => ({ errorNumber, reason, message: reason });
@@ -44,9 +46,10 @@ const asciiJson = (value) =>
 
 /** @param {string} line @returns {string} */
 function answer(line) {
-  const { id, op, app, args } = JSON.parse(line);
+  const { id, op, app, args, dialect } = JSON.parse(line);
   try {
-    return asciiJson({ id, value: lib.ops[op](args, app) });
+    const operation = lib.dialects[dialect]?.[op] ?? lib.ops[op];
+    return asciiJson({ id, value: operation(args, app) });
   } catch (error) {
     const number = Number(error.errorNumber) || 0;
     return asciiJson({ id, error: { number, text: String(error.message), reason: error.reason } });

@@ -1,0 +1,107 @@
+"""Dia's `execute`, which drops a call that comes soon after another and answers with nothing.
+
+A script whose page goes away under it answers with nothing too. So an action is sent again only
+under the same id and to the same document, where page_js knows whether it has already run.
+"""
+
+import random
+
+from arc_server.apple_events.application import Application
+from arc_server.apple_events.errors import JavaScriptOff
+from arc_server.apple_events.pages import Lost, NothingRan, Pages
+from arc_server.apple_events.routes import Routes
+from arc_server.browser import NoAnswer, PageCall, PageReply
+from arc_server.clock import Clock
+from arc_server.page import script
+
+_RETRY_SECONDS = 2.0
+_SHORTEST_PAUSE = 0.005
+_LONGEST_PAUSE = 0.3
+_MOST_DOCUMENTS = 3
+
+
+class MayHaveRun(NoAnswer):
+    def __init__(self) -> None:
+        super().__init__(
+            "The tab gave no answer: it may be asleep, or have begun to load. "
+            "The action may have run, but not twice."
+        )
+
+
+class DiaPages(Pages):
+    def __init__(self, app: Application, routes: Routes, clock: Clock, remedy: str) -> None:
+        super().__init__(app, routes, clock)
+        self._remedy = remedy
+        # Nobody has measured the pause that Dia needs, so it is learnt from what gets dropped.
+        self._pause = 0.0
+        self._free_at = float("-inf")
+
+    async def _execute(
+        self,
+        tab_id: str,
+        call: PageCall,
+        seconds: float,
+        *,
+        install: bool = False,
+        call_id: str | None = None,
+    ) -> PageReply:
+        call_id = call_id or script.new_call_id()
+        document = self.last_document(tab_id) if call.acts else None
+        for _ in range(_MOST_DOCUMENTS):
+            if call.acts and document is None:
+                ping = await self._execute(tab_id, script.PING, _RETRY_SECONDS, install=True)
+                document = ping.document
+            reply = await self._insist(tab_id, call, call_id, seconds, install, document)
+            if reply and document in (None, reply.document):
+                return reply
+            # The tab has navigated since its last answer, and the new document ran nothing.
+            document, install, call_id = None, True, f"{call_id}+" if reply else call_id
+        raise NothingRan
+
+    async def _insist(
+        self,
+        tab_id: str,
+        call: PageCall,
+        call_id: str,
+        seconds: float,
+        install: bool,
+        document: str | None,
+    ) -> PageReply | None:
+        give_up_at = self._clock.now() + min(seconds, _RETRY_SECONDS)
+        pause, in_doubt = self._pause, False
+        while True:
+            try:
+                reply = await self._send(tab_id, call, call_id, seconds, install, document)
+            except Lost:
+                in_doubt = call.acts
+            except NothingRan:
+                if in_doubt:
+                    raise MayHaveRun from None
+                raise
+            else:
+                if in_doubt and (reply and reply.document) != document:
+                    raise MayHaveRun
+                self._pause = pause if pause > self._pause else self._pause * 0.98
+                return reply
+            if self._clock.now() >= give_up_at:
+                # For a probe this is how an unloaded tab shows: it never answers.
+                probe = call.op == script.PING.op
+                raise MayHaveRun if in_doubt else TimeoutError if probe else Lost
+            pause = min(max(pause * 2, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+            # Two servers that retry in step would drop each other's calls for ever.
+            await self._clock.sleep(pause * random.uniform(1, 1.3))
+
+    async def _evaluate(
+        self, tab_id: str, source: str, seconds: float, *, repeatable: bool
+    ) -> str | list[str]:
+        now = self._clock.now()
+        turn = max(now, self._free_at)
+        self._free_at = turn + self._pause
+        await self._clock.sleep(turn - now)
+        try:
+            return await super()._evaluate(tab_id, source, seconds, repeatable=repeatable)
+        except JavaScriptOff as error:
+            error.remedy = self._remedy
+            raise
+        finally:
+            self._free_at = max(self._free_at, self._clock.now() + self._pause)
