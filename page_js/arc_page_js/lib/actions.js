@@ -69,7 +69,7 @@ lib.ops.click = function* ({ target, strict }) {
 /** @param {{target: object}} args */
 lib.ops.hover = function* ({ target }) {
   const { element, matches, reResolved } = lib.targets.pick(target);
-  if (lib.inert(element)) lib.fields.refuseUnusable(element, { matches });
+  if (lib.fields.inert(element)) lib.fields.refuseUnusable(element, { matches });
   lib.fields.refuseHidden(element, { matches });
   const aim = yield* lib.pointer.aim(element, () => lib.targets.pick(target).element);
   yield* lib.pointer.move(aim);

@@ -4,9 +4,17 @@ const FIELDS = "input:not([type=hidden]),textarea,select,[contenteditable],[aria
 
 const is = (element, selector) => lib.dom.matches(element, selector);
 
+/** `lib.inert` searches the whole page for a dialog, but what a hit test finds is never inert. */
+function inert(element) {
+  const { x, y, width, height } = lib.dom.rect(element);
+  const hit = !lib.dom.frame(element) && document.elementFromPoint(x + width / 2, y + height / 2);
+  const reached = hit && lib.dom.closest(hit, (at) => at === element || is(at, "dialog"));
+  return (reached !== element || Boolean(lib.dom.shadowRoot(hit))) && lib.inert(element);
+}
+
 /** @param {Element} element @param {object} [details] */
 function refuseUnusable(element, details) {
-  if (lib.inert(element)) {
+  if (inert(element)) {
     const message = "The element is inert, as behind an open dialog. Deal with that first.";
     throw new lib.Fault("inert", message, details);
   }
@@ -85,6 +93,7 @@ lib.fields = {
   of: fieldOf,
   fill,
   shown,
+  inert,
   standIn,
   successor,
   focusRefused,

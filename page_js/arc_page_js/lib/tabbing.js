@@ -15,14 +15,14 @@ function focusable(element) {
   return (
     (host || lib.dom.matches(element, NATIVE)) &&
     !lib.dom.matches(element, ":disabled") &&
-    lib.rendered(element) &&
-    !lib.inert(element)
+    lib.rendered(element)
   );
 }
 
 /** A group of radios is one stop: its checked one, if it has one. */
 function isStop(element, from) {
   if (tabIndex(element) < 0 || !focusable(element) || lib.treeIn(element)?.body) return false;
+  if (lib.fields.inert(element)) return false;
   if (element.type !== "radio") return !lib.treeIn(element)?.delegatesFocus;
   const group = lib.radiosOf(element);
   return !group.includes(from) && (element.checked || !group.some((radio) => radio.checked));
