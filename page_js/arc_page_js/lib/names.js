@@ -1,6 +1,7 @@
 // Accessible names, by the accname specification and, where it leaves room, as Chromium has them.
 
 const LONGEST = 1000;
+const ICON_CHARS = 16;
 const BY_CONTENT = new Set(
   (
     "button link heading tab menuitem menuitemcheckbox menuitemradio option checkbox radio " +
@@ -9,8 +10,9 @@ const BY_CONTENT = new Set(
 );
 // These add nothing to the name of what holds them.
 const KEEPS_CONTENT = new RegExp(
-  "^(menu|menubar|tree|treegrid|grid|listbox|dialog|alertdialog|navigation|main|iframe|" +
-    "tablist|tabpanel|toolbar|radiogroup|article|group|img)$",
+  "^(menu|menubar|tree|treegrid|grid|listbox|dialog|alertdialog|navigation|main|iframe|tablist|" +
+    "tabpanel|toolbar|radiogroup|article|group|figure|banner|complementary|" +
+    "blockquote|form|search|note|alert|status|log|timer|img)$",
 );
 const LABELLED = /^(input|select|textarea|button|meter|output|progress)$/;
 const CAPTIONS = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
@@ -28,7 +30,7 @@ function generated(element, pseudo) {
     .filter((token) => token.startsWith('"'))
     .map((token) => token.slice(1, -1).replace(/\\([\da-f]+ ?|.)/g, (_, c) => (c[1] ? " " : c)))
     .join("");
-  return style.display === "inline" ? text : ` ${text} `;
+  return style.display === "inline" && !tokens.includes("/") ? text : ` ${text} `;
 }
 
 /** @param {Element} element @param {string} role @returns {?string} never a secret */
@@ -117,8 +119,19 @@ function contentOf(root, { whole, referred, without }) {
   return text;
 }
 
-/** @param {string} role @returns {boolean} */
-lib.namedByContent = (role) => BY_CONTENT.has(role);
+/** @param {Element} element @returns {boolean} whether its text is in no name of what holds it */
+lib.keepsContent = (element) => {
+  const role = lib.plainRole(element);
+  return role !== "img" && KEEPS_CONTENT.test(role);
+};
+
+/** @returns {boolean} whether its name says all that its text does, give or take an icon */
+lib.nameCoversText = (element, role, name) => {
+  if (!name || !(BY_CONTENT.has(role) || role === "generic")) return false;
+  if (!lib.dom.matches(element, "[aria-label],[aria-labelledby],[title]")) return true;
+  const text = lib.contentName(element, role);
+  return text.length <= ICON_CHARS || lib.fold(name).includes(lib.fold(text));
+};
 
 /** @param {Element} element @param {string} role @returns {string} its content, as a name */
 lib.contentName = (element, role) =>

@@ -16,6 +16,7 @@ const FEWEST_ITEMS = 8000;
 const MOST_OPTIONS = 20;
 const NAME_CAP = 100;
 const TEXT_CAP = 160;
+const VALUE_CAP = 80;
 // Nothing inside these is drawn far from them, so off screen they need no look.
 const SELF_CONTAINED = /^(tr|li|p|dt|pre)$/;
 
@@ -111,7 +112,8 @@ class Reader {
     const style = dom.style(element);
     const { display } = style;
     if (display === "none") return false;
-    const { item, clip, quiet, inControl } = outer;
+    const { item, clip, inControl } = outer;
+    const quiet = outer.quiet && !lib.keepsContent(element);
     const shown = style.visibility === "visible";
     const level = { outer, element, style, shown, item, clip, quiet, inControl };
     level.block = tag === "br" || tag === "label" || !lib.runsOn(display);
@@ -138,14 +140,17 @@ class Reader {
     const role = lib.role(element);
     const control = lib.isInteractive(role) && tag !== "option";
     const clickable = !control && !outer.inControl && lib.clickable(element, style, outer.cursor);
-    const narrow = options.interactiveOnly || outer.quiet;
+    const narrow = options.interactiveOnly || (level.quiet && role !== "heading");
     if (!control && !clickable && (narrow || role === "generic")) return;
     this.flush();
     const name = lib.identity.name(element, role);
     const more = detailsOf(element, role);
     const wanted = !options.viewportOnly || level.onScreen;
     const item = (level.item = this.add({ element, role, name, more, wanted }));
-    if (narrow && clickable && !name) item.label = lib.contentName(element, role);
+    // With no lines below it, its text is all that an agent has to go by.
+    if (narrow && !name && (clickable || role === "link" || role === "button")) {
+      item.label = lib.oneLine(lib.text(element, TEXT_CAP));
+    }
     if (element === this.active) (more.states ??= []).push("focused");
     if (options.boxes) {
       more.box = Object.values(lib.roundedBox(element));
@@ -153,9 +158,9 @@ class Reader {
     }
     level.inControl ||= control && !/^(listbox|treeitem)$/.test(role);
     // Its text is in its name or its value, unless there is too much of it.
-    const spoken = lib.namedByContent(role) || (role === "generic" && !lib.name(element, role));
-    level.quiet = spoken ? name.length <= NAME_CAP : role.endsWith("box") && "value" in more;
-    if (tag === "select" || more.value?.length > 80) level.quiet = false;
+    const inName = name.length <= NAME_CAP && lib.nameCoversText(element, role, name);
+    const inValue = tag !== "select" && role.endsWith("box") && more.value?.length <= VALUE_CAP;
+    level.quiet = inName || inValue;
   }
 
   childrenOf(level, tag) {
@@ -186,12 +191,13 @@ class Reader {
 /** @param {Item[]} items @param {string[]} words core decides what matches; this only narrows */
 function wantOnly(items, words) {
   const folded = words.map(lib.fold);
+  const spelt = ({ role, label, name, more }) =>
+    role ? [role, label ?? name, more.value, more.href, more.states].join(" ") : name;
   for (const item of items) {
-    const { value = "", href = "", states = "" } = item.more ?? {};
-    const text = lib.fold([item.role, item.label ?? item.name, value, href, states].join(" "));
     // A lone line of text may become the name of what holds it.
-    const lone = !item.role && item.parent?.children === 1 && item.parent.wanted;
-    item.wanted = lone || folded.some((word) => text.includes(word));
+    const lone = !item.role && item.parent?.children === 1;
+    const text = lib.fold(lone ? `${spelt(item.parent)} ${item.name}` : spelt(item));
+    item.wanted = folded.every((word) => text.includes(word));
   }
 }
 
