@@ -14,6 +14,7 @@ SECRETS = """
   <h1>Enter <input type="password" value="hush-heading"></h1>
 </form>
 <div><template shadowrootmode="open"><input type="password" value="hush-shadow"></template></div>
+<template><p><input type="password" value="hush-template"></p></template>
 <iframe srcdoc="<input type=password value='hush-frame'>"></iframe>
 """
 

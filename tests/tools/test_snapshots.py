@@ -132,7 +132,13 @@ async def test_page_text_forges_no_line_and_no_ref(arc):
 
 
 async def test_behind_a_modal_dialog_nothing_is_listed(arc):
-    tab = await arc.open("<button>Behind</button><dialog><button>Close</button></dialog>")
-    await tab.evaluate("document.querySelector('dialog').showModal()")
+    tab = await arc.open(
+        "<button>Behind</button><div><template shadowrootmode=open><dialog><button>Close"
+        "</button></dialog></template></div>"
+    )
+    await tab.evaluate("A.one('dialog').showModal()")
+    focused = await tab.snapshot()
+    await tab.evaluate("A.one('dialog button').blur()")
 
-    assert unnumbered(await tab.snapshot()) == '- dialog [ref]\n  - button "Close" [ref] (focused)'
+    assert unnumbered(focused) == '- dialog [ref]\n  - button "Close" [ref] (focused)'
+    assert unnumbered(await tab.snapshot()) == '- dialog [ref]\n  - button "Close" [ref]'

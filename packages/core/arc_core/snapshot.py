@@ -74,20 +74,19 @@ def quoted(text: str, cap: int) -> str:
 
 
 def line(node: Node) -> Line:
-    start = f"{'  ' * min(node.depth, _DEEPEST_INDENT)}- {node.role}"
+    text, details = f"{'  ' * min(node.depth, _DEEPEST_INDENT)}- {node.role}", node.details
     if node.role == TEXT:
-        return Line(f"{start} {quoted(node.name, TEXT_CAP)}", 0)
-    parts, details = [start], node.details
+        return Line(f"{text} {quoted(node.name, TEXT_CAP)}", 0)
     if node.name:
-        parts.append(quoted(node.name, node.name_cap))
+        text += f" {quoted(node.name, node.name_cap)}"
     if "level" in details:
-        parts.append(f"[level={details['level']}]")
-    parts.append(f"[ref=e{node.ref}]")
+        text += f" [level={details['level']}]"
+    text += f" [ref=e{node.ref}]"
     if details:
-        parts += _after_ref(details)
+        text = " ".join((text, *_after_ref(details)))
     if node.pruned:
-        parts.append("(children omitted: depth limit)")
-    return Line(" ".join(parts), node.ref)
+        text += " (children omitted: depth limit)"
+    return Line(text, node.ref)
 
 
 def _after_ref(details: Details) -> Iterable[str]:

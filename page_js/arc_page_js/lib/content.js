@@ -2,6 +2,7 @@
 
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const RAW_TEXT = /^(script|style|noscript|xmp)$/;
+const DELICATE = /^(input|textarea|meta|template|noscript|iframe)$/;
 const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\xa0": "&nbsp;" };
 const MOST_HEADINGS = 30;
 
@@ -10,11 +11,15 @@ const escaped = (text, special) => text.replace(special, (character) => ENTITIES
 /** @param {Element} element @returns {string} the browser's own, where that misses nothing */
 lib.pageText = (element) => {
   const { dom } = lib;
-  const composed = (at) => dom.shadowRoot(at) || /^(slot|i?frame|svg)$/.test(dom.tag(at));
+  // `innerText` also leaves out whatever is drawn only when it is scrolled to.
+  const missed = (at) =>
+    dom.shadowRoot(at) ||
+    /^(slot|i?frame)$/.test(dom.tag(at)) ||
+    dom.style(at).contentVisibility === "auto";
   const plain =
-    dom.call(element, "checkVisibility") &&
-    !composed(element) &&
-    ![].some.call(dom.call(element, "querySelectorAll", "*"), composed);
+    dom.call(element, "checkVisibility", { contentVisibilityAuto: true }) &&
+    !missed(element) &&
+    ![].some.call(dom.call(element, "querySelectorAll", "*"), missed);
   return (plain && dom.get(element, "innerText")) || lib.text(element);
 };
 
@@ -40,10 +45,24 @@ lib.ops.pageContent = ({ target, firstOnly, ...part }) => {
   return { ...partOf(text, part), matched: matches.length, returned: used.length };
 };
 
+/** @param {Element} root @returns {Set<Node>} whose `outerHTML` may say too much or too little */
+function delicateWithin(root) {
+  const { dom } = lib;
+  const delicate = new Set([root]);
+  for (const element of dom.query("*", root)) {
+    if (!DELICATE.test(dom.tag(element)) && !dom.shadowRoot(element)) continue;
+    for (let at = element; at && !delicate.has(at); at = dom.get(at, "parentNode")) {
+      delicate.add(at);
+    }
+  }
+  return delicate;
+}
+
 /** `outerHTML`, with open shadow roots and without secrets. @returns {string} */
 function markup(root, outer) {
   const { dom } = lib;
   const out = [];
+  const delicate = delicateWithin(root);
   const inside = (element) => {
     const tag = dom.tag(element);
     if (tag === "textarea" && lib.isSecret(element)) return element.value ? [lib.REDACTED] : [];
@@ -61,6 +80,7 @@ function markup(root, outer) {
     if (typeof node === "string") out.push(node);
     else if (dom.type(node) === 8) out.push(`<!--${node.data}-->`);
     else if (dom.type(node) !== 1) out.push(escaped(node.data ?? "", /[&<>\xa0]/g));
+    else if (!delicate.has(node) && dom.connected(node)) out.push(dom.get(node, "outerHTML"));
     else {
       const tag = dom.tag(node);
       const attributes = lib

@@ -3,18 +3,35 @@
 const CONTROLS =
   "button,a[href],input,select,textarea,summary,label," +
   ["button", "link", "menuitem", "option", "tab", "checkbox", "switch"].map((r) => `[role=${r}]`);
+const MODAL = "dialog:modal";
 const HAS_VALUE = new Set(["input", "textarea", "select", "button", "option", "output"]);
+
+/** @param {Element} element @returns {?Element} the nearest at or above it that makes a box */
+lib.boxed = (element) =>
+  lib.dom.closest(element, (at) => lib.dom.style(at).display !== "contents");
+
+/** @param {Element} element one with no box of its own @returns {boolean} */
+function showsContents(element) {
+  let shown = false;
+  lib.dom.walk(element, {
+    done: () => shown,
+    text: (node) => (shown = /\S/.test(node.data)),
+    enter(inner) {
+      if (lib.dom.style(inner).display === "contents") return true;
+      shown = lib.visible(inner);
+      return false;
+    },
+  });
+  const around = lib.boxed(element);
+  return shown && !!around && lib.dom.call(around, "checkVisibility", { visibilityProperty: true });
+}
 
 /** @param {Element} element @returns {boolean} whether a person could see it, once scrolled to */
 lib.visible = (element) => {
   const { dom } = lib;
   for (let at = element; at; at = dom.frame(at)) {
     const style = dom.style(at);
-    if (style.display === "contents") {
-      const shown = (node) =>
-        dom.type(node) === 1 ? lib.visible(node) : dom.type(node) === 3 && /\S/.test(node.data);
-      return dom.children(at).some(shown) && lib.visible(dom.parent(at));
-    }
+    if (style.display === "contents") return showsContents(at);
     if (style.visibility !== "visible" || style.opacity === "0") return false;
     if (/^inset\((50|100)%/.test(style.clipPath) || !dom.call(at, "checkVisibility")) return false;
     const { width, height } = dom.rect(at);
@@ -39,10 +56,15 @@ lib.disabled = (element) => {
 /** @param {Document} page @returns {?Element} the modal dialog that makes the rest of it inert */
 lib.modal = (page) => {
   const { dom } = lib;
-  // The focus is in the topmost one, unless the page has dropped it.
-  const focused = dom.closest(dom.active(), "dialog:modal", dom.above);
-  if (focused && dom.document(focused) === page) return focused;
-  return dom.query("dialog:modal", page).findLast((at) => dom.document(at) === page) ?? null;
+  const around = (element) =>
+    dom.closest(element, (at) => dom.document(at) === page && dom.matches(at, MODAL), dom.above);
+  // The topmost has the focus, or else its backdrop takes every hit. Either spares a search of
+  // every shadow root.
+  let hit = dom.call(page, "elementFromPoint", 0, 0);
+  for (let outer; hit && hit !== outer && dom.shadowRoot(hit); ) {
+    [outer, hit] = [hit, dom.shadowRoot(hit).elementFromPoint(0, 0)];
+  }
+  return around(dom.active()) ?? around(hit) ?? dom.call(page, "querySelector", MODAL);
 };
 
 /** @param {Element} element @returns {boolean} under `inert`, or behind a modal dialog */

@@ -11,20 +11,26 @@
  */
 
 const LETTER = /\p{L}/u;
+const WORDS = /[^\s\d]+/g;
+const withoutDigits = (text) => text.replace(/\d+/g, "");
+const keepsId = (old, fresh) => !old.id || old.id === fresh.id;
 const piecesOf = (text) => text.split("\n").filter(Boolean);
 
 /** @param {string} name @param {Row} row @returns {boolean} as "Delete a" is to "Delete b" */
 function readsLikeNeighbours(name, row) {
-  const words = new Set(name.match(/\p{L}+/gu));
-  return row.neighbours.some((text) => text.match(/\p{L}+/gu)?.some((word) => words.has(word)));
+  const words = new Set(name.toLowerCase().match(WORDS));
+  const shares = (text) => (text.toLowerCase().match(WORDS) ?? []).some((word) => words.has(word));
+  // A name that is not in the row's text, such as a title, would not show in theirs either.
+  return !shares(row.text) || row.neighbours.some(shares);
 }
 
 /** Of rows that read the same, only the node and its marks say which is which. */
 function sameTwin(was, now) {
-  if (now.twins < was.twins || now.marks.keys !== was.marks.keys) return false;
+  const { keys, values, tally } = was.marks;
+  if (now.marks?.keys !== keys) return false;
+  if (now.marks.values === values) return now.twins >= was.twins || tally.get(values) === 1;
   // Typing changes a row's values. So does a reorder, but then another row has gained the old ones.
-  const { values, tally } = was.marks;
-  return now.marks.values === values || (now.marks.tally.get(values) ?? 0) < tally.get(values);
+  return now.twins >= was.twins && (now.marks.tally.get(values) ?? 0) < tally.get(values);
 }
 
 /**
@@ -55,8 +61,10 @@ function edited(was, now, old, fresh) {
     if (renamed && onlyName && stayed === was.neighbours.length) return true;
   }
   // What the other rows show too, a count or a price, or one short word such as a status.
+  const toggled = common.has(fresh.name) || withoutDigits(old.name) === withoutDigits(fresh.name);
   const minor = (piece) =>
     common.has(piece) ||
+    (piece === old.name && toggled) ||
     (LETTER.test(piece)
       ? was.neighbours.length > 0 && !/[\d ]/.test(piece) && piece.length < lead.length
       : !/\d{4}/.test(piece));
@@ -88,7 +96,7 @@ lib.identity = {
       const [was, now] = [old.near.text, fresh.spot.row?.text];
       // What stood alone may turn out to be the first row of a list.
       const listed = now !== undefined && readsLikeNeighbours(old.name, fresh.spot.row);
-      return old.id === fresh.id && (!listed || was === now || now === `${old.name}\n`);
+      return keepsId(old, fresh) && (!listed || was === now || now === `${old.name}\n`);
     }
     if (old.spot.row.key !== fresh.spot.row?.key) return false;
     for (let was = old.spot.row, now = fresh.spot.row; was; was = was.outer, now = now.outer) {
@@ -101,7 +109,7 @@ lib.identity = {
   evolved(old, fresh) {
     if (old.role !== fresh.role || old.spot.dialog !== fresh.spot.dialog) return false;
     let [was, now] = [old.spot.row, fresh.spot.row];
-    if (!was) return old.id === fresh.id && !(now && readsLikeNeighbours(fresh.name, now));
+    if (!was) return keepsId(old, fresh) && !(now && readsLikeNeighbours(fresh.name, now));
     // A name can change, by its title or its label, with no change to the text of its row.
     if (old.name !== fresh.name && was.key === now?.key) return false;
     for (; was && now; was = was.outer, now = now.outer) {

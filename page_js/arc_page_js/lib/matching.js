@@ -32,13 +32,15 @@ function byText(wanted, exact, root) {
       const style = dom.style(element);
       const { display } = style;
       const folded = parent.closed && tag !== "summary";
+      const invisible = style.visibility === "hidden";
       stack.push({
         tag,
         order: order++,
         text: "",
         closed: tag === "details" && !element.open,
         // Hidden text can be matched, but is no part of the text around it.
-        apart: display === "none" || folded || tag === "option" || style.visibility === "hidden",
+        apart: display === "none" || folded || tag === "option" || (invisible && !parent.invisible),
+        invisible,
         edge: lib.runsOn(display) && tag !== "br" ? "" : " ",
       });
       return tag === "textarea" ? [] : undefined;

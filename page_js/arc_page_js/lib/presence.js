@@ -43,6 +43,6 @@ lib.ops.textPresence = ({ target, texts, caseSensitive, sendText }) => {
 
 /** @param {Element} element @returns {boolean} whatever its size */
 function isDrawn(element) {
-  const boxed = lib.dom.closest(element, (at) => lib.dom.style(at).display !== "contents");
+  const boxed = lib.boxed(element);
   return !!boxed && lib.dom.call(boxed, "checkVisibility");
 }

@@ -43,6 +43,10 @@ function nodeOf(entry) {
 const passesTo = (entry, fresh, element) =>
   entry.unique && entry.route === route() && lib.identity.succeeds(entry.identity, fresh, element);
 
+/** @param {Entry} entry @param {Identity} fresh of its own node @returns {boolean} */
+const evolved = (entry, fresh) =>
+  entry.route === route() && lib.identity.evolved(entry.identity, fresh);
+
 /** @param {Entry} entry @returns {Element[]} whatever now has its key */
 function lookalikes({ identity: old }, survey) {
   const { dom, identity } = lib;
@@ -97,17 +101,20 @@ lib.refs = {
     };
     const own = (holds) => (item) => {
       const entry = byElement.get(item.element);
-      return entry && nodeOf(entry) === item.element && holds(entry.identity, item.fresh) && entry;
+      return entry && holds(entry, item.fresh) && entry;
     };
-    claim(own(identity.unchanged));
+    claim(own((entry, fresh) => identity.unchanged(entry.identity, fresh)));
     claim(({ element, fresh }) => {
       const entry = counts.get(fresh.key) === 1 && byKey.get(fresh.key);
       if (!entry || entry.identity.key !== fresh.key) return null;
       const node = nodeOf(entry);
       const vacant = !node || !identity.unchanged(entry.identity, identity.of(node, survey));
-      return vacant && passesTo(entry, fresh, element) && entry;
+      if (!vacant || entry.round === round || !passesTo(entry, fresh, element)) return null;
+      const left = entry.identity.spot.node.deref();
+      if (byElement.get(left) === entry) byElement.delete(left);
+      return entry;
     });
-    claim(own(identity.evolved));
+    claim(own(evolved));
     const numbers = items.map(({ element, fresh, entry }) => {
       entry ??= { number: next++, round };
       entry.identity = fresh;
@@ -145,8 +152,8 @@ lib.refs = {
     if (others.length === 1 && passesTo(entry, identity.of(others[0], survey), others[0])) {
       return { element: others[0], reResolved: true };
     }
-    if (node && !(others.length && entry.identity.spot.row)) {
-      if (identity.evolved(entry.identity, fresh)) return { element: node, reResolved: false };
+    if (node && !(others.length && entry.identity.spot.row) && evolved(entry, fresh)) {
+      return { element: node, reResolved: false };
     }
     if (others.length) throw refusal("stale: what it stood for can no longer be told from others");
     throw refusal(`stale: its element ${node ? "now shows something else" : "has left the page"}`);

@@ -20,8 +20,10 @@
 
 const MOST_CHARS = 1000;
 const MOST_NODES = 400;
-const ITEM_ROLE = /^(row|listitem|article|option|treeitem)$/;
-const ITEM_CLASS = /(^|[\s_-])(row|item|card|entry)$/;
+const ITEM_ROLE = /^(row|listitem|option|treeitem)$/;
+const ITEM_CLASS = /(?:^|\s)((?:\S*[_-])?(?:row|item|card|entry))(?:\s|$)/;
+// An article or a card that stands alone is as likely to be the whole page.
+const ITEM_EVEN_ALONE = /[ _-](row|item|entry)$/;
 const NO_ITEM = /^(td|th|ul|ol|table|tbody|thead|select|main|nav|body|html|slot)$/;
 const STATE_CLASS = /\S*(\d|active|select|current|odd|even|open|focus|hover|done|complete|is-)\S*/g;
 const KEY_ATTRIBUTE = /^(id|href|data-(.*[-_])?(id|key|uuid))$/;
@@ -55,17 +57,15 @@ function grouped(items, keyOf) {
 
 /** @param {Element} element @returns {boolean} */
 const isItem = (element, tag = lib.dom.tag(element)) =>
-  tag === "tr" ||
-  tag === "li" ||
-  tag === "article" ||
-  ITEM_ROLE.test(lib.dom.attr(element, "role"));
+  tag === "tr" || tag === "li" || ITEM_ROLE.test(lib.dom.attr(element, "role") ?? "");
 
 /** @param {Element} element @returns {string} the same for siblings made from one template */
 function shapeOf(element) {
   const { dom } = lib;
   const tag = dom.tag(element);
-  if (isItem(element, tag)) return tag;
-  const classes = dom.attr(element, "class")?.replace(STATE_CLASS, "").trim() ?? "";
+  if (tag === "article" || isItem(element, tag)) return tag;
+  const all = dom.attr(element, "class") ?? "";
+  const classes = all && (ITEM_CLASS.exec(all)?.[1] ?? all.replace(STATE_CLASS, "").trim());
   const id = dom.attr(element, "id")?.replace(/[-_:].*|\w*\d.*/, "#") ?? "";
   const first = !classes && dom.get(element, "firstElementChild");
   return `${tag} ${classes || `${id} ${first ? dom.tag(first) : ""}`}`;
@@ -93,6 +93,13 @@ function textOf(nodes, without) {
   };
   for (const node of nodes) dom.walk(node, visitor);
   return text;
+}
+
+/** One dialog asks about item after item. @param {Element} dialog @returns {string} */
+function subjectOf(dialog) {
+  const pieces = textOf([dialog], new Set(lib.dom.query("button", dialog))).split("\n");
+  // Below a form's title, messages come and go.
+  return pieces.slice(0, lib.dom.query("input,textarea,select", dialog).length ? 1 : 5).join();
 }
 
 /** @param {Element} row @returns {{keys: string, values: string}} */
@@ -178,7 +185,7 @@ lib.Survey = class {
     let spot = this.spots.get(at) ?? null;
     while ((at = path.pop())) {
       const isDialog = dom.tag(at) === "dialog" || dom.attr(at, "role")?.endsWith("dialog");
-      const dialog = isDialog ? textOf([at]).split("\n", 2).join() : (spot?.dialog ?? "");
+      const dialog = isDialog ? subjectOf(at) : (spot?.dialog ?? "");
       spot = { node: new WeakRef(at), up: spot, row: this.row(at, spot?.row ?? null), dialog };
       this.spots.set(at, spot);
     }
@@ -194,9 +201,8 @@ lib.Survey = class {
       const children = dom.childNodes(parent).filter((child) => dom.type(child) === 1);
       for (const [shape, members] of grouped(children, shapeOf)) {
         if (members.length > 1) once(listed, parent, () => new Set()).add(shape);
-        if (!(listed.get(parent)?.has(shape) || isItem(members[0]) || ITEM_CLASS.test(shape))) {
-          continue;
-        }
+        const repeats = listed.get(parent)?.has(shape);
+        if (!repeats && !isItem(members[0]) && !ITEM_EVEN_ALONE.test(shape)) continue;
         let group;
         const lazily = () => (group ??= new Group(members));
         for (const member of members) found.set(member, lazily);

@@ -40,6 +40,7 @@ lib.isSecret = (element) => {
   const attr = (name) => dom.attr(element, name);
   const value = element.value ?? "";
   if (passwords.has(element) || AUTOCOMPLETE.test(attr("autocomplete") ?? "")) return true;
+  if (/^(email|search|url)$/.test(element.type)) return isCardNumber(value);
   const names = words([attr("name"), attr("id"), attr("aria-label"), attr("placeholder")]);
   if (NAMED.test(names) || isCardNumber(value)) return true;
   if (element.type === "hidden") return TOKEN.test(names) || /^[\w+/=.:%-]{16,}$/.test(value);

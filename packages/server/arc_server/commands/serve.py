@@ -1,6 +1,7 @@
 """The default command: serve MCP until stdin closes."""
 
 import asyncio
+import gc
 import logging
 
 from arc_server.app import application
@@ -13,6 +14,9 @@ log = logging.getLogger(__name__)
 def main(argv: list[str]) -> int:
     if argv:
         log.warning("ignoring %s and starting the server; see --help", " ".join(argv))
+    # A large snapshot makes 100,000 objects and no cycles. At the default of 700, collecting
+    # takes longer than rendering.
+    gc.set_threshold(50_000)
     asyncio.run(_serve())
     return 0
 

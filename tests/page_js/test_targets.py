@@ -1,0 +1,39 @@
+"""A script's selectors are parsed and ranked in the page, and must agree with core."""
+
+import asyncio
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arc_core.selectors import Candidate, InvalidSelector, parse, ranked
+from arc_server.page.script import library
+from tests.support.selectors import selector_like
+
+
+def in_page_js(chromium, wait):
+    """Gives a function that calls a function of `lib.targets`."""
+    install = f"globalThis.lib = {{}}; for (const module of {library().modules}) module(lib)"
+    wait(chromium.evaluate(chromium.users_tab, install))
+
+    def call(name, argument):
+        code = f"try {{ lib.targets.{name}({json.dumps(argument)}) }} catch (e) {{ e.code }}"
+        return wait(chromium.evaluate(chromium.users_tab, code))
+
+    return call
+
+
+async def test_the_page_parses_and_ranks_as_core_does(chromium, wait):
+    targets = await asyncio.to_thread(in_page_js, chromium, wait)
+
+    @given(selector_like, st.lists(st.builds(Candidate, st.booleans(), st.booleans())))
+    def agree(source, candidates):
+        try:
+            expected = {"selector": source, **vars(parse(source))}
+        except InvalidSelector as error:
+            expected = error.code
+        offer = "".join(str(each.whole + 2 * each.visible) for each in candidates)
+        assert targets("parse", source) == expected
+        assert targets("ranked", offer) == ranked(candidates)
+
+    await asyncio.to_thread(agree)
