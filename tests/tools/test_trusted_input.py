@@ -66,6 +66,30 @@ async def test_a_click_that_navigates_says_so_and_the_next_call_finds_the_new_pa
     assert await tab.text() == ""
 
 
+async def test_input_finds_its_frame_when_one_of_another_site_has_scrolled(arc):
+    inner = arc.site.page(
+        "<input style='width: 90vw; height: 90vh' oninput='parent.postMessage(value, `*`)'>",
+        host="localhost",
+    )
+    tab = await arc.open(
+        f"""<iframe src="{inner}" style="width: 95vw; height: 95vh"></iframe>
+        <button style="display: block; margin: 2000px 200px" onclick="document.title += '!'">Far
+        </button><script>onmessage = (event) => (document.title += event.data)</script>"""
+    )
+
+    async def all_arrived():
+        return sorted(await tab.evaluate("document.title")) == sorted("!!ab")
+
+    for letter in "ab":
+        await tab.evaluate("scrollTo(0, 0)")
+        await tab.call("click_at", x=150, y=150)
+        typed = await tab.call("trusted_type", text=letter, clear=True)
+        await tab.call("trusted_click", selector="button")
+
+    assert await eventually(all_arrived)
+    assert "could not be checked" in typed["note"]
+
+
 async def test_a_real_hover_applies_css(tab):
     reply = await tab.call("trusted_hover", selector="#menu")
 

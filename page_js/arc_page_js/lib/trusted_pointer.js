@@ -6,6 +6,9 @@ const MOVES = ["pointerover", "pointermove", "mouseover", "mousemove"];
 const FRAMES = "iframe,frame,object,embed";
 const GUARDING_MS = 15_000;
 
+/** The token of the latest aim. An earlier one that was never followed up must swallow nothing. */
+let newest = null;
+
 /** @param {Element} element @returns {{x: number, y: number}} a point of its frame, in the tab */
 function inTab(element, x, y) {
   const [own, outer] = [lib.dom.rect(element), lib.dom.box(element)];
@@ -13,6 +16,8 @@ function inTab(element, x, y) {
   const rounded = (value) => Math.round(value * 100) / 100;
   return { x: rounded(outer.x + (x - own.x) * scale), y: rounded(outer.y + (y - own.y) * scale) };
 }
+
+const hasForeignFrames = () => lib.dom.query(FRAMES).some((at) => !lib.dom.frameDocument(at));
 
 /** @param {Element} element @returns {Element[]} those on which a press counts as one on it */
 function receivers(element) {
@@ -34,9 +39,10 @@ function watchPointer(token, element, at, exclusive) {
   const wanted = receivers(element);
   const seen = { pressed: false, entered: false, dropped: false, intruder: null, chooser: false };
   let dragStart = null;
+  newest = token;
   const reaches = (event) => event.composedPath().some((node) => wanted.includes(node));
   const isOurs = (event) => {
-    if (!event.isTrusted || performance.now() > until) return false;
+    if (!event.isTrusted || newest !== token || performance.now() > until) return false;
     const { x, y } = inTab(event.target, event.clientX, event.clientY);
     return Math.hypot(x - at.x, y - at.y) < 3;
   };
@@ -77,7 +83,7 @@ function watchPointer(token, element, at, exclusive) {
     const { x, y, coveredBy } = lib.pointer.sight(element);
     const now = inTab(element, x, y);
     lib.ops.guardInput({ at: [now.x, now.y], text: false });
-    return { at: now, coveredBy };
+    return { at: now, coveredBy, foreignFrames: hasForeignFrames() };
   };
 }
 
@@ -88,13 +94,16 @@ function aimed(element, at, { token }, exclusive) {
   const inside = hit && lib.dom.window(hit) !== lib.dom.window(element);
   watchPointer(token, inside ? hit : element, at, exclusive && !inside);
   const unseen = Boolean(hit) && lib.dom.matches(hit, FRAMES);
-  return { element: lib.describe(element), at, unseen };
+  return { element: lib.describe(element), at, unseen, foreignFrames: hasForeignFrames() };
 }
 
 /** @param {object} target @returns {object} its pick, as a person would point at it */
 function pointable(target) {
   const picked = lib.targets.pick(target);
-  const element = lib.fields.standIn(picked.element);
+  let element = lib.fields.standIn(picked.element);
+  if (lib.dom.style(element).display === "contents") {
+    element = lib.dom.query("*", element).find(lib.rendered) ?? element;
+  }
   const { width, height } = lib.dom.rect(element);
   if (!lib.rendered(element) || !(width && height)) {
     const message = "The element has no box to point at. Open what holds it, or pick another.";
@@ -118,7 +127,7 @@ lib.ops.aimAtElement = function* (args) {
       "sent. Deal with it first, or use click_at to click whatever is on top.";
     throw new lib.Fault("covered", message, { matches, coveredBy: aim.coveredBy, at });
   }
-  if (args.presses) lib.fields.refuseUnusable(aim.hit, { matches });
+  if (args.presses && lib.disabled(aim.hit)) lib.fields.refuseUnusable(aim.hit, { matches });
   return { ...aimed(aim.element, at, args, args.presses), matches, reResolved };
 };
 

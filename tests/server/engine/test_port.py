@@ -3,7 +3,13 @@
 import asyncio
 import subprocess
 
-from tests.support.agent import SERVER, start_agent
+from arc_server.app import application
+from arc_server.arguments import OnTab
+from arc_server.engine.engine import Engine
+from arc_server.page.page import Page
+from arc_server.results import Result
+from arc_server.tool import Effect, Family, tool
+from tests.support.agent import SERVER, eventually, start_agent
 
 COUNTER = "<button onclick='this.textContent++'>0</button>"
 
@@ -42,14 +48,16 @@ async def test_a_screenshot_that_shows_its_tab_puts_the_user_back(arc, sim):
     assert (apps, reply["focusRestored"]) == (["Arc", "Mail"], True)
 
 
-async def test_a_warm_click_costs_two_apple_events_and_a_screenshot_none(arc, sim):
+async def test_once_a_tab_is_mapped_only_a_ref_costs_apple_events(arc, sim):
     tab = await arc.open(COUNTER)
-    await tab.call("trusted_click", selector="button")
+    ref = (await tab.snapshot()).ref("button", "0")
+    await tab.call("trusted_click", selector=ref)
     before = sim.stats.apple_events
 
     await tab.call("screenshot")
-    assert sim.stats.apple_events == before
     await tab.call("trusted_click", selector="button")
+    assert sim.stats.apple_events == before
+    await tab.call("trusted_click", selector=ref)
     assert sim.stats.apple_events == before + 2
 
 
@@ -117,6 +125,47 @@ async def test_a_tab_that_slept_is_found_again(arc, sim):
     await tab.call("reload_tab")
 
     assert (await tab.call("trusted_click", selector="button"))["clicked"]["text"] == "1"
+
+
+async def test_a_mapped_tab_is_let_go_on_a_page_of_the_browsers_own(arc, sim):
+    tab = await arc.open(COUNTER)
+    await tab.call("screenshot")
+
+    async def let_go():
+        return (await arc.call("cdp_status"))["attachedTabs"] == 0
+
+    await sim.browser.tabs[tab.id].page.send("Page.navigate", url="chrome://version/")
+    await eventually(let_go)
+
+    assert (await tab.fails("click_at", x=9, y=9))["code"] == "tab_internal"
+    assert not driven(sim)
+
+
+async def test_a_tool_that_can_do_without_gets_a_session_only_if_there_is_one(
+    sim, site, monkeypatch
+):
+    class Seen(Result):
+        hidden: bool | None
+
+    @tool("Peek", Family.CDP, Effect.READS_PAGE)
+    async def peek(args: OnTab, page: Page, engine: Engine) -> Seen:
+        attached = await engine.if_available(page)
+        return Seen(hidden=attached and await sim.evaluate(page.id, "document.hidden"))
+
+    for name, value in sim.environ.items():
+        monkeypatch.setenv(name, value)
+    sim.quirks.add("devtools-silent")
+    sim.devtools.follow()
+    await sim.user.open_tab(site.page(COUNTER))
+
+    async with application() as pipeline:
+        without = await pipeline.call(peek, {})
+        sim.quirks.clear()
+        sim.devtools.follow()
+        await pipeline.call(pipeline.tool("cdp_status"), {})
+        with_port = await pipeline.call(peek, {})
+
+    assert (without.body["hidden"], with_port.body["hidden"]) == (None, False)
 
 
 async def test_a_silent_port_gives_the_steps_and_leaves_other_tools_working(arc, sim):

@@ -13,6 +13,7 @@ from arc_server.engine.racing import unless
 from arc_server.guardrails.refusals import Blocked
 from arc_server.page.page import Page
 from arc_server.page.script import read_envelope
+from arc_server.page.targets import Target
 
 Command = tuple[str, Params]
 
@@ -93,8 +94,13 @@ class Attached:
     async def read(
         self, op: str, args: Mapping[str, object], timeout: float = COMMAND_SECONDS
     ) -> Any:
-        """`Page.read` over the session, which costs no Apple Event. It knows no refs."""
+        """`Page.read` over the session, which costs no Apple Event."""
         return (await self.page.send(PageCall(op, args, timeout=timeout), via=self._run)).value
+
+    async def inspect(self, op: str, target: Target, args: Mapping[str, object]) -> Any:
+        """`Page.inspect`, over the session unless it needs the refs that the back end holds."""
+        via = None if target.for_page()["form"] == "ref" else self._run
+        return await self.page.inspect(op, target, args, via)
 
     async def afterwards(self, op: str, args: Mapping[str, object]) -> Any:
         """`read`, after an action. None if the page has left, or a dialog holds it."""
@@ -124,6 +130,23 @@ class Attached:
         for answer in sent:
             if answer.done():
                 answer.result()
+
+    async def capture(self, params: Params, seconds: float = COMMAND_SECONDS) -> str:
+        """A picture, in base64."""
+        session = self.session
+        # A hidden tab draws no frames, and a capture hangs without one. A screencast makes it draw.
+        session.begin("Page.startScreencast", {"format": "jpeg", "maxWidth": 1, "maxHeight": 1})
+        try:
+            return str(
+                (await session.ask("Page.captureScreenshot", params, timeout=seconds))["data"]
+            )
+        finally:
+            session.begin("Page.stopScreencast")
+
+    async def redraw(self) -> None:
+        """The browser gives a pointer event to whichever frame it last drew at that point. In a
+        hidden tab that may be a frame of another origin which has long been scrolled away."""
+        await self.capture({"format": "jpeg", "quality": 0, "optimizeForSpeed": True})
 
     async def _run(self, tab_id: str, call: PageCall) -> PageReply:
         return read_envelope(await self._presence.world.run(call), tab_id, self._presence.location)

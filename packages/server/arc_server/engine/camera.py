@@ -102,7 +102,7 @@ async def _take(tab: Attached, order: Order, view: Json) -> Picture:
         shown = taken.within(viewport)
         beyond = shown.w < taken.w - 1 or shown.h < taken.h - 1
         params |= {"clip": clip, "captureBeyondViewport": beyond}
-    data = await _capture(tab, params, order.seconds)
+    data = await tab.capture(params, order.seconds)
     size = pictures.size_of(base64.b64decode(data[:_HEADER_CHARS]))
     if size is None:
         raise NoPicture("The browser sent no picture.")
@@ -124,14 +124,3 @@ def _wanted(order: Order, viewport: Area, content: Json) -> Area:
         x, y = math.floor(viewport.x + box.x), math.floor(viewport.y + box.y)
         return Area(x, y, math.ceil(box.w), math.ceil(box.h)).within(page)
     return page if order.full_page else viewport
-
-
-async def _capture(tab: Attached, params: Json, seconds: float) -> str:
-    session = tab.session
-    # A hidden tab draws no frames, and a capture hangs without one. A screencast makes it draw.
-    session.begin("Page.startScreencast", {"format": "jpeg", "maxWidth": 1, "maxHeight": 1})
-    try:
-        data: str = (await session.ask("Page.captureScreenshot", params, timeout=seconds))["data"]
-    finally:
-        session.begin("Page.stopScreencast")
-    return data

@@ -40,7 +40,9 @@ async def drag(tab: Attached, start: Target | Point, end: Target | Point, steps:
     gesture = _Gesture(tab, origin.at)
     try:
         await gesture.grab(origin, at_start)
-        to, covered_by = (goal.at, None) if isinstance(end, Point) else await _where_now(at_end)
+        to, covered_by = (
+            (goal.at, None) if isinstance(end, Point) else await _where_now(tab, at_end)
+        )
         await gesture.travel(to, steps, at_start)
         if gesture.native and covered_by:
             raise NotDropped(f"{covered_by} covers the drop target.", covered_by=covered_by)
@@ -54,10 +56,12 @@ async def drag(tab: Attached, start: Target | Point, end: Target | Point, steps:
     return Dragged(origin, goal, gesture.native, covered_by)
 
 
-async def _where_now(witness: Witness) -> tuple[Point, str | None]:
+async def _where_now(tab: Attached, witness: Witness) -> tuple[Point, str | None]:
     now = await witness.ask("whereNow", last=False)
     if not (now and now["at"]):
         raise KeepsSlipping("The drag's target went away as the drag began.")
+    if now["foreignFrames"]:
+        await tab.redraw()
     return Point.model_validate(now["at"]), now["coveredBy"]
 
 

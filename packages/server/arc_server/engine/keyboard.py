@@ -64,7 +64,7 @@ class FieldAfter(Result):
 
 async def press_key(tab: Attached, target: Target | None, stroke: Keystroke) -> dict[str, Any]:
     """Gives keys of the reply."""
-    witness = Witness(tab)
+    witness = Witness(tab, of_typing=True)
     ready = await witness.post("readyForKey", target, {"text": stroke.key not in _HARMLESS})
     await tab.perform(_chord(stroke))
     seen = await witness.ask()
@@ -77,7 +77,7 @@ async def press_key(tab: Attached, target: Target | None, stroke: Keystroke) -> 
 
 async def type_text(tab: Attached, target: Target | None, typing: Typing) -> dict[str, Any]:
     """Gives keys of the reply."""
-    witness = Witness(tab)
+    witness = Witness(tab, of_typing=True)
     ready = await witness.post("readyForText", target, vars(typing))
     if typing.clear and ready["unseen"]:
         await tab.perform(_chord(keys.parse("Meta+A")))

@@ -80,7 +80,7 @@ async def _marked(browser: Session, targets: list[str], nonce: str) -> TabSessio
                 for read in done:
                     target = reads.pop(read)
                     if not read.exception() and (root := _root_with(read.result(), nonce)):
-                        return _claim(browser.child(attached.pop(target)), target, root)
+                        return _claim(browser, attached.pop(target), target, root)
     except TimeoutError:
         raise TargetFrozen from None
     finally:
@@ -94,7 +94,14 @@ def _root_with(document: Json, nonce: str) -> Json | None:
     return next((node for node in children if nonce in node.get("attributes", ())), None)
 
 
-def _claim(session: Session, target: str, root: Json) -> TabSession:
+def _claim(browser: Session, session_id: str, target: str, root: Json) -> TabSession:
+    def navigated(event: Json) -> None:
+        # DevTools could drive the browser's settings, which no tool may.
+        if event["frame"]["id"] == target and urls.is_internal(event["frame"]["url"]):
+            browser.begin("Target.detachFromTarget", {"sessionId": session_id})
+
+    session = browser.child(session_id)
+    session.on("Page.frameNavigated", navigated)
     session.begin("DOM.removeAttribute", {"nodeId": root["nodeId"], "name": MARK})
     session.begin("DOM.disable")
     return TabSession(session, target)

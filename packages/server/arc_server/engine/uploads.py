@@ -46,7 +46,7 @@ def vetted(written: str, guardrails: Guardrails) -> tuple[Path, File]:
 async def upload(tab: Attached, target: Target, paths: Sequence[Path]) -> Any:
     """Gives what the page said of the input."""
     session, mark = tab.session, f"data-arc-mcp-{secrets.token_hex(12)}"
-    found = await tab.page.inspect("markFileInput", target, {"mark": mark, "count": len(paths)})
+    found = await tab.inspect("markFileInput", target, {"mark": mark, "count": len(paths)})
     try:
         # The search enters shadow roots and frames, and needs no script of ours in the page.
         await session.ask("DOM.getDocument", {"depth": 0})

@@ -20,25 +20,26 @@ class NotReceived(ToolError):
 
 
 class Witness:
-    def __init__(self, tab: Attached) -> None:
+    def __init__(self, tab: Attached, *, of_typing: bool = False) -> None:
         self._tab = tab
+        # Only the back end's own world remembers that a field was once a password field.
+        self._reader = tab.page if of_typing else tab
         self._token = secrets.token_hex(12)
 
     async def post(self, op: str, target: Target | None, args: Mapping[str, object]) -> Any:
         """Run the operation that prepares for input. Its document is still there on return."""
-        tab, args = self._tab, {**args, "token": self._token}
+        tab, reader, args = self._tab, self._reader, {**args, "token": self._token}
         for _ in range(_MOST_PREPARATIONS):
-            # Refs are known only where the back end runs its own calls.
-            value = await (tab.page.inspect(op, target, args) if target else tab.read(op, args))
+            value = await (reader.inspect(op, target, args) if target else reader.read(op, args))
+            if value.get("foreignFrames") and not tab.moved_on:
+                await tab.redraw()
             if not tab.moved_on:
                 return value
             await tab.ready()
         raise KeepsNavigating
 
     async def ask(self, question: str = "outcome", *, last: bool = True) -> dict[str, Any] | None:
-        """None if the input has sent the page elsewhere, or opened a dialog."""
+        """None if the input has opened a dialog, or replaced the document and the witness."""
         args = {"token": self._token, "question": question, "last": last}
         answer: dict[str, Any] | None = await self._tab.afterwards("askWitness", args)
-        if answer is None and not self._tab.interrupted:
-            raise NotReceived("The page was rewritten, so there is no telling what the input did.")
         return answer

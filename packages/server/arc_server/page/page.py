@@ -122,10 +122,14 @@ class Page:
         return await self._on_target(PageCall(op, args or {}, acts=True), target)
 
     async def inspect(
-        self, op: str, target: Target, args: Mapping[str, object] | None = None
+        self,
+        op: str,
+        target: Target,
+        args: Mapping[str, object] | None = None,
+        via: Runner | None = None,
     ) -> Any:
         """`read`, for an operation that begins with `lib.targets.pick(args.target)`."""
-        return await self._on_target(PageCall(op, args or {}), target)
+        return await self._on_target(PageCall(op, args or {}), target, via)
 
     def locate(self, target: Target) -> dict[str, Any]:
         """A target as `lib.targets` takes it. Raises `InvalidSelector`."""
@@ -134,11 +138,12 @@ class Page:
             wanted["numbering"] = self.remembered(RefCounter).for_page()
         return wanted
 
-    async def _on_target(self, call: PageCall, target: Target) -> Any:
+    async def _on_target(self, call: PageCall, target: Target, via: Runner | None = None) -> Any:
         wanted = self.locate(target)
         for _ in range(_MOST_CHOICES):
             try:
-                return (await self.send(replace(call, args={**call.args, "target": wanted}))).value
+                aimed = replace(call, args={**call.args, "target": wanted})
+                return (await self.send(aimed, via)).value
             except PageFault as fault:
                 if fault.code != "several_matches":
                     raise

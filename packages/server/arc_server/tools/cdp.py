@@ -40,7 +40,7 @@ class Screenshot(OnTab):
     full_page: bool = False
     format: Literal["png", "jpeg"] = "png"
     quality: Annotated[int, Field(ge=1, le=100)] = 80
-    max_width: Annotated[int, Field(ge=1)] | None = None
+    max_width: Annotated[int, Field(ge=16)] | None = None
     activate: bool = Field(False, description="Show the tab briefly. Rarely needed.")
     timeout_ms: TimeoutMs = 15000
 
@@ -79,7 +79,9 @@ async def screenshot(
     async with page.browser.glimpse(page.id, call.report) if args.activate else nullcontext():
         framed = {}
         if args.selector is not None:
-            framed = await page.inspect("frameElement", Target(args.selector, args.nth, args.exact))
+            framed = await tab.inspect(
+                "frameElement", Target(args.selector, args.nth, args.exact), {}
+            )
         order = camera.Order(
             format=args.format,
             quality=args.quality,
