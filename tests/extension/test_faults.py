@@ -1,8 +1,11 @@
 import asyncio
+import json
+from contextlib import suppress
 
 from aiohttp import web
 from websockets.asyncio.server import serve
 
+from arc_core.errors import ToolError
 from tests.support.agent import eventually, start_agent
 
 
@@ -115,6 +118,35 @@ async def test_a_server_without_the_token_gets_neither_the_token_nor_an_answer(e
         (hello,) = await asyncio.wait_for(heard.get(), 30)
 
     assert extension.token not in hello
+
+
+async def test_an_upload_without_file_access_names_the_switch(arc, extension, tmp_path):
+    chromium, before = extension.chromium, await extension.tab_id(1)
+    settings = await chromium.open("chrome://extensions/", background=True)
+    change = {"extensionId": extension.origin.rpartition("/")[2], "fileAccess": False}
+
+    async def loaded():
+        return await chromium.evaluate(settings, "Boolean(globalThis.chrome?.developerPrivate)")
+
+    async def restarted():
+        with suppress(ToolError):
+            return await extension.tab_id(1) != before
+
+    await eventually(loaded)
+    await chromium.evaluate(
+        settings,
+        f"""chrome.developerPrivate.updateProfileConfiguration({{ inDeveloperMode: true }})
+          .then(() => chrome.developerPrivate.updateExtensionConfiguration({json.dumps(change)}))""",
+    )
+    await eventually(restarted)
+    await extension.showing("connected")
+    (tmp_path / "letter.txt").write_text("Dear all")
+    tab = await arc.open("<input type=file>")
+
+    reply = await tab.fails("upload_file", selector="input", paths=[str(tmp_path / "letter.txt")])
+
+    assert reply["code"] == "no_file_access" and "Allow access to file URLs" in reply["error"]
+    assert await tab.evaluate("document.querySelector('input').files.length") == 0
 
 
 async def test_after_a_browser_restart_old_ids_are_refused_and_work_goes_on(arc, extension):

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import psutil
 from aiohttp import web
 
-from tests.support.agent import SERVER, start_agent
+from tests.support.agent import SERVER, eventually, start_agent
 
 FOCUS = """Promise.all([chrome.windows.getLastFocused(), chrome.tabs.query({ active: true })])
   .then(([front, selected]) => [front.id, selected.map((tab) => tab.url).sort()])"""
@@ -79,3 +79,23 @@ async def test_doctor_finds_the_extension(extension):
     said, _ = await doctor.communicate()
 
     assert doctor.returncode == 0 and b"ok    Extension" in said
+
+
+async def test_trusted_clicks_leave_the_focus_alone_even_when_they_open_a_tab(arc, extension, site):
+    link = f"<a href='{site.page('<title>Opened</title>')}' target=_blank>Open</a>"
+    tab = await arc.open(f"<button>Press</button>{link}")
+    before = await extension.evaluate(FOCUS)
+
+    await tab.call("trusted_click", selector="button")
+    assert await extension.evaluate(FOCUS) == before
+    await tab.call("trusted_click", selector="a")
+
+    async def opened():
+        return (await arc.call("list_tabs", query="Opened"))["tabs"]
+
+    async def put_back():
+        return await extension.evaluate(FOCUS) == before
+
+    (new,) = await eventually(opened)
+    assert await eventually(put_back)
+    await arc.call("close_tab", tab_id=new["id"])

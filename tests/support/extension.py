@@ -99,7 +99,10 @@ class Extension:
         return int(tab_id.partition("-")[2])
 
     async def tab_id(self, number):
-        return f"{(await self.evaluate('chrome.storage.session.get()'))['name']}-{number}"
+        async def run():
+            return (await self.evaluate("chrome.storage.session.get()")).get("name")
+
+        return f"{await eventually(run)}-{number}"
 
     async def is_attached(self, tab_id):
         target = f"{{tabId: {self.number(tab_id)}}}"

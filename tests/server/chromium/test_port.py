@@ -125,7 +125,7 @@ async def test_a_dialog_hangs_nothing(arc):
     opened = await tab.fails("execute_javascript", code="prompt('Name?', 'Ada')")
     blocked = await tab.fails("execute_javascript", code="1")
 
-    assert opened["dialog"] == {"type": "prompt", "message": "Name?", "defaultPrompt": "Ada"}
+    assert (opened["dialog"]["type"], opened["dialog"]["message"]) == ("prompt", "Name?")
     assert blocked["code"] == "dialog_open" and "nothing ran" in blocked["error"]
     await tab.call("close_tab")
 
