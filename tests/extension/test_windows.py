@@ -94,8 +94,13 @@ async def test_trusted_clicks_leave_the_focus_alone_even_when_they_open_a_tab(ar
         return (await arc.call("list_tabs", query="Opened"))["tabs"]
 
     async def put_back():
-        return await extension.evaluate(FOCUS) == before
+        windows = await extension.evaluate("chrome.windows.getAll()")
+        focused = [window["id"] for window in windows if window["focused"]]
+        return [*focused, (await extension.evaluate(FOCUS))[1]] == before
 
     (new,) = await eventually(opened)
     assert await eventually(put_back)
     await arc.call("close_tab", tab_id=new["id"])
+    # A headless window keeps its focus when another takes it, so it does not count as regaining it.
+    for focused in ("false", "true"):
+        await extension.evaluate(f"chrome.windows.update({before[0]}, {{ focused: {focused} }})")

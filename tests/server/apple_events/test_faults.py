@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from arc_server.backends import BACKENDS
 from tests.support.agent import start_agent
 
 COUNTER = "<title>0</title>"
@@ -129,3 +130,4 @@ async def test_without_osascript_the_server_starts_and_says_what_is_missing(tmp_
         opening = await agent.fails("open_url", url="https://example.test/")
 
     assert status["arc"]["code"] == opening["code"] == "osascript_missing"
+    assert all(name in opening["error"] for name in BACKENDS)

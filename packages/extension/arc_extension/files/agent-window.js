@@ -2,7 +2,7 @@
 // because a real click in a window's selected tab would bring that window forward.
 
 const PLACEHOLDER = chrome.runtime.getURL("agent-window.html");
-const AFTER_INPUT_MS = 1500;
+const AFTER_INPUT_MS = 5000;
 
 /** @param {chrome.tabs.Tab} tab */
 export const isPlaceholder = (tab) => (tab.url || tab.pendingUrl) === PLACEHOLDER;
@@ -55,9 +55,7 @@ export class FocusKeeper {
 
   /** Note how things stand, just before an agent presses a button or a key. */
   expectInput() {
-    if (Date.now() >= this.#until) {
-      this.#before = Promise.all([chrome.windows.getLastFocused(), chrome.windows.getAll()]);
-    }
+    this.#before = Promise.all([chrome.windows.getLastFocused(), chrome.windows.getAll()]);
     this.#until = Date.now() + AFTER_INPUT_MS;
   }
 
@@ -67,9 +65,9 @@ export class FocusKeeper {
     if (watched || windowId !== (await findAgentWindow())) return;
     const placeholder = (await chrome.tabs.query({ windowId })).find(isPlaceholder);
     if (placeholder) await chrome.tabs.update(placeholder.id, { active: true });
-    if (windows.find(({ id }) => id === windowId)?.state === "minimized") {
-      await chrome.windows.update(windowId, { state: "minimized" });
-    }
+    const { state } = windows.find(({ id }) => id === windowId) ?? {};
+    await chrome.windows.update(windowId, { focused: false });
+    if (state === "minimized") await chrome.windows.update(windowId, { state });
     // Not if another application was in front: that would raise the browser.
     if (front.focused) await chrome.windows.update(front.id, { focused: true });
   }

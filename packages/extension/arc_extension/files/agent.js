@@ -7,6 +7,7 @@ import { describe, noSuchSession, notRelayed, Refusal, switchedOff } from "./ref
 
 // These say what state a tab is in, and nothing was denied.
 const STATES = ["tab_not_found", "tab_loading", "tab_asleep"];
+const PRESSES = ["mousePressed", "keyDown", "rawKeyDown"];
 
 /**
  * @typedef {object} Relay
@@ -68,7 +69,7 @@ export class Agent {
     const attachment = this.#relay.attachments.find(this, sessionId);
     place.address ||= attachment.url;
     vetCommand(method, params, this.#relay.settings);
-    if (method.startsWith("Input.")) this.#relay.focus.expectInput();
+    if (PRESSES.includes(params.type)) this.#relay.focus.expectInput();
     return attachment.send(this, sessionId, method, params);
   }
 

@@ -7,11 +7,15 @@ NO_SUCH_OBJECT = frozenset({-1728, -1719})
 CONNECTION_LOST = frozenset({-600, -609})
 _AUTOMATION_REFUSED = -1743
 _TIMED_OUT = -1712
+_OTHER_BACK_ENDS = (
+    "For another browser, set ARC_MCP_BROWSER to extension or devtools (your own Chrome, Edge or "
+    "Brave), launch (one that this server starts), dia or arc."
+)
 
 
 class OsascriptMissing(BrowserUnavailable):
     code = "osascript_missing"
-    remedy = "Run this server on a Mac, or try it under `simulator live`."
+    remedy = f"Run this server on a Mac, or try it under `simulator live`. {_OTHER_BACK_ENDS}"
 
     def __init__(self, app: str) -> None:
         super().__init__(f"There is no osascript on PATH, so {app} cannot be reached.")
@@ -19,7 +23,9 @@ class OsascriptMissing(BrowserUnavailable):
 
 class NotInstalled(BrowserUnavailable):
     code = "not_installed"
-    remedy = "Install it, or set ARC_MCP_APP to the name or bundle id of your copy."
+    remedy = (
+        f"Install it, or set ARC_MCP_APP to the name or bundle id of your copy. {_OTHER_BACK_ENDS}"
+    )
 
     def __init__(self, app: str) -> None:
         super().__init__(f"{app} is not installed.")
@@ -31,6 +37,14 @@ class NotRunning(BrowserUnavailable):
 
     def __init__(self, app: str) -> None:
         super().__init__(f"{app} is not running.")
+
+
+class WouldNotStart(BrowserUnavailable):
+    code = NotRunning.code
+    remedy = f"Start it by hand to see why. {_OTHER_BACK_ENDS}"
+
+    def __init__(self, app: str) -> None:
+        super().__init__(f"{app} was asked to start, and is not running.")
 
 
 class AutomationRefused(BrowserUnavailable):

@@ -7,7 +7,7 @@ from arc_core import urls
 from arc_core.errors import InvalidArguments
 from arc_core.tabs import Space, Tab, find_space, space_titled
 from arc_server.apple_events.agent_window import Found
-from arc_server.apple_events.errors import EventFailed, NotRunning
+from arc_server.apple_events.errors import EventFailed, NotRunning, WouldNotStart
 from arc_server.apple_events.new_tab import push_tab
 from arc_server.apple_events.pages import Pages
 from arc_server.apple_events.stage import NotShown, Stage
@@ -200,7 +200,7 @@ class Opener:
                 # The agent window may be among those that are still being restored.
                 if windows or waited - answered_at > _WINDOWS_RETURN_SECONDS:
                     return True
-        raise NotRunning(self._app.name)
+        raise WouldNotStart(self._app.name)
 
     async def _spaces(self, window_id: str) -> list[Space]:
         listed = await self._app.ask("spaces", windowId=window_id)
