@@ -135,8 +135,9 @@ async def test_an_upload_without_file_access_names_the_switch(arc, extension, tm
     await eventually(loaded)
     await chromium.evaluate(
         settings,
-        f"""chrome.developerPrivate.updateProfileConfiguration({{ inDeveloperMode: true }})
-          .then(() => chrome.developerPrivate.updateExtensionConfiguration({json.dumps(change)}))""",
+        f"""const api = chrome.developerPrivate;
+        api.updateProfileConfiguration({{ inDeveloperMode: true }})
+          .then(() => api.updateExtensionConfiguration({json.dumps(change)}))""",
     )
     await eventually(restarted)
     await extension.showing("connected")

@@ -64,10 +64,15 @@ class Extension:
         """With the extension's own permissions."""
 
         async def started():
+            if not (worker := await self.worker()):
+                return None
+            # A worker that is attached to as it starts may wait for the debugger, or never answer.
             with suppress(ToolError):
-                worker = await self.worker()
-                asked = "Boolean(globalThis.chrome?.storage)"
-                return worker and await self.chromium.evaluate(worker, asked) and worker
+                async with self.chromium.attached(worker) as session:
+                    session.begin("Runtime.runIfWaitingForDebugger")
+                    asked = {"expression": "Boolean(globalThis.chrome?.storage)"}
+                    answer = await session.send("Runtime.evaluate", asked, timeout=3)
+                return answer["result"].get("value") and worker
 
         return await self.chromium.evaluate(await eventually(started, 60), expression)
 

@@ -25,13 +25,17 @@ const DEFAULTS = {
  * @returns {Promise<Settings>} an object that stays current
  */
 export async function followSettings(changed) {
-  const settings = await chrome.storage.local.get(DEFAULTS);
+  const settings = {};
+  let loaded = false;
+  // Before the first read, so that no change falls between the two.
   chrome.storage.local.onChanged.addListener((changes) => {
     for (const name of Object.keys(DEFAULTS)) {
       if (name in changes) settings[name] = changes[name].newValue ?? DEFAULTS[name];
     }
-    changed(settings);
+    if (loaded) changed(settings);
   });
+  Object.assign(settings, { ...(await chrome.storage.local.get(DEFAULTS)), ...settings });
+  loaded = true;
   return settings;
 }
 
