@@ -44,7 +44,13 @@ def types(session: nox.Session) -> None:
 @nox.session
 def docs(session: nox.Session) -> None:
     """Write the generated pages of docs/."""
-    session.run("python", "-m", "tests.docs.reference")
+    session.run("python", "docs/generate.py")
+
+
+@nox.session
+def frameworks(session: nox.Session) -> None:
+    """Real React, Vue and Lit forms and two editors, fetched from npm."""
+    session.run("pytest", "-q", "tests/frameworks", *session.posargs)
 
 
 @nox.session

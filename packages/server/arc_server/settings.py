@@ -14,7 +14,10 @@ class ConfigurationError(Exception):
 
 
 class Settings(BaseSettings):
-    """A field `label` is read from `ARC_MCP_LABEL`; its description appears in `--help`."""
+    """A field `label` is read from `ARC_MCP_LABEL`; its description appears in `--help`.
+
+    The first line of a subclass's docstring is its heading in docs/configuration.md.
+    """
 
     model_config = SettingsConfigDict(
         env_prefix=PREFIX, env_ignore_empty=True, frozen=True, defer_build=True
@@ -41,13 +44,18 @@ class Settings(BaseSettings):
 
 
 class ServerSettings(Settings):
+    """The server."""
+
     browser: str = Field(
         "arc", description="arc (the default), dia, devtools, launch or extension (also --browser)."
     )
-    label: str = Field("default", description="The name under which this agent owns tabs.")
+    label: str = Field(
+        "default", description="The name under which this agent owns tabs. Default: default."
+    )
     state_dir: Path = Field(
         Path("~/Library/Application Support/arc-control-mcp"),
-        description="Where the agent window and tab ownership are recorded.",
+        description="Where the agent window and tab ownership are recorded. "
+        "Default: ~/Library/Application Support/arc-control-mcp.",
     )
 
     @field_validator("state_dir")

@@ -19,6 +19,8 @@ LEAN = frozenset(
 
 
 class ToolsetSettings(Settings):
+    """The choice of tools."""
+
     tools: str = Field(
         "all",
         description="The tools to serve: all (the default), lean, or a comma-separated list of "

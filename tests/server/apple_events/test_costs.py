@@ -16,6 +16,8 @@ async def cost(simulator, call):
     ("tool", "arguments"),
     [
         ("execute_javascript", {"code": "document.title"}),
+        ("snapshot", {}),
+        ("click", {"selector": "text=Save", "settle_ms": 0}),
     ],
 )
 async def test_a_warm_page_call_is_two_events_and_no_process(simulator, agent, tool, arguments):

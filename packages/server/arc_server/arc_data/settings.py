@@ -6,6 +6,8 @@ from arc_server.settings import Settings
 
 
 class LocalDataSettings(Settings):
+    """Arc's files."""
+
     arc_data_dir: str | None = Field(
         None, description="Arc's folder, or a copy of it. Default: where macOS or Windows keeps it."
     )

@@ -8,6 +8,8 @@ from arc_server.settings import Settings
 
 
 class ChromiumSettings(Settings):
+    """The devtools and launch back ends."""
+
     cdp_port: int | None = Field(
         None, ge=1, le=65535, description="The browser's DevTools port, on 127.0.0.1."
     )

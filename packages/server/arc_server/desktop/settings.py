@@ -34,6 +34,8 @@ def warnings_of(*chosen: Chosen[object]) -> list[str] | None:
 
 
 class DesktopSettings(Settings):
+    """The agent window and the idle gate."""
+
     window: str = Field(
         "dedicated",
         description="dedicated (the default): agents' tabs get one window of their own. "

@@ -22,7 +22,10 @@ def _named_origins(value: str | tuple[Rule, ...]) -> tuple[Rule, ...]:
 
 
 class EngineSettings(Settings):
-    """The port is kept as text: a bad one turns the engine off, and other tools still work."""
+    """The DevTools engine.
+
+    The port is kept as text: a bad one turns the engine off, and other tools still work.
+    """
 
     cdp: str | None = Field(None, description="0 turns the DevTools tools off.")
     cdp_port: str | None = Field(

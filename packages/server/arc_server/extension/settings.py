@@ -23,6 +23,8 @@ def _ports(text: str) -> list[int]:
 
 
 class ExtensionSettings(Settings):
+    """The extension."""
+
     extension_ports: str = Field(
         "17420-17429",
         description="extension: loopback ports, one for each agent. Set the same for "

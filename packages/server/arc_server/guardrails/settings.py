@@ -29,6 +29,8 @@ Rules = Annotated[tuple[Rule, ...], NoDecode, PlainValidator(_rules)]
 
 
 class GuardrailSettings(Settings):
+    """Guardrails."""
+
     allowed_origins: Rules = Field(
         (), description="The only origins that the agent may change, with commas between."
     )
