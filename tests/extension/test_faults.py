@@ -51,6 +51,19 @@ async def test_a_password_managers_frame_is_named_and_a_reload_removes_it(arc):
     assert await tab.evaluate("document.title") == "Sign in"
 
 
+async def test_a_page_that_asks_to_stay_is_reported_and_can_be_answered(arc):
+    tab = await arc.open("<script>onbeforeunload = (e) => e.preventDefault()</script><p>Draft")
+    await tab.call("trusted_click", selector="p")
+
+    assert (await tab.fails("close_tab"))["dialog"]["type"] == "beforeunload"
+    await tab.call("handle_dialog", action="accept")
+
+    async def gone():
+        return tab.id not in (await arc.call("list_tabs")).raw
+
+    assert await eventually(gone)
+
+
 async def test_a_killed_worker_comes_back_and_the_action_is_not_sent_again(arc, extension, site):
     arrivals, release = asyncio.Queue(), asyncio.Event()
 

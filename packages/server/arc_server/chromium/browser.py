@@ -30,7 +30,7 @@ from arc_server.desktop.gate import IdleGate
 from arc_server.desktop.idle import idle_by_ioreg
 from arc_server.desktop.settings import DesktopSettings
 from arc_server.devtools.session import CLOSED, CommandTimedOut, Disconnected, Json
-from arc_server.devtools.tab import TabSession
+from arc_server.devtools.tab import DialogOpened, TabSession
 from arc_server.devtools.world import World
 from arc_server.page.script import PING, read_envelope
 from arc_server.results import Result
@@ -148,7 +148,13 @@ class ChromiumBrowser:
                 await self._link.tab(tab_id)
             except TabNotFound:
                 return
-        raise NoAnswer("The tab was asked to close, and is still open.")
+            dialog = self._in_use[tab_id].session.dialog if tab_id in self._in_use else None
+            if dialog and dialog.type == "beforeunload":
+                raise DialogOpened(dialog)
+        raise NoAnswer(
+            "The tab was asked to close, and is still open.",
+            remedy="Its page may be asking the user whether to leave.",
+        )
 
     async def select_tab(self, tab_id: str, *, activate: bool) -> None:
         await self._link.select(tab_id, activate=activate)

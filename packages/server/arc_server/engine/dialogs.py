@@ -1,8 +1,10 @@
 """Answers the dialog that blocks a tab."""
 
+from contextlib import suppress
+
 from arc_core.errors import ToolError
 from arc_server.browser import TabAsleep
-from arc_server.devtools.session import CommandFailed
+from arc_server.devtools.session import CommandFailed, Disconnected
 from arc_server.devtools.tab import Dialog
 from arc_server.engine.engine import Engine
 from arc_server.page.page import Page
@@ -51,6 +53,12 @@ async def answer(
         await session.send("Page.handleJavaScriptDialog", reply)
     except CommandFailed as error:
         raise NoDialog if "No dialog" in error.reason else error from None
+    except Disconnected as lost:
+        # Leave was given to close the tab, which may go before the answer comes.
+        if not (lost.sent and accept and dialog.type == "beforeunload"):
+            raise
+        return dialog, None
     await session.until(lambda: session.dialog is not dialog, _CLOSING_SECONDS)
-    await tab.catch_up()
+    with suppress(Disconnected):
+        await tab.catch_up()
     return dialog, session.dialog

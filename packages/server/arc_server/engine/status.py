@@ -9,6 +9,7 @@ _OPEN_PORT = (
     "A DevTools port asks for no password: while it is open, any program on this machine can "
     "drive the browser and every account that it is signed in to."
 )
+_OWN_SESSIONS = "Of the Chromium back ends, only `devtools` needs a port."
 _CAPTURE = "A tab's console and network are captured from the first DevTools tool that touches it."
 
 
@@ -41,7 +42,7 @@ async def engine_status(engine: Engine) -> EngineStatus:
         port=settings.port if has_port else None,
         port_source=settings.port_source if has_port else "ARC_MCP_BROWSER",
         node_web_socket=True,
-        warning=_OPEN_PORT,
+        warning=_OPEN_PORT if has_port else f"{_OWN_SESSIONS} {_OPEN_PORT}",
         reachable=False,
     )
     try:
