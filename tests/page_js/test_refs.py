@@ -86,6 +86,10 @@ def project(name):
     return f"<section class=project><h2>{name}</h2><ul>{rows('Task 1', 'Task 2')}</ul></section>"
 
 
+def panel(title, message, inside=""):
+    return f"<div class=panel><h2>{title}</h2><i>{message}</i>{inside}</div>"
+
+
 # The page before and after, and which "Go" button the first one's ref should then reach.
 CHANGES = {
     "a status changes": (
@@ -139,6 +143,16 @@ CHANGES = {
         "<div role=dialog><p>Delete oak?</p><button>Go</button></div>",
         "<div role=dialog><p>Delete ash?</p><button>Go</button></div>",
         {"recycled": None, "replaced": None},
+    ),
+    "messages change in two panels of a layout": (
+        panel("Account", "Loading now", rows("Name", "Town", tag="p")) + panel("News", "None yet"),
+        panel("Account", "All saved", rows("Name", "Town", tag="p")) + panel("News", "Two stories"),
+        {"recycled": 0},
+    ),
+    "a button with an id of its own, in one of two panels": (
+        panel("Step 1", "", "<button id=next>Go</button>") + panel("Help", "Go on"),
+        panel("Step 2", "", "<button id=next>Go</button>") + panel("Help", "Go on"),
+        {"recycled": 0},
     ),
     "a counter beside a lone button": (
         "<p>Count 1</p><button>Go</button>",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from arc_core.snapshot import TEXT, Details, Node, line
 
 _ANCESTOR_NAME_CAP = 40
+_MOST_ANCESTORS = 12
 _LEAD_IN = 40
 
 
@@ -27,7 +28,7 @@ def search(nodes: Sequence[Node], query: str, max_chars: int) -> Found:
     for index in sorted(ranks, key=ranks.__getitem__):
         added = {index: line(_around(nodes[index], phrase)).text}
         above = parents[index]
-        while above is not None and above not in shown:
+        while above is not None and above not in shown and len(added) <= _MOST_ANCESTORS:
             added[above] = line(_brief(nodes[above])).text
             above = parents[above]
         room -= sum(len(text) + 1 for text in added.values())

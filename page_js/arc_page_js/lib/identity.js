@@ -53,10 +53,15 @@ function edited(was, now, old, fresh) {
   const lead = before.find((piece) => LETTER.test(piece) && !common.has(piece));
   const leadKept = !!lead && after.includes(lead);
   const renamed = old.name !== fresh.name;
+  // Of a block around a list or a form's fields, the title is what counts.
+  if (was.holdsList && !was.certain && (leadKept || !lost.length)) {
+    if (was.neighbours.length < 2 || !lost.some((piece) => /\d/.test(piece))) return true;
+  }
   // Blocks of a layout and buttons of a toolbar look alike without being a list.
   const unlike = old.name && !was.certain && was.neighbours.length;
   if (unlike && !readsLikeNeighbours(`${old.name} ${fresh.name}`, was)) {
-    if (!renamed && (leadKept || settled) && was.neighbours.length < 3) return true;
+    const same = renamed ? leadKept && old.role === "button" : leadKept || settled;
+    if (same && was.neighbours.length < 3) return true;
     const onlyName = lost.every((piece) => lib.fold(old.name).includes(lib.fold(piece)));
     if (renamed && onlyName && stayed === was.neighbours.length) return true;
   }
@@ -69,6 +74,13 @@ function edited(was, now, old, fresh) {
       ? was.neighbours.length > 0 && !/[\d ]/.test(piece) && piece.length < lead.length
       : !/\d{4}/.test(piece));
   return settled && leadKept && lost.every(minor);
+}
+
+/** An id with no number in it, used once, is not one of a list's. @returns {boolean} */
+function hasOwnId(old, fresh) {
+  if (!old.id || old.id !== fresh.id || /\d/.test(old.id)) return false;
+  for (let row = old.spot.row; row; row = row.outer) if (row.certain) return false;
+  return lib.dom.query(`#${CSS.escape(old.id)}`).length === 1;
 }
 
 lib.identity = {
@@ -110,6 +122,7 @@ lib.identity = {
     if (old.role !== fresh.role || old.spot.dialog !== fresh.spot.dialog) return false;
     let [was, now] = [old.spot.row, fresh.spot.row];
     if (!was) return keepsId(old, fresh) && !(now && readsLikeNeighbours(fresh.name, now));
+    if (hasOwnId(old, fresh)) return true;
     // A name can change, by its title or its label, with no change to the text of its row.
     if (old.name !== fresh.name && was.key === now?.key) return false;
     for (; was && now; was = was.outer, now = now.outer) {

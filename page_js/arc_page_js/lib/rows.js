@@ -6,6 +6,7 @@
  * @property {string} text its pieces of text, one to a line
  * @property {string[]} neighbours the text of up to two siblings on each side
  * @property {boolean} certain whether the markup says that it is an item of a list
+ * @property {boolean} [holdsList] whether the text leaves out a list that is inside it
  * @property {number} twins how many of its group read the same, itself included
  * @property {?{keys: string, values: string, tally: Map}} marks what else tells twins apart
  * @property {?Row} outer the row that holds its group
@@ -229,7 +230,7 @@ lib.Survey = class {
     const recurs = (member) => above.neighbours.some((text) => text.includes(inner.text(member)));
     if (!certain && (above.certain || inner.members.slice(0, 5).some(recurs))) return above;
     const { element, group } = this.sources.get(above);
-    const row = { ...above, ...group.describe(element, inner.places) };
+    const row = { ...above, ...group.describe(element, inner.places), holdsList: true };
     row.key = digest(row.text + (row.outer?.key ?? ""));
     return row;
   }
