@@ -105,7 +105,7 @@ async def bare_click(session: Session, at: Mapping[str, float]) -> None:
 
 async def bare_screenshot(session: Session) -> None:
     await session.send("Page.startScreencast", {"format": "jpeg", "maxWidth": 1, "maxHeight": 1})
-    await session.send("Page.captureScreenshot")
+    await session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
     await session.send("Page.stopScreencast")
 
 

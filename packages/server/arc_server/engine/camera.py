@@ -85,7 +85,8 @@ async def photograph(tab: Attached, order: Order) -> Picture:
 async def _take(tab: Attached, order: Order, view: Json) -> Picture:
     density = view["density"]
     wanted = taken = Area(0, 0, view["width"], view["height"])
-    params: Json = {"format": order.format}
+    # Lighter compression: an image costs an agent by its pixels, not by its bytes.
+    params: Json = {"format": order.format, "optimizeForSpeed": True}
     if order.format == "jpeg":
         params["quality"] = order.quality
     scale = _scale(taken, density, order)
