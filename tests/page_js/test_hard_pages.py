@@ -1,5 +1,5 @@
 TABLE = """<table style="table-layout: fixed; width: 600px"><tbody id=rows></table><script>
-rows.innerHTML = Array.from({length: 50000}, (_, n) => `<tr><td>Row ${n}<td>Ripe`).join("")
+rows.innerHTML = Array.from({length: 50000}, (_, n) => `<tr><td>Row ${n}`).join("")
 </script>"""
 # Chromium's own layout overflows its stack on thousands of nested boxes.
 DEEP = """<main></main><script>
@@ -24,6 +24,7 @@ port2.postMessage(0);
 
 async def test_a_huge_table_stays_within_budget_and_says_what_is_left_out(arc):
     tab = await arc.open(TABLE, timeout_ms=30000)
+    await tab.call("wait_for_load", timeout_ms=30000)
 
     first = await tab.snapshot()
     second = await tab.snapshot(cursor=first["nextCursor"])
