@@ -10,6 +10,7 @@ from arc_server.apple_events.arc import ArcBrowser, make_stage
 from arc_server.apple_events.dia_pages import DiaPages
 from arc_server.apple_events.errors import EventFailed, NotRunning
 from arc_server.apple_events.launching import Launch
+from arc_server.apple_events.pacing import Pacer
 from arc_server.apple_events.pool import WorkerPool
 from arc_server.apple_events.window_record import WindowRecord
 from arc_server.browser import Capability, Opened, OpenRequest, PageCall, Unsupported
@@ -26,13 +27,14 @@ def dia_browser(settings: ServerSettings, clock: Clock) -> "DiaBrowser":
     assert launch
     app = DiaApplication(launch, WorkerPool(clock))
     # Not Arc's record, or servers for the two would each make a new window at every turn.
-    record = WindowRecord(settings, clock, settings.state_dir / "dia")
-    stage = make_stage(app, record, desktop, clock)
+    folder = settings.state_dir / "dia"
+    stage = make_stage(app, WindowRecord(settings, clock, folder), desktop, clock)
     remedy = (
         f"Ask the user to quit {launch.process} (Cmd-Q) and run `{shlex.join(launch.command())}`. "
         "The Dock and updates start it without that flag."
     )
-    return DiaBrowser(stage, DiaPages(app, stage.routes, clock, remedy), desktop)
+    pages = DiaPages(app, stage.routes, clock, Pacer(folder / "last-call", clock), remedy)
+    return DiaBrowser(stage, pages, desktop)
 
 
 class DiaApplication(Application):

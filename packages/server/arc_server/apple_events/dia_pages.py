@@ -4,10 +4,9 @@ A script whose page goes away under it answers with nothing too. So an action is
 under the same id and to the same document, where page_js knows whether it has already run.
 """
 
-import random
-
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.errors import JavaScriptOff
+from arc_server.apple_events.pacing import Pacer
 from arc_server.apple_events.pages import Lost, NothingRan, Pages
 from arc_server.apple_events.routes import Routes
 from arc_server.browser import NoAnswer, PageCall, PageReply
@@ -15,6 +14,7 @@ from arc_server.clock import Clock
 from arc_server.page import script
 
 _RETRY_SECONDS = 2.0
+_PROBE_RETRY_SECONDS = 1.0
 _SHORTEST_PAUSE = 0.005
 _LONGEST_PAUSE = 0.3
 _MOST_DOCUMENTS = 3
@@ -29,12 +29,14 @@ class MayHaveRun(NoAnswer):
 
 
 class DiaPages(Pages):
-    def __init__(self, app: Application, routes: Routes, clock: Clock, remedy: str) -> None:
+    def __init__(
+        self, app: Application, routes: Routes, clock: Clock, pacer: Pacer, remedy: str
+    ) -> None:
         super().__init__(app, routes, clock)
+        self._pacer = pacer
         self._remedy = remedy
         # Nobody has measured the pause that Dia needs, so it is learnt from what gets dropped.
         self._pause = 0.0
-        self._free_at = float("-inf")
 
     async def _execute(
         self,
@@ -67,11 +69,14 @@ class DiaPages(Pages):
         install: bool,
         document: str | None,
     ) -> PageReply | None:
-        give_up_at = self._clock.now() + min(seconds, _RETRY_SECONDS)
+        probe = call.op == script.PING.op
+        # Only our own pauses count, and not the wait while other calls have their turn.
+        patience = min(seconds, _PROBE_RETRY_SECONDS if probe else _RETRY_SECONDS)
         pause, in_doubt = self._pause, False
         while True:
             try:
-                reply = await self._send(tab_id, call, call_id, seconds, install, document)
+                async with self._pacer.after(pause):
+                    reply = await self._send(tab_id, call, call_id, seconds, install, document)
             except Lost:
                 in_doubt = call.acts
             except NothingRan:
@@ -83,25 +88,16 @@ class DiaPages(Pages):
                     raise MayHaveRun
                 self._pause = pause if pause > self._pause else self._pause * 0.98
                 return reply
-            if self._clock.now() >= give_up_at:
-                # For a probe this is how an unloaded tab shows: it never answers.
-                probe = call.op == script.PING.op
-                raise MayHaveRun if in_doubt else TimeoutError if probe else Lost
             pause = min(max(pause * 2, _SHORTEST_PAUSE), _LONGEST_PAUSE)
-            # Two servers that retry in step would drop each other's calls for ever.
-            await self._clock.sleep(pause * random.uniform(1, 1.3))
+            if (patience := patience - pause) < 0:
+                # For a probe this is how an unloaded tab shows: it never answers.
+                raise MayHaveRun if in_doubt else TimeoutError if probe else Lost
 
     async def _evaluate(
         self, tab_id: str, source: str, seconds: float, *, repeatable: bool
     ) -> str | list[str]:
-        now = self._clock.now()
-        turn = max(now, self._free_at)
-        self._free_at = turn + self._pause
-        await self._clock.sleep(turn - now)
         try:
             return await super()._evaluate(tab_id, source, seconds, repeatable=repeatable)
         except JavaScriptOff as error:
             error.remedy = self._remedy
             raise
-        finally:
-            self._free_at = max(self._free_at, self._clock.now() + self._pause)
