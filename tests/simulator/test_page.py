@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from arc_simulator.engine import Engine
+
 
 @pytest.fixture
 async def tab(sim, site):
@@ -12,6 +14,19 @@ async def tab(sim, site):
 async def test_a_tab_is_a_hidden_page_with_a_size_and_no_history(sim, tab):
     facts = "[document.hidden, innerWidth > 0, history.length, document.title]"
     assert await sim.evaluate(tab, facts) == [True, True, 1, "home"]
+
+
+async def test_a_load_that_ends_before_the_simulator_listens_is_seen_to_end(sim, monkeypatch):
+    release = Engine._release
+
+    async def on_a_busy_machine(engine, page):
+        while await page.evaluate("document.title + document.readyState") != "quickcomplete":
+            await asyncio.sleep(0.01)
+        await release(engine, page)
+
+    monkeypatch.setattr(Engine, "_release", on_a_busy_machine)
+    tab = await asyncio.wait_for(sim.user.open_tab("data:text/html,<title>quick</title>"), 30)
+    assert sim.browser.tabs[tab].shown_title == "quick"
 
 
 async def test_results_are_json_text_and_promises_are_not_awaited(jxa, tab):

@@ -125,11 +125,11 @@ class Engine:
             page.adopted = page.loading = True
             adopt(page)
             await self._release(page)
-            # The navigation can commit before we listen. The page is held after that, too.
-            page.committed |= not page.load_began
+            if not page.load_began:
+                self._tasks.start(page.catch_up())
 
     async def _release(self, page: Page) -> None:
-        """A new page is held until we listen, so that no load goes unseen."""
+        """Listen to a new page, and let it run if it is being held."""
         await asyncio.gather(
             page.send("Page.enable"),
             page.send("Runtime.runIfWaitingForDebugger"),

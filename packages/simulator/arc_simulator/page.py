@@ -48,6 +48,12 @@ class Page:
             case "Page.javascriptDialogClosed":
                 self.dialog_open = False
 
+    async def catch_up(self) -> None:
+        """For a page whose navigation began unheard. Its load may have ended unheard too."""
+        self.committed = True
+        if await self.execute("document.readyState") == '"complete"' and not self.load_began:
+            self.loading = False
+
     async def execute(self, source: str) -> str | None:
         """Run in the isolated world. Gives the value as JSON text, or None if there is none."""
         try:
