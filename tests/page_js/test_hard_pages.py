@@ -42,6 +42,7 @@ async def test_every_read_reaches_the_bottom_of_5000_levels(arc):
     await tab.click((await tab.snapshot()).ref("button", "Bottom"))
 
     assert (await tab.call("get_page_content"))["text"] == "Reached"
+    assert (await tab.call("read_page"))["markdown"].startswith('[button "Reached" ref=')
     assert "Reached</button>" in (await tab.call("get_html", max_chars=10**6))["html"]
     for selector in ("text=Reached", "role=button", "main", "main > span"):
         found = await tab.call("query_elements", selector=selector)

@@ -128,3 +128,16 @@ async def eventually(condition, seconds=30):
         while not (value := await condition()):
             await asyncio.sleep(0.02)
     return value
+
+
+def link_ref(markdown, text):
+    """The `ref=` selector of the first link with this text."""
+    return markdown.partition(f"[{text}](")[2].partition(")")[0]
+
+
+async def read_in_parts(tab, **arguments):
+    """Every reply of read_page, from the first part to the last."""
+    parts = [await tab.call("read_page", **arguments)]
+    while cursor := parts[-1].get("nextCursor"):
+        parts.append(await tab.call("read_page", **arguments | {"cursor": cursor}))
+    return parts

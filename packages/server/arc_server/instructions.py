@@ -9,6 +9,7 @@ _OPENING = "These tools work in the user's own signed-in browser while the user 
 # A sentence is sent only if its tool is served, so it names no other tool.
 _BY_TOOL: Mapping[str, str] = {
     "open_url": "open_url opens a background tab of your own.",
+    "read_page": "read_page gives its text as Markdown, with refs to act on.",
     "snapshot": "snapshot lists what is on the page, with refs to act on.",
     "close_tab": "close_tab cleans up.",
     "arc_status": "If something fails, arc_status says what is missing.",

@@ -10,6 +10,12 @@ const HAS_VALUE = new Set(["input", "textarea", "select", "button", "option", "o
 lib.boxed = (element) =>
   lib.dom.closest(element, (at) => lib.dom.style(at).display !== "contents");
 
+/** @param {Element} element @returns {boolean} whatever its size */
+lib.drawn = (element) => {
+  const boxed = lib.boxed(element);
+  return !!boxed && lib.dom.call(boxed, "checkVisibility");
+};
+
 /** @param {Element} element one with no box of its own @returns {boolean} */
 function showsContents(element) {
   let shown = false;

@@ -27,7 +27,7 @@ lib.ops.selectorPresence = ({ target }) => {
 /** A regular expression cannot be stopped once it runs in a tab, so the server gets the text. */
 lib.ops.textPresence = ({ target, texts, caseSensitive, sendText }) => {
   const scope = target ? present(target).elements : [lib.dom.body()].filter(Boolean);
-  const shown = scope.filter((at) => at === lib.dom.body() || isDrawn(at));
+  const shown = scope.filter((at) => at === lib.dom.body() || lib.drawn(at));
   const whole = shown.map(lib.pageText).join("\n\n");
   const text = lib.normalize(whole);
   const seen = { scopeMatches: target ? scope.length : null, textLength: whole.length };
@@ -40,9 +40,3 @@ lib.ops.textPresence = ({ target, texts, caseSensitive, sendText }) => {
   }
   return sendText ? { ...seen, text: whole.replace(/\xa0/g, " ") } : seen;
 };
-
-/** @param {Element} element @returns {boolean} whatever its size */
-function isDrawn(element) {
-  const boxed = lib.boxed(element);
-  return !!boxed && lib.dom.call(boxed, "checkVisibility");
-}

@@ -1,0 +1,61 @@
+"""Reads a tab as Markdown, a part at a time."""
+
+from dataclasses import replace
+from typing import Literal
+
+from arc_core import markdown
+from arc_core.markdown_parts import Bookmark, part
+from arc_core.snapshot_parts import BadCursor
+from arc_server.page.page import Page
+from arc_server.page.refs import RefCounter
+from arc_server.page.snapshots import DEFAULT_CHARS, Scope
+from arc_server.page.targets import Target
+from arc_server.results import Result
+
+_MOST_CHARS = 1_000_000
+"""Arc's answer to one script is limited to 16 MiB, and facts are longer than their Markdown."""
+_READ_AHEAD = 1000
+
+
+class Reading(Result):
+    region: Literal["modal", "main", "page", "scope"]
+    markdown: str
+    truncated: bool | None = None
+    next_cursor: str | None = None
+    alerts: list[str] | None = None
+    """Those outside the main content."""
+    markdown_alternate: str | None = None
+    scope: Scope | None = None
+    note: str | None = None
+
+
+async def read_markdown(
+    page: Page,
+    scope: Target | None = None,
+    max_chars: int = DEFAULT_CHARS,
+    cursor: Bookmark | None = None,
+) -> Reading:
+    max_chars = min(max_chars, _MOST_CHARS)
+    counter = page.remembered(RefCounter)
+    args = {
+        "budget": (cursor.offset if cursor else 0) + max_chars + _READ_AHEAD,
+        "from": cursor and {"reading": cursor.reading, "block": cursor.block},
+        "numbering": counter.for_page(),
+    }
+    facts = await (page.inspect("prose", scope, args) if scope else page.read("prose", args))
+    if facts is None:
+        raise BadCursor("The page has changed where the cursor stood, or the cursor is too old.")
+    counter.advance(facts["numbering"])
+    texts = markdown.rendered([markdown.Block(*block) for block in facts["blocks"]])
+    start = replace(cursor or Bookmark(""), reading=facts["reading"])
+    text, rest = part(texts, start, max_chars, whole=not facts["stopped"])
+    return Reading(
+        region=facts["region"],
+        markdown=text,
+        truncated=rest and True,
+        next_cursor=rest and str(rest),
+        alerts=[markdown.defused(alert) for alert in facts.get("alerts", ())] or None,
+        markdown_alternate=facts["alternate"],
+        scope=facts["scope"],
+        note=None if texts else "Nothing shows there: it may be empty, hidden or still drawing.",
+    )

@@ -1,0 +1,126 @@
+// Which region of a page is read, and where the next part of it starts.
+
+const KEPT_READINGS = 16;
+const MOST_ALERTS = 3;
+const FIRST_WORDS = 200;
+
+/**
+ * Where each block of a recent reading starts. A cursor names one, so that it keeps its place
+ * whatever changes above it.
+ * @type {Map<string, {root: WeakRef<Element>, region: string, marks: object[]}>}
+ */
+const readings = new Map();
+
+/** @param {Node} node @returns {string} enough to know it by, once it has been redrawn */
+const wordsOf = (node) =>
+  lib.dom.get(node, "nodeName") + lib.dom.get(node, "textContent").slice(0, FIRST_WORDS);
+
+/** @param {Element} dialog @returns {boolean} a closed one is often only moved off the screen */
+function isOpen(dialog) {
+  const { dom } = lib;
+  const onScreen = (element) => {
+    const { x, y, w, h } = dom.box(element);
+    return lib.visible(element) && x < innerWidth && y < innerHeight && x + w > 0 && y + h > 0;
+  };
+  if (dom.closest(dialog, lib.withdrawn) || dom.style(dialog).opacity === "0") return false;
+  return onScreen(dialog) || dom.query("*", dialog).slice(0, 50).some(onScreen);
+}
+
+/** @returns {{root: ?Element, region: string, alerts?: string[]}} */
+function usualRegion() {
+  const { dom } = lib;
+  const found = dom.query("main,[role=main],[aria-modal=true],[role=alert]");
+  const those = (css) => found.filter((at) => !dom.frame(at) && dom.matches(at, css));
+  const dialogs = those("[aria-modal=true]").filter(isOpen);
+  const focused = dialogs.findLast((dialog) => dom.contains(dialog, dom.active()));
+  const modal = lib.modal(document) ?? focused ?? dialogs.at(-1);
+  if (modal) return { root: modal, region: "modal" };
+  const textOf = (element) => (lib.drawn(element) ? lib.oneLine(lib.text(element, 300)) : "");
+  const [main, ...others] = those("main,[role=main]").filter(textOf);
+  if (!main || !others.every((other) => dom.contains(main, other))) {
+    return { root: dom.body(), region: "page" };
+  }
+  const outside = those("[role=alert]").filter((at) => !dom.contains(main, at) && lib.visible(at));
+  const alerts = outside.map((alert) => lib.cut(textOf(alert), 300)).filter(Boolean);
+  return { root: main, region: "main", alerts: alerts.slice(0, MOST_ALERTS) };
+}
+
+/** @returns {?Node} the mark's node, or else the only one that reads as it did */
+function nodeAt({ node: kept, words }, root) {
+  const { dom } = lib;
+  const node = kept.deref();
+  const stands = node && dom.connected(node) && dom.contains(root, node);
+  if (stands && wordsOf(node) === words) return node;
+  const twins = [];
+  const note = (at) => {
+    if (words.startsWith(dom.get(at, "nodeName")) && wordsOf(at) === words) twins.push(at);
+  };
+  dom.walk(root, { enter: note, text: note, done: () => twins.length > 1 });
+  if (twins.length === 1) return twins[0];
+  return stands ? node : null;
+}
+
+/** @returns {?object} the region of an earlier reading, and the block of it to start from */
+function resumed({ reading, block }, target) {
+  const { marks, region, root: kept } = readings.get(reading) ?? {};
+  if (!marks?.[block]) return null;
+  let root = kept.deref();
+  if (!root || !lib.dom.connected(root)) {
+    root = target ? lib.targets.all(target)[0] : usualRegion().root;
+  }
+  const node = root && lib.drawn(root) && nodeAt(marks[block], root);
+  return node ? { root, region, start: { ...marks[block], node } } : null;
+}
+
+/** @returns {?string} */
+function markdownAlternate() {
+  const types = '[type^="text/markdown"],[type^="text/x-markdown"]';
+  const link = lib.dom.call(document, "querySelector", `link[rel~=alternate][href]:is(${types})`);
+  return link && link.href.length <= 2000 ? link.href : null;
+}
+
+/** @param {Piece} piece @returns {any} in the form that core reads */
+function factOf({ text, style, link, control }) {
+  if (control) return { ...control, element: undefined };
+  if (text === undefined) return null;
+  return link || style ? [text, style?.name ?? "", link?.ref ?? 0] : text;
+}
+
+/** @param {{target?: Target, from?: {reading: string, block: number}, budget: number}} args */
+lib.ops.prose = ({ target, from, budget, numbering }) => {
+  const { dom } = lib;
+  const scope = target && !from ? lib.targets.pick(target) : null;
+  const chosen = scope && { root: scope.element, region: "scope" };
+  const place = from ? resumed(from, target) : (chosen ?? usualRegion());
+  if (!place) return null;
+  const { root, region, start, alerts } = place;
+  const path = [];
+  for (let at = start?.node; at && path.at(-1) !== root; at = dom.above(at)) path.push(at);
+  const gathered = new lib.Blocks(budget);
+  if (root && lib.drawn(root)) dom.walk(root, new lib.Prose(gathered, start, path));
+  gathered.flush();
+  const blocks = gathered.all;
+  const told = blocks.flatMap(({ pieces }) => pieces.map(({ link, control }) => link ?? control));
+  const shown = [...new Set(told)].filter((each) => each?.element);
+  const issued = lib.refs.issue(
+    shown.map(({ element }) => ({ element })),
+    numbering,
+  );
+  shown.forEach((each, i) => (each.ref = issued.numbers[i]));
+  const reading = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
+  const marks = blocks.map(({ node, offset, kind, kept, spans }) => {
+    return { node: new WeakRef(node), words: wordsOf(node), offset, kind, kept, spans };
+  });
+  if (root) readings.set(reading, { root: new WeakRef(root), region, marks });
+  if (readings.size > KEPT_READINGS) readings.delete(readings.keys().next().value);
+  return {
+    blocks: blocks.map((b) => [b.kind, b.pieces.map(factOf), b.detail, b.nest, b.kept]),
+    stopped: gathered.full,
+    reading,
+    region,
+    alerts,
+    alternate: from ? null : markdownAlternate(),
+    scope: scope && { matched: scope.matches, reResolved: scope.reResolved },
+    numbering: issued.numbering,
+  };
+};
