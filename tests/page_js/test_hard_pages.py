@@ -74,6 +74,7 @@ async def test_names_that_shadow_the_dom_break_no_read(arc):
     ref = (await tab.snapshot(boxes=True)).ref("form", "Odd")
 
     assert "Words" in (await tab.call("get_page_content", selector=ref))["text"]
+    assert (await tab.call("read_page"))["markdown"].count("Words") == 2
     assert (await tab.call("get_html", selector=ref))["html"].startswith("<form")
     assert (await tab.call("get_page_info"))["counts"]["forms"] == 2
     for selector in ("form", "text=Words", "label=Odd", "role=form"):

@@ -1,6 +1,7 @@
 """Holds a snapshot's roles and names against Chromium's accessibility tree.
 
-`python -m tests.support.accessibility PYTHON_DOCS SWAGGER_UI_DIST` does so on real pages.
+`python -m tests.support.accessibility PYTHON_DOCS SWAGGER_UI_DIST` does so on real pages, and
+holds the reading of one to its budget.
 """
 
 import asyncio
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from tests.support.agent import start_agent
 from tests.support.chromium import start_chromium
+from tests.support.reading_cost import within_budget
 from tests.support.site import serve_site
 
 COMPARED = {
@@ -126,8 +128,9 @@ async def main(python_docs, swagger):
             print(f"{page}: {count - len(differences)} of {count}")
             for mine, theirs in differences[:8]:
                 print(f"  ours {mine}, Chromium's {theirs}")
+        affordable = await within_budget(agent)
     print(f"{total - wrong} of {total} agree: {1 - wrong / total:.2%}")
-    return wrong > total / 100
+    return wrong > total / 100 or not affordable
 
 
 if __name__ == "__main__":
