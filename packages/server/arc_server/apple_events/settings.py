@@ -8,4 +8,6 @@ from arc_server.settings import Settings
 class AppleEventSettings(Settings):
     """Apple Events."""
 
-    app: str | None = Field(None, description="The application's name or bundle id. Default: Arc.")
+    app: str | None = Field(
+        None, description="The application's name or bundle id. Default: Arc, or Dia."
+    )
