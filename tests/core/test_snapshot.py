@@ -21,12 +21,16 @@ hostile = st.lists(st.sampled_from(['"', "\\", "\n", "\u2028", "[ref=e7]"]) | st
 )
 
 
-def texts(nodes):
-    return [line(node).text for node in nodes]
+def nodes(facts):
+    return [Node(*fact) for fact in facts]
+
+
+def texts(tree):
+    return [line(node).text for node in tree]
 
 
 def test_a_lone_text_names_what_holds_it():
-    assert texts(folded(TREE)) == [
+    assert texts(folded(nodes(TREE))) == [
         "- list [ref=e1]",
         '  - listitem "Plum jam" [ref=e2]',
         "  - listitem [ref=e3]",
@@ -36,18 +40,18 @@ def test_a_lone_text_names_what_holds_it():
 
 
 def test_the_depth_limit_marks_what_lost_children():
-    assert texts(folded(TREE, depth=1))[1:] == [
+    assert texts(folded(nodes(TREE), depth=1))[1:] == [
         '  - listitem "Plum jam" [ref=e2]',
         "  - listitem [ref=e3] (children omitted: depth limit)",
     ]
 
 
 def test_the_parts_of_a_line_come_in_order():
-    details = {"level": 2, "box": [1, 2, 3, 4], "value": "v" * 81, "opaque": True}
+    details = {"level": 2, "box": [1, 2, 3, 4], "value": "v" * 81, "unread": "it is navigating"}
     node = Node(0, "Title", "heading", 5, details | {"states": ["pressed", "focused"]})
     assert line(node).text == (
         f'- heading "Title" [level=2] [ref=e5] [box=1,2,3,4] [offscreen] value="{"v" * 79}…" '
-        "(pressed, focused) (cross-origin, contents not inspected)"
+        "(pressed, focused) (cross-origin, contents not inspected: it is navigating)"
     )
 
 
@@ -86,13 +90,13 @@ def test_a_diff_counts_repeats_and_ignores_order_and_depth():
 
 
 def test_a_search_keeps_the_best_match_when_only_one_fits():
-    found = search(folded(TREE), "PLUM", max_chars=0)
+    found = search(folded(nodes(TREE)), "PLUM", max_chars=0)
     assert (found.matches, found.returned) == (3, 1)
-    assert found.text.splitlines() == texts(folded([TREE[0], TREE[3], TREE[5]]))
+    assert found.text.splitlines() == texts(folded(nodes([TREE[0], TREE[3], TREE[5]])))
 
 
 @pytest.mark.parametrize(
     ("query", "matches"), [("link plum", 1), ("stone", 1), ("ja\xadm", 1), ("text", 0), ("e4", 0)]
 )
 def test_a_search_reads_role_name_and_address_but_not_the_syntax(query, matches):
-    assert search(folded(TREE), query, 1000).matches == matches
+    assert search(folded(nodes(TREE)), query, 1000).matches == matches

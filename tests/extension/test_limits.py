@@ -121,6 +121,19 @@ async def test_a_frame_of_another_site_is_out_of_reach(arc, extension, link, sit
     assert await refusal((await world_of_the_frame(link, tab)).run(PING)) == "site_not_allowed"
 
 
+async def test_a_snapshot_enters_only_the_frames_of_allowed_sites(arc, extension, site):
+    inner = site.page("<button>Private</button>", host="localhost")
+    tab = await arc.open(f"<iframe src='{inner}'></iframe>")
+    button = (await tab.snapshot()).ref("button", "Private")
+
+    await extension.choose(everywhere=False, sites=["127.0.0.1"])
+
+    page = await tab.snapshot()
+    assert "the extension does not allow its site" in page["snapshot"]
+    assert "Private" not in page.raw
+    assert (await tab.fails("click", selector=button))["code"] == "site_not_allowed"
+
+
 async def test_the_browsers_own_pages_and_local_files_are_refused(arc, extension, tmp_path):
     for url in ["chrome://version/", f"{extension.origin}/popup.html", tmp_path.as_uri()]:
         assert (await arc.fails("open_url", url=url))["code"] == "tab_internal"

@@ -87,7 +87,7 @@ async def test_input_finds_its_frame_when_one_of_another_site_has_scrolled(arc):
         await tab.call("trusted_click", selector="button")
 
     assert await eventually(all_arrived)
-    assert "could not be checked" in typed["note"]
+    assert typed["after"]["value"] == "b"
 
 
 async def test_a_real_hover_applies_css(tab):

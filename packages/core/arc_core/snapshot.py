@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
 TEXT = "text"
 NAME_CAP, TEXT_CAP, VALUE_CAP, HREF_CAP = 100, 160, 80, 100
@@ -21,8 +21,14 @@ class Details(TypedDict, total=False):
     states: list[str]
     box: list[int]
     inViewport: bool
-    opaque: bool
-    """A frame that cannot be read."""
+    opaque: str
+    """The key of a frame of another origin, until it is `entered` or `unread`."""
+    entered: str
+    """Its address."""
+    unread: str
+    """Why not."""
+    url: str
+    visible: bool
     partial: bool
     """Some of its children were left out."""
 
@@ -46,9 +52,8 @@ class Line(NamedTuple):
     ref: int
 
 
-def folded(facts: Iterable[Sequence[Any]], depth: int | None = None) -> list[Node]:
+def folded(nodes: Sequence[Node], depth: int | None = None) -> list[Node]:
     """The nodes that get a line: one with no name takes that of a lone text inside it."""
-    nodes = [Node(*fact) for fact in facts]
     kept: list[Node] = []
     for index, node in enumerate(nodes):
         parent = nodes[index - 1] if index else None
@@ -99,5 +104,5 @@ def _after_ref(details: Details) -> Iterable[str]:
         yield f"href={quoted(details['href'], HREF_CAP)}"
     if "states" in details:
         yield f"({', '.join(details['states'])})"
-    if "opaque" in details:
-        yield "(cross-origin, contents not inspected)"
+    if "unread" in details:
+        yield f"(cross-origin, contents not inspected: {details['unread']})"

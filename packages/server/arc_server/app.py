@@ -60,5 +60,13 @@ async def application() -> AsyncIterator[Pipeline]:
         }
         targeting = Targeting(browser, ownership)
         yield Pipeline(
-            tools, services, browser, ownership, targeting, clock, guardrails, engine.run
+            tools,
+            services,
+            browser,
+            ownership,
+            targeting,
+            clock,
+            guardrails,
+            engine.run,
+            engine.doors,
         )

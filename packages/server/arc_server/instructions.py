@@ -21,9 +21,9 @@ _BY_ARGUMENT: Mapping[str, str] = {
     "read uses the user's active tab and a change is refused.",
     "selector": "ref=e12 (the surest), text=Sign in, label=Email, placeholder=Search, "
     'role=button[name="Save"] (name~= for a substring), or CSS. All reach into open shadow roots '
-    "and same-origin frames. text=, label= and placeholder= ignore case and match substrings, "
-    "whole and visible matches first; exact=true needs the whole text. nth picks another match, "
-    "from 0. A ref that can no longer be trusted is refused: get a new one.",
+    "and same-origin frames; a ref reaches any frame. text=, label= and placeholder= ignore case "
+    "and match substrings, whole and visible matches first; exact=true needs the whole text. nth "
+    "picks another match, from 0. A ref that can no longer be trusted is refused: get a new one.",
     "settle_ms": "after an action, wait until the page has been quiet this long. 0 does not wait.",
     "verbose": "longer element descriptions, with their boxes.",
 }

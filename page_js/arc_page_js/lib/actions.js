@@ -91,7 +91,7 @@ lib.ops.fill = function* ({ target, value, submit }) {
 /** One row of `fill_form`. @param {{target: object, value: string, within: ?string}} args */
 lib.ops.setField = function* ({ target, value, within }) {
   if (!within) lastField = null;
-  else if (within !== lib.documentId) {
+  else if (within !== lib.documentId && !lib.frames.around) {
     throw new lib.Fault("document_changed", "The tab navigated between two fields. Look at it.");
   }
   const { element, matches, reResolved } = lib.targets.pick(target);
@@ -142,6 +142,7 @@ lib.ops.selectOption = function* ({ target, option }) {
 
 /** @param {{target: ?object, stroke: Stroke}} args */
 lib.ops.pressKey = function* ({ target, stroke }) {
+  if (!target) lib.frames.follow(lib.dom.active());
   const { element, reResolved } = target ? lib.targets.pick(target) : {};
   let to;
   if (element) {
@@ -152,7 +153,7 @@ lib.ops.pressKey = function* ({ target, stroke }) {
   }
   const receiver = to ?? lib.focus.current() ?? document.body ?? document.documentElement;
   if (is(receiver, "iframe")) {
-    const message = "The focus is in a frame of another site. Use trusted_press_key.";
+    const message = "That is a frame of another origin. Give the ref of an element inside it.";
     throw new lib.Fault("not_a_field", message);
   }
   const named = { tag: lib.dom.tag(receiver) };

@@ -40,6 +40,7 @@ function partOf(text, { offset, maxChars }) {
 lib.ops.pageContent = ({ target, firstOnly, ...part }) => {
   const matches = target ? lib.targets.all(target) : [lib.dom.body()].filter(Boolean);
   if (target && !matches.length) throw lib.targets.noMatch(target, { matched: 0 });
+  if (target && matches.length === 1) lib.frames.follow(matches[0]);
   const used = firstOnly ? matches.slice(0, 1) : outsideOwnFrames(matches);
   const text = used.map(lib.pageText).join("\n\n");
   return { ...partOf(text, part), matched: matches.length, returned: used.length };

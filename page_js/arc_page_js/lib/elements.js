@@ -114,7 +114,7 @@ lib.referenced = (element, name) => {
 
 /** @param {Element} element @returns {{x: number, y: number, w: number, h: number}} */
 lib.roundedBox = (element) => {
-  const { x, y, w, h } = lib.dom.box(element);
+  const { x, y, w, h } = lib.frames.inTab(lib.dom.box(element));
   return { x: Math.round(x), y: Math.round(y), w: Math.round(w), h: Math.round(h) };
 };
 

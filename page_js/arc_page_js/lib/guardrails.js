@@ -87,12 +87,13 @@ function hidesTheFocus(focused) {
 
 /**
  * Trusted input goes wherever the browser sends it: to a point, or else to the focus.
- * @param {{at: ?number[], text: boolean}} args
+ * @param {{at: ?number[], text: boolean, follow?: boolean}} args `follow`: into the focused frame
  */
-lib.ops.guardInput = ({ at, text }) => {
+lib.ops.guardInput = ({ at, text, follow }) => {
   const { dom } = lib;
   const element = at ? elementAt(at) : dom.active();
   if (!element) return;
+  if (follow) lib.frames.follow(element);
   const secrets = text && limits.protectSecrets;
   const rule = limits.originRule ?? (secrets ? SECRETS : null);
   if (rule && FRAMES.has(dom.tag(element)) && !dom.frameDocument(element)) {

@@ -106,6 +106,7 @@ function perform(request, script) {
   submission = null;
   // What is worked out once per call is kept under this.
   lib.turn = {};
+  lib.frames.around = request.args.framed ?? null;
   if (request.acts) lib.actedAt = performance.now();
   return lib.ops[request.op](request.args, script);
 }

@@ -80,6 +80,10 @@ lib.refs = {
    */
   issue(shown, numbering) {
     const { identity } = lib;
+    // The numbers of a frame of another origin are its own, and must reach no agent as they are.
+    if (lib.frames.around && numbering) {
+      throw new lib.Fault("frame_unreachable", "Use snapshot in a frame of another origin.");
+    }
     const survey = new lib.Survey();
     const floor = floorOf(numbering);
     const here = route();
@@ -126,8 +130,14 @@ lib.refs = {
       return entry.number;
     });
     if (Math.max(entries.size, byKey.size) > sweepAt) sweep();
-    return { numbers, size: entries.size, numbering: { document: lib.documentId, floor, next } };
+    return { numbers, size: entries.size, numbering: lib.refs.numbering(floor) };
   },
+
+  /** @param {number} floor @returns {Numbering} */
+  numbering: (floor) => ({ document: lib.documentId, floor, next }),
+
+  /** @returns {number} a number that no element of this document will get */
+  take: () => next++,
 
   /**
    * @param {string} ref such as "e12"
@@ -136,12 +146,17 @@ lib.refs = {
    */
   resolve(ref, numbering) {
     const { identity } = lib;
-    const number = Number(ref.slice(1));
+    const { around } = lib.frames;
+    const number = around ? around.refs[ref] : Number(ref.slice(1));
     const refusal = (why) =>
       new lib.Fault("stale_ref", `Ref ${ref} is ${why}. Take a new snapshot.`, { staleRef: ref });
-    if (number < floorOf(numbering)) throw refusal("stale: it is from an earlier page");
+    if (!number) throw refusal("not of the frame that the rest of this call is about");
+    if (!around && number < floorOf(numbering)) throw refusal("stale: it is from an earlier page");
+    const way = lib.adoptedRef(number);
+    if (way) throw lib.frames.elsewhere({ ...way, ref });
     const entry = entries.get(number);
-    if (!entry) throw refusal(number < next ? "stale" : "unknown on this page");
+    const gone = "stale: its element, or the page of its frame, has gone";
+    if (!entry) throw refusal(number < next ? gone : "unknown on this page");
     const survey = new lib.Survey();
     const node = nodeOf(entry);
     const fresh = node && identity.of(node, survey);

@@ -27,6 +27,7 @@ function unclipped(element) {
   }
   return { x, y, w, h };
 }
+lib.unclipped = unclipped;
 
 /** @param {{target: object}} args */
 lib.ops.frameElement = ({ target }) => {

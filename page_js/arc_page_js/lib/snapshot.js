@@ -24,6 +24,7 @@ const overlap = (a, b) => {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
   return { x, y, w: Math.min(a.x + a.w, b.x + b.w) - x, h: Math.min(a.y + a.h, b.y + b.h) - y };
 };
+lib.overlap = overlap;
 const meets = (a, b) => overlap(a, b).w > 0 && overlap(a, b).h > 0;
 
 /** @param {Text} node @param {Element} parent @returns {object} its box in the tab */
@@ -34,6 +35,9 @@ function textBox(node, parent) {
   const [inTab, inFrame] = [lib.dom.box(parent), lib.dom.rect(parent)];
   return { x: x + inTab.x - inFrame.x, y: y + inTab.y - inFrame.y, w, h };
 }
+
+/** @param {Element} element @returns {boolean} whether the server is to read on inside it */
+const isClosed = (element) => lib.frames.isOpaque(element) && lib.frames.shows(element);
 
 /** @param {Element} element @param {string} role @returns {object} */
 function detailsOf(element, role) {
@@ -46,7 +50,7 @@ function detailsOf(element, role) {
   if (value) more.value = value.slice(0, 2 * TEXT_CAP);
   const href = role === "link" && dom.attr(element, "href");
   if (href) more.href = href.slice(0, 2 * TEXT_CAP);
-  if (dom.isFrame(element) && !dom.frameDocument(element)) more.opaque = true;
+  if (isClosed(element)) more.opaque = lib.frames.key(element);
   const states = lib.states(element, role);
   if (states.length) more.states = states;
   return more;
@@ -67,7 +71,7 @@ class Reader {
     this.excluded = excluded;
     this.path = path;
     this.active = lib.dom.active();
-    this.screen = { x: 0, y: 0, w: innerWidth, h: innerHeight };
+    this.screen = lib.frames.screen();
     this.level = { item: null, clip: this.screen };
   }
 
@@ -141,7 +145,7 @@ class Reader {
     const control = lib.isInteractive(role) && tag !== "option";
     const clickable = !control && !outer.inControl && lib.clickable(element, style, outer.cursor);
     const narrow = options.interactiveOnly || (level.quiet && role !== "heading");
-    if (!control && !clickable && (narrow || role === "generic")) return;
+    if (!control && !clickable && (narrow || role === "generic") && !isClosed(element)) return;
     this.flush();
     const name = lib.identity.name(element, role);
     const more = detailsOf(element, role);
@@ -197,7 +201,7 @@ function wantOnly(items, words) {
     // A lone line of text may become the name of what holds it.
     const lone = !item.role && item.parent?.children === 1;
     const text = lib.fold(lone ? `${spelt(item.parent)} ${item.name}` : spelt(item));
-    item.wanted = folded.every((word) => text.includes(word));
+    item.wanted = !!item.more?.opaque || folded.every((word) => text.includes(word));
   }
 }
 
@@ -211,23 +215,48 @@ function pruned(items, flat) {
   return items.filter((item) => item.wanted);
 }
 
+/** @returns {?Element} a ref's element, or the frame of another origin that holds it */
+function placeOf(ref, numbering) {
+  try {
+    return lib.refs.resolve(ref, numbering).element;
+  } catch (error) {
+    if (error.code !== "in_frame") throw error;
+    return lib.frames.owner(error.details.path[0]);
+  }
+}
+
+/** @param {Target} exclude @returns {Element[]} */
+function excluded(exclude) {
+  const number = exclude.form === "ref" && Number(exclude.value.slice(1));
+  if (number && lib.frames.around) return [];
+  if (!lib.adoptedRef(number)) return lib.targets.all(exclude);
+  const message = "exclude takes no ref from a frame of another origin. Use another selector.";
+  throw new lib.Fault("invalid_selector", message);
+}
+
 /** @returns {Element[]} the element of a cursor's ref, and its ancestors up to `root` */
 function pathTo(after, root, numbering) {
   const path = [];
-  let at = lib.refs.resolve(after, numbering).element;
+  let at = placeOf(after, numbering);
   for (; at && path.at(-1) !== root; at = lib.dom.above(at)) path.push(at);
   return path;
 }
 
 /** @param {{target?: Target, exclude?: Target, after?: string, words?: string[]}} args */
 lib.ops.snapshot = ({ target, exclude, after, numbering, ...options }) => {
+  const omitted = new Set(exclude ? excluded(exclude) : []);
   const scope = target && lib.targets.pick(target);
+  if (lib.frames.around) {
+    // Here the server finds the cursor's place, and gives the refs their numbers.
+    if (after) options.budget = Infinity;
+    after = numbering = undefined;
+  }
   const root = scope?.element ?? lib.modal(document) ?? lib.dom.body();
   const path = after ? pathTo(after, root, numbering) : [];
-  const resumed = path[0];
+  const resumed = !lib.frames.isOpaque(path[0]) && path[0];
   options.depth ??= Infinity;
   options.budget ??= Infinity;
-  const reader = new Reader(options, new Set(exclude ? lib.targets.all(exclude) : []), path);
+  const reader = new Reader(options, omitted, path);
   if (root) lib.dom.walk(root, reader);
   reader.flush();
   if (options.words) wantOnly(reader.items, options.words);

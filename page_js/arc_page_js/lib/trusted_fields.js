@@ -54,6 +54,7 @@ function watchTyping(token, field, { text, clear }) {
  * @param {{target: ?object, token: string, text: string, clear: boolean, per_key: boolean}} args
  */
 lib.ops.readyForText = function* (args) {
+  if (!args.target) lib.frames.follow(lib.dom.active());
   const { element, matches = 1, reResolved } = args.target ? lib.targets.pick(args.target) : {};
   const writable = (at) =>
     Boolean(at?.editContext || (args.per_key ? lib.editing.kindOf(at) : lib.editing.takesKeys(at)));
@@ -84,6 +85,7 @@ lib.ops.readyForText = function* (args) {
 
 /** @param {{target: ?object, token: string, text: boolean}} args `text`: the key may edit */
 lib.ops.readyForKey = function* ({ target, token, text }) {
+  if (!target) lib.frames.follow(lib.dom.active());
   const { element, matches, reResolved } = target ? lib.targets.pick(target) : {};
   if (element) {
     const field = lib.fields.of(element);

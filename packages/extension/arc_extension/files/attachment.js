@@ -77,7 +77,9 @@ export class Attachment {
     this.#underWay += 1;
     try {
       if (method === "Page.createIsolatedWorld") return await this.#makeWorld(session, params);
-      return await this.#command(session, method, params);
+      const result = await this.#command(session, method, params);
+      // The rest could describe the inside of a frame whose site is not allowed.
+      return method === "DOM.describeNode" ? { node: { frameId: result.node.frameId } } : result;
     } catch (error) {
       const denied = method === "DOM.setFileInputFiles" && error.message.includes("Not allowed");
       throw denied ? noFileAccess() : error;

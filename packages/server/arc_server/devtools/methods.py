@@ -1,8 +1,9 @@
 """All of the DevTools protocol that the server uses. The extension relays this and no more."""
 
-from arc_server.devtools.world import GLOBAL, declaration
+from arc_server.devtools.world import FRAME_OWNER, GLOBAL, declaration
 
 COMMANDS = (
+    "DOM.describeNode",
     "DOM.disable",
     "DOM.getDocument",
     "DOM.getSearchResults",
@@ -21,6 +22,7 @@ COMMANDS = (
     "Page.captureScreenshot",
     "Page.createIsolatedWorld",
     "Page.enable",
+    "Page.getFrameTree",
     "Page.getLayoutMetrics",
     "Page.handleJavaScriptDialog",
     "Page.navigate",
@@ -83,4 +85,4 @@ BROWSER_COMMANDS = (
 
 def fixed_sources() -> list[str]:
     """Every `expression` and `functionDeclaration` that the extension runs with scripts off."""
-    return [GLOBAL, declaration(install=True), declaration(install=False)]
+    return [GLOBAL, FRAME_OWNER, declaration(install=True), declaration(install=False)]

@@ -7,6 +7,7 @@ from arc_server.page.script import NOT_INSTALLED, library, new_call_id, request_
 
 WORLD_NAME = "arc-control"
 GLOBAL = "globalThis"
+FRAME_OWNER = "function(){return this[Symbol.for(arguments[0])].frames.owner(arguments[1])}"
 
 _ATTEMPTS = 4
 # The browser's words for a world that had gone before the command came, so that nothing ran.
@@ -50,11 +51,11 @@ class World:
         self._global: str | None = None
         self._installed = False
         self._commits = 0
-        self._session.on("Page.frameNavigated", self._committed)
+        self.abandon = self._session.on("Page.frameNavigated", self._committed)
 
-    async def run(self, call: PageCall) -> str | list[str]:
+    async def run(self, call: PageCall, document: str | None = None) -> str | list[str]:
         """The envelope, as JSON text. A warm call is one round trip."""
-        request = request_json(call, new_call_id())
+        request = request_json(call, new_call_id(), document)
         for _ in range(_ATTEMPTS):
             sent = False
             try:
@@ -74,6 +75,30 @@ class World:
             if self._installed:
                 return text
         raise KeepsNavigating
+
+    async def frame_id_of(self, key: str, timeout: float) -> str | None:
+        """For a key of `lib.frames`, straight after a call. None if that frame has gone."""
+        if not (self._global and self._installed):
+            return None
+        params = {
+            "objectId": self._global,
+            "functionDeclaration": FRAME_OWNER,
+            "arguments": [{"value": library().key}, {"value": key}],
+            "objectGroup": (group := new_call_id()),
+        }
+        try:
+            owner = (await self._ask("Runtime.callFunctionOn", params, timeout))["result"]
+            if owner.get("subtype") != "node":
+                return None
+            found = await self._ask("DOM.describeNode", {"objectId": owner["objectId"]}, timeout)
+        except CommandFailed as error:
+            if any(words in error.reason for words in _GONE + _LEFT):
+                return None
+            raise
+        finally:
+            self._session.begin("Runtime.releaseObjectGroup", {"objectGroup": group})
+        frame_id: str | None = found["node"].get("frameId")
+        return frame_id
 
     def _committed(self, params: Json) -> None:
         if params["frame"]["id"] == self._frame_id:

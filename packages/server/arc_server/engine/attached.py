@@ -6,11 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from arc_server.browser import PageCall, PageReply, TabLoading
-from arc_server.devtools.session import COMMAND_SECONDS, CommandTimedOut, Params
+from arc_server.devtools.frames import Doors
+from arc_server.devtools.session import COMMAND_SECONDS, CommandTimedOut, Params, Session
 from arc_server.devtools.tab import DialogOpen, DialogOpened, TabSession
 from arc_server.devtools.world import KeepsNavigating, World
 from arc_server.engine.racing import unless
 from arc_server.guardrails.refusals import Blocked
+from arc_server.page.frames import Frame, FrameGone
 from arc_server.page.page import Page
 from arc_server.page.script import read_envelope
 from arc_server.page.targets import Target
@@ -27,6 +29,7 @@ class Presence:
     def __init__(self, session: TabSession, location: str) -> None:
         self.session = session
         self.world = World(session)
+        self.doors = Doors(session, self.world)
         self.location = location
         self._sleep: asyncio.TimerHandle | None = None
 
@@ -102,12 +105,17 @@ class Attached:
         via = None if target.for_page()["form"] == "ref" else self._run
         return await self.page.inspect(op, target, args, via)
 
-    async def afterwards(self, op: str, args: Mapping[str, object]) -> Any:
+    async def afterwards(
+        self, op: str, args: Mapping[str, object], frame: Frame | None = None
+    ) -> Any:
         """`read`, after an action. None if the page has left, or a dialog holds it."""
         if self.moved_on:
             return None
+        reading = frame.value(PageCall(op, args)) if frame else self.read(op, args)
         try:
-            return await unless(self.session, lambda: self.moved_on, self.read(op, args))
+            return await unless(self.session, lambda: self.moved_on, reading)
+        except FrameGone:
+            return None
         except (DialogOpen, DialogOpened):
             self._met_dialog = True
         except (KeepsNavigating, Blocked):
@@ -115,16 +123,16 @@ class Attached:
                 raise
         return None
 
-    async def perform(self, commands: Sequence[Command]) -> None:
+    async def perform(self, commands: Sequence[Command], of: Session | None = None) -> None:
         """Send input all at once, so that no press is left without its release.
 
         Returns early if it opens a dialog, since the browser then withholds its answer.
         """
         *first, last = commands
         self.session.check()
-        sent = [self.session.begin(*command) for command in first]
+        sent = [(of or self.session).begin(*command) for command in first]
         try:
-            await self.session.ask(*last)
+            await self.session.ask(*last, of=of)
         except DialogOpened:
             self._met_dialog = True
         for answer in sent:

@@ -9,6 +9,7 @@ from arc_core import pictures
 from arc_core.errors import ToolError
 from arc_server.devtools.session import Json
 from arc_server.engine.attached import Attached
+from arc_server.engine.witness import steady_projection
 
 Format = Literal["png", "jpeg"]
 
@@ -66,6 +67,15 @@ class Picture:
     @property
     def bytes(self) -> int:
         return len(self.base64) * 3 // 4 - self.base64[-2:].count("=")
+
+
+async def box_in_tab(tab: Attached, box: Area) -> Area:
+    """For the box of the latest target, which may be in a frame of another origin."""
+    if (frame := tab.page.frame) is None:
+        return box
+    centre = await steady_projection(tab, frame, box.x + box.w / 2, box.y + box.h / 2)
+    w, h = box.w * centre.scale, box.h * centre.scale
+    return Area(centre.x - w / 2, centre.y - h / 2, w, h)
 
 
 async def photograph(tab: Attached, order: Order) -> Picture:

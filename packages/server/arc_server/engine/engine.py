@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from arc_server.apple_events.launching import Launch
 from arc_server.browser import Browser, PageCall, PageReply
 from arc_server.clock import Clock
+from arc_server.devtools.frames import Doors
 from arc_server.devtools.session import CLOSED, Disconnected
 from arc_server.devtools.tab import TabSession
 from arc_server.engine.attached import Attached, Presence
@@ -70,6 +71,15 @@ class Engine:
         if presence.wake():
             await tab.catch_up()
         return tab
+
+    async def doors(self, page: Page, acts: bool) -> Doors | None:
+        """The way into the tab's frames. A read leaves the page believing what it did."""
+        session = await self._source.session_if_any(page) if self._source else None
+        if session is None:
+            return None
+        if acts:
+            await self.if_available(page)
+        return (await self._presence(page, session)).doors
 
     async def attach(self, page: Page) -> Attached:
         """The tab, ready for input or a picture. Raises if there is no DevTools, or a dialog."""

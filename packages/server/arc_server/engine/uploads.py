@@ -47,17 +47,18 @@ async def upload(tab: Attached, target: Target, paths: Sequence[Path]) -> Any:
     """Gives what the page said of the input."""
     session, mark = tab.session, f"data-arc-mcp-{secrets.token_hex(12)}"
     found = await tab.inspect("markFileInput", target, {"mark": mark, "count": len(paths)})
+    own = tab.page.frame.door.session if tab.page.frame else session
     try:
         # The search enters shadow roots and frames, and needs no script of ours in the page.
-        await session.ask("DOM.getDocument", {"depth": 0})
-        search = await session.ask("DOM.performSearch", {"query": mark})
+        await session.ask("DOM.getDocument", {"depth": 0}, of=own)
+        search = await session.ask("DOM.performSearch", {"query": mark}, of=own)
         if search["resultCount"] != 1:
             raise KeepsSlipping("The file input was redrawn, so nothing was uploaded.")
         first = {"searchId": search["searchId"], "fromIndex": 0, "toIndex": 1}
-        (node,) = (await session.ask("DOM.getSearchResults", first))["nodeIds"]
-        session.begin("DOM.removeAttribute", {"nodeId": node, "name": mark})
+        (node,) = (await session.ask("DOM.getSearchResults", first, of=own))["nodeIds"]
+        own.begin("DOM.removeAttribute", {"nodeId": node, "name": mark})
         files = {"nodeId": node, "files": [str(path) for path in paths]}
-        await tab.perform([("DOM.setFileInputFiles", files)])
+        await tab.perform([("DOM.setFileInputFiles", files)], own)
     finally:
-        session.begin("DOM.disable")
+        own.begin("DOM.disable")
     return found

@@ -7,29 +7,26 @@ from typing import Any, TypeVar
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
-from arc_server.browser import Browser, Fault, PageCall, PageReply
+from arc_server.browser import Browser, PageCall, PageReply
 from arc_server.clock import Clock
+from arc_server.devtools.frames import Doors
 from arc_server.guardrails.refusals import Paused
 from arc_server.guardrails.vetting import ANY_SITE, Vetting
+from arc_server.page.frames import Frame, FrameGone, FrameUnreachable, Guard
 from arc_server.page.refs import RefCounter
 from arc_server.page.script import PING
+from arc_server.page.script import PageFault as PageFault
 from arc_server.page.targets import MatchesKeepChanging, Target
 
 T = TypeVar("T")
 Runner = Callable[[str, PageCall], Awaitable[PageReply]]
 """`Browser.run`, or something that stands in for it."""
+Doorkeeper = Callable[["Page", bool], Awaitable[Doors | None]]
+"""Gives the way into a tab's frames, if there is DevTools. Is told whether the call acts."""
 
 _MOST_ORIGIN_CHANGES = 3
 _MOST_CHOICES = 5
 _NO_SITE = "unvetted:"
-
-
-class PageFault(ToolError):
-    """A `lib.Fault` of page_js. Its code and remedy are defined where it is thrown."""
-
-    def __init__(self, fault: Fault) -> None:
-        super().__init__(fault.message, **fault.details)
-        self.code = fault.code
 
 
 class KeepsMoving(ToolError):
@@ -55,6 +52,7 @@ class Page:
         memory: dict[type, Any],
         vetting: Vetting | None = None,
         run: Runner | None = None,
+        doors: Doorkeeper | None = None,
     ) -> None:
         self.id = tab_id
         self.browser = browser
@@ -63,6 +61,11 @@ class Page:
         self.last: PageReply | None = None
         self.first_url: str | None = None
         """Where the tab was when this call first saw it."""
+        self.frame: Frame | None = None
+        """The frame of another origin in which the latest target was, if it was in one."""
+        self.prelude: PageCall | None = None
+        """To run in such a frame ahead of a call that is sent on to it."""
+        self._doors = doors
         self._run = run or browser.run
         self._memory = memory
         self._vetting = vetting
@@ -95,10 +98,16 @@ class Page:
         if self._vetting:
             self._approved.address = self._vetting.approve(url)
 
-    def permit_frame(self, url: str) -> None:
-        """The same for a frame of another origin, which only DevTools can enter."""
-        if self._vetting:
-            self._vetting.approve(url)
+    def permit_frame(self, url: str) -> str:
+        """The same for a frame of another origin. Gives the address to hold it to."""
+        return self._vetting.approve(url) if self._vetting else ANY_SITE
+
+    async def top_frame(self, *, acts: bool = False) -> Frame | None:
+        """The tab's own document, as DevTools reaches it. None without DevTools."""
+        if not (doors := self._doors and await self._doors(self, acts)):
+            return None
+        guard = Guard(self.permit_frame, self._guarded)
+        return Frame(doors, doors.top, guard, self._approved.address)
 
     async def permit_input(self, *, at: tuple[float, float] | None = None, text: bool) -> None:
         """Ask just before trusted input goes to a point of the viewport, or else to the focus.
@@ -107,15 +116,16 @@ class Page:
         """
         vetting = self._vetting
         if vetting and (vetting.origin_rule or (text and vetting.guardrails.protects_secrets)):
-            await self.read("guardInput", {"at": at, "text": text})
+            await self.read("guardInput", {"at": at, "text": text, "follow": at is None})
 
     async def read(self, op: str, args: Mapping[str, object] | None = None) -> Any:
         """The value of an operation that changes nothing."""
         return (await self.send(PageCall(op, args or {}))).value
 
     async def change(self, op: str, args: Mapping[str, object] | None = None) -> Any:
-        """The value of an operation that must not run twice."""
-        return (await self.send(PageCall(op, args or {}, acts=True))).value
+        """The value of an operation that must not run twice, in the latest target's frame."""
+        call = PageCall(op, args or {}, acts=True)
+        return await self.frame.value(call) if self.frame else (await self.send(call)).value
 
     async def act(self, op: str, target: Target, args: Mapping[str, object] | None = None) -> Any:
         """`change`, for an operation that begins with `lib.targets.pick(args.target)`."""
@@ -139,7 +149,7 @@ class Page:
         return wanted
 
     async def _on_target(self, call: PageCall, target: Target, via: Runner | None = None) -> Any:
-        wanted = self.locate(target)
+        wanted, self.frame = self.locate(target), None
         for _ in range(_MOST_CHOICES):
             try:
                 aimed = replace(call, args={**call.args, "target": wanted})
@@ -155,7 +165,7 @@ class Page:
 
     async def send(self, call: PageCall, via: Runner | None = None) -> PageReply:
         for _ in range(_MOST_ORIGIN_CHANGES):
-            reply = await (via or self._run)(self.id, self._guarded(call))
+            reply = await (via or self._run)(self.id, self._guarded(call, self._approved.address))
             self.last = reply
             self._saw(reply.tab)
             if not (reply.fault and reply.fault.code == "origin_changed"):
@@ -167,11 +177,34 @@ class Page:
         if reply.fault and reply.fault.code == "unfinished":
             # The browser read the result before the page's microtasks had run.
             return await self.send(PageCall("outcome", reply.fault.details), via)
+        if reply.fault and reply.fault.code == "in_frame" and not call.script:
+            return await self._in_frame(call, reply, reply.fault.details, via)
         if reply.fault:
             raise PageFault(reply.fault)
         return reply
 
-    def _guarded(self, call: PageCall) -> PageCall:
+    async def _in_frame(
+        self, call: PageCall, top: PageReply, way: Mapping[str, Any], via: Runner | None
+    ) -> PageReply:
+        """The top document did nothing. The reply keeps its title and address."""
+        if (frame := await self.top_frame(acts=call.acts)) is None:
+            raise FrameUnreachable(
+                "That is in a frame of another origin, which only DevTools can enter.",
+                remedy="cdp_status says how to set it up. Or give the frame's address to open_url.",
+            )
+        try:
+            self.frame, reply = await frame.follow(way, call, self.prelude)
+        except FrameGone:
+            if "ref" not in way:
+                raise
+            # The ref is stale from now on, and the operation treats it as it does any such.
+            await self.read("forgetFrame", {"document": way["document"]})
+            return await self.send(call, via)
+        if reply.fault:
+            raise PageFault(reply.fault)
+        return replace(top, value=reply.value, fault=None)
+
+    def _guarded(self, call: PageCall, address: str) -> PageCall:
         if self._vetting is None:
             return call
         guardrails = self._vetting.guardrails
@@ -181,7 +214,7 @@ class Page:
             return call
         return replace(
             call,
-            origin=self._approved.address,
+            origin=address,
             origin_rule=self._vetting.origin_rule,
             protect_secrets=guardrails.protects_secrets,
         )

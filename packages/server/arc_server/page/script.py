@@ -9,6 +9,7 @@ from functools import cache
 from importlib.resources import files
 
 from arc_core import wire
+from arc_core.errors import ToolError
 from arc_core.tabs import Tab
 from arc_server.browser import Fault, PageCall, PageReply
 
@@ -20,6 +21,14 @@ NOT_INSTALLED = "not installed"
 
 # Indentation, and comments that start a line. No string of page_js spans lines.
 _UNNEEDED = re.compile(r"^ *(?://[^\n]*\n|/\*.*?\*/\n?|\n)|^ +", re.MULTILINE | re.DOTALL)
+
+
+class PageFault(ToolError):
+    """A `lib.Fault` of page_js. Its code and remedy are defined where it is thrown."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.message, **fault.details)
+        self.code = fault.code
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,12 +12,14 @@ from arc_server.arguments import OnTab
 from arc_server.browser import PageCall, TabLoading
 from arc_server.call import Call
 from arc_server.page import new_tabs
+from arc_server.page.frames import FrameGone
 from arc_server.page.loading import look
 from arc_server.page.new_tabs import NewTab
 from arc_server.page.page import Page
 from arc_server.results import Result
 
 _CAP_MS = 1500
+_NEVER_MS = 1e9
 _POLL_SECONDS = 2.0
 _SHORTEST_PAUSE_MS = 25
 
@@ -55,7 +58,8 @@ async def settling(
         yield
         return
     known = await new_tabs.open_now(page) if may_open_tabs else None
-    start = await page.send(PageCall("watch"))
+    page.prelude = PageCall("watch")
+    start = await page.send(page.prelude)
     yield
     try:
         settled, link = await _until_quiet(page, call, start.document, args.settle_ms)
@@ -100,10 +104,24 @@ def _has_left(page: Page, document: str) -> bool:
 
 
 async def _poll(page: Page, args: dict[str, object]) -> Any:
+    poll = PageCall("quiet", args, patience=0, timeout=_POLL_SECONDS)
     try:
-        return (await page.send(PageCall("quiet", args, patience=0, timeout=_POLL_SECONDS))).value
-    except TabLoading:
+        inner = page.frame and await page.frame.value(poll)
+        # The tab's own watch must not end while the frame is still busy.
+        busy = inner and inner["quietFor"] < args["quietMs"]
+        seen = (
+            await page.send(replace(poll, args={**args, "quietMs": _NEVER_MS}) if busy else poll)
+        ).value
+    except (TabLoading, FrameGone):
         return None
+    if not (seen and inner):
+        return seen
+    return {
+        "quietFor": min(seen["quietFor"], inner["quietFor"]),
+        "settledMs": max(seen["settledMs"], inner["settledMs"]),
+        "mutations": seen["mutations"] + inner["mutations"],
+        "opens": seen["opens"] or inner["opens"],
+    }
 
 
 async def _after_leaving(page: Page, call: Call, document: str, patience_ms: float) -> Settled:

@@ -7,6 +7,7 @@ from typing import Literal
 from arc_core import snapshot
 from arc_core.snapshot import Line, Node
 from arc_core.snapshot_parts import BadCursor, Changes, Cursor, fitted
+from arc_server.page.descent import Descent
 from arc_server.page.page import Page, PageFault
 from arc_server.page.refs import RefCounter
 from arc_server.page.targets import Target
@@ -92,12 +93,13 @@ async def read_tree(page: Page, view: View, limits: Mapping[str, object]) -> Tre
     if view.scope:
         facts = await page.inspect("snapshot", Target(view.scope), args)
     else:
+        page.frame = None
         facts = await page.read("snapshot", args)
-    counter.advance(facts["numbering"])
+    reading = await Descent(page, "snapshot", args, flat=view.interactive_only).complete(facts)
     return Tree(
-        nodes=snapshot.folded(facts["nodes"], view.depth),
-        whole=not facts["stopped"],
-        refs=facts["size"],
+        nodes=snapshot.folded(reading.nodes, view.depth),
+        whole=reading.whole,
+        refs=reading.refs,
         resumed_at=facts["resumedAt"],
         scope=facts["scope"] and Scope(**facts["scope"]),
         viewport=Viewport(**facts["viewport"]),

@@ -16,7 +16,7 @@ from arc_server.call import Call
 from arc_server.clock import Clock
 from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.vetting import Vetting
-from arc_server.page.page import Page, Runner
+from arc_server.page.page import Doorkeeper, Page, Runner
 from arc_server.pipeline.auditing import entry_for
 from arc_server.pipeline.limits import limited
 from arc_server.pipeline.reply import Reply
@@ -69,6 +69,7 @@ class Pipeline:
     guardrails: Guardrails
     run: Runner
     """How pages are reached."""
+    doors: Doorkeeper
 
     @property
     def offered(self) -> dict[str, Tool]:
@@ -204,7 +205,9 @@ class _Running:
             pipeline.browser.note_own(chosen)
         vetting = Vetting(pipeline.guardrails, chosen, changes=not traits.read_only)
         memory = pipeline.targeting.memory(chosen)
-        page = Page(chosen, pipeline.browser, pipeline.clock, memory, vetting, pipeline.run)
+        page = Page(
+            chosen, pipeline.browser, pipeline.clock, memory, vetting, pipeline.run, pipeline.doors
+        )
         # The reply is about the first: a click may go on to look at a tab that it opened.
         self._page = self._page or page
         self._require_unleased(chosen)

@@ -88,7 +88,7 @@ async def screenshot(
             max_width=args.max_width,
             seconds=args.timeout_ms / 1000,
             full_page=args.full_page,
-            box=camera.Area(**framed["box"]) if framed else None,
+            box=await camera.box_in_tab(tab, camera.Area(**framed["box"])) if framed else None,
             restricted=rules.restricts(changes=False),
         )
         picture = await camera.photograph(tab, order)

@@ -66,10 +66,15 @@ async def find(args: Find, page: Page) -> Matches:
     found = search(tree.nodes, args.query, args.max_chars)
     truncated = found.returned < found.matches
     note = "Add words, or raise max_chars." if truncated else None
+    note = note if found.matches else "No line has every word. Try fewer."
+    if unread := sorted(
+        {node.details["unread"] for node in tree.nodes if "unread" in node.details}
+    ):
+        note = f"{note or ''} A cross-origin frame was not searched: {'; '.join(unread)}.".lstrip()
     return Matches(
         matches=found.matches,
         returned=found.returned,
         snapshot=found.text,
         truncated=truncated or None,
-        note=note if found.matches else "No line has every word. Try fewer.",
+        note=note,
     )

@@ -1,0 +1,150 @@
+"""Runs page_js in a frame of another origin, under the guardrails."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from arc_core import urls
+from arc_core.errors import ToolError
+from arc_server.browser import PageCall, PageReply
+from arc_server.devtools.frames import Door, Doors
+from arc_server.devtools.session import COMMAND_SECONDS, Disconnected
+from arc_server.devtools.world import KeepsNavigating
+from arc_server.page.script import PageFault, read_envelope
+
+_ENTERED_SCHEMES = ("http", "https", "about", "blob", "data", "file")
+
+
+class FrameGone(ToolError):
+    code = "frame_changed"
+    remedy = "Take a new snapshot."
+
+    def __init__(self) -> None:
+        super().__init__("The frame has navigated or left the page.")
+
+
+class FrameUnreachable(ToolError):
+    code = "frame_unreachable"
+
+
+@dataclass(frozen=True)
+class Guard:
+    """The guardrails of the call that enters frames."""
+
+    approve: Callable[[str], str]
+    """Gives the address that a frame at this URL is to be held to. Raises `Blocked`."""
+    bind: Callable[[PageCall, str], PageCall]
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Where a point of a frame is in the tab's viewport."""
+
+    x: float
+    y: float
+    scale: float
+    covered_by: str | None
+
+
+@dataclass
+class Frame:
+    """One document, for the length of one call. It never stands for the frame's next."""
+
+    doors: Doors
+    door: Door
+    guard: Guard
+    address: str
+    document: str | None = None
+    parent: Self | None = None
+    path: tuple[str, ...] = ()
+    """The key of each frame on the way here, in the document that holds it."""
+    place: Mapping[str, object] | None = None
+    refs: Mapping[str, int] = field(default_factory=dict)
+
+    async def enter(
+        self, key: str, *, acts: bool = False, timeout: float = COMMAND_SECONDS
+    ) -> Self:
+        """Raises `Blocked` before anything runs in a frame that the guardrails forbid."""
+        place = await self.value(
+            PageCall("placeFrame", {"key": key, "acts": acts}, timeout=timeout)
+        )
+        try:
+            door = place and await self.doors.inside(self.door, key, timeout)
+        except Disconnected:
+            raise FrameGone from None
+        if not door:
+            raise FrameGone
+        url = door.url or urls.BLANK
+        if urls.scheme(url) not in _ENTERED_SCHEMES:
+            failed = urls.is_error_page(url)
+            raise FrameUnreachable(f"The frame {'did not load' if failed else 'is no web page'}.")
+        address, path = self.guard.approve(url), (*self.path, key)
+        return type(self)(self.doors, door, self.guard, address, None, self, path, place)
+
+    async def follow(
+        self, way: Mapping[str, Any], call: PageCall, prelude: PageCall | None
+    ) -> tuple[Self, PageReply]:
+        """Send a call on to where its `in_frame` fault points."""
+        frame = self
+        for key in way["path"]:
+            frame = await frame.enter(key, acts=call.acts)
+        args = dict(call.args)
+        if "ref" in way:
+            frame.document, frame.refs = way["document"], {way["ref"]: way["inner"]}
+        else:
+            args["target"] = None
+        call = replace(call, args=args)
+        if prelude:
+            await frame.value(prelude)
+        reply = await frame.send(call)
+        if reply.fault and reply.fault.code == "in_frame":
+            return await frame.follow(reply.fault.details, call, prelude)
+        return frame, reply
+
+    async def send(self, call: PageCall) -> PageReply:
+        """Raises `FrameGone` only if the call has not begun."""
+        reply = await self._run(call)
+        if reply.fault and reply.fault.code == "origin_changed":
+            self.address = self.guard.approve(reply.fault.details["address"])
+            reply = await self._run(call)
+        return reply
+
+    async def value(self, call: PageCall) -> Any:
+        reply = await self.send(call)
+        if reply.fault:
+            raise PageFault(reply.fault)
+        return reply.value
+
+    async def project(self, x: float, y: float) -> Projection:
+        """Scrolls the documents around the frame, if the point is out of reach."""
+        frame, scale, covered_by = self, 1.0, None
+        while frame.parent:
+            where = {"key": frame.path[-1], "x": x, "y": y}
+            if not (through := await frame.parent.value(PageCall("throughFrame", where))):
+                raise FrameGone
+            (x, y), scale = through["at"], scale * through["scale"]
+            frame, covered_by = frame.parent, covered_by or through["coveredBy"]
+        return Projection(round(x, 2), round(y, 2), scale, covered_by)
+
+    async def has_focus(self) -> bool:
+        """As the documents around it see it. They hear of it a moment after the frame does."""
+        if self.parent is None:
+            return True
+        asked = PageCall("frameHasFocus", {"key": self.path[-1]})
+        return await self.parent.value(asked) and await self.parent.has_focus()
+
+    async def _run(self, call: PageCall) -> PageReply:
+        framed = self.place and {"place": self.place, "refs": self.refs}
+        bound = self.guard.bind(replace(call, args={**call.args, "framed": framed}), self.address)
+        try:
+            reply = read_envelope(await self.door.world.run(bound, self.document), "", "")
+        except KeepsNavigating:
+            raise FrameGone from None
+        except Disconnected as lost:
+            if lost.sent and call.acts:
+                raise
+            raise FrameGone from None
+        if self.document not in (None, reply.document):
+            raise FrameGone
+        self.document = reply.document
+        return reply
