@@ -23,6 +23,10 @@ class Reply(dict):
     def ok(self):
         return self.get("ok", True)
 
+    @property
+    def after(self):
+        return Reply(self["after"])
+
     def ref(self, role, name, near=None):
         """The `ref=` selector of the first line with this role and name, from `near` on."""
         text = self["snapshot"]

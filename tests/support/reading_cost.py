@@ -5,6 +5,7 @@ import re
 from tests.support.agent import read_in_parts
 
 MOST_TO_READ, MOST_TO_FIND = 100_000, 1000
+ADDED = re.compile(r'\(ref=e\d+\)|```\w+|<br>|\[clickable "[^"]*" ref=e\d+\]')
 
 
 def letters(text):
@@ -18,7 +19,7 @@ async def within_budget(agent):
     parts = await read_in_parts(tab)
     found = await tab.call("find", query="link sys.breakpointhook()")
     markdown = "".join(part["markdown"] for part in parts)
-    whole = letters(re.sub(r"\(ref=e\d+\)|```\w+|<br>", "", markdown)) == letters(text)
+    whole = letters(ADDED.sub("", markdown)) == letters(text)
     await tab.click(found.ref("link", "sys.breakpointhook()"), settle_ms=300)
     followed = (await tab.evaluate("location.hash")) == "#sys.breakpointhook"
     cost = sum(len(part.raw) for part in parts)

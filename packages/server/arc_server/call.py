@@ -29,7 +29,7 @@ class Call(Protocol):
     def page(self, tab_id: str | None) -> AbstractAsyncContextManager[Page]:
         """The target tab, for a tool that only sometimes has one. Others take a `Page`."""
 
-    def polls(self, timeout_ms: float) -> AsyncIterator[int]:
+    def polls(self, timeout_ms: float, longest_pause: float = ...) -> AsyncIterator[int]:
         """Yield the milliseconds waited until time is up, and send the client progress."""
 
     async def progress(self, done: float, total: float) -> None: ...

@@ -4,6 +4,8 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 
+LONGEST_PAUSE = 0.25
+
 _FIRST_PAUSE = 0.01
 
 
@@ -15,7 +17,9 @@ class Clock:
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
 
-    async def polls(self, seconds: float, longest_pause: float = 0.25) -> AsyncIterator[float]:
+    async def polls(
+        self, seconds: float, longest_pause: float = LONGEST_PAUSE
+    ) -> AsyncIterator[float]:
         """Yield the seconds elapsed: at once, then ever less often, and last when time is up."""
         start = self.now()
         pause = _FIRST_PAUSE

@@ -25,6 +25,12 @@ _BY_ARGUMENT: Mapping[str, str] = {
     "and match substrings, whole and visible matches first; exact=true needs the whole text. nth "
     "picks another match, from 0. A ref that can no longer be trusted is refused: get a new one.",
     "settle_ms": "after an action, wait until the page has been quiet this long. 0 does not wait.",
+    "wait_for": "a selector. The action or navigation returns as soon as it shows, on this page or "
+    "the next, in place of settling; timeout_ms at most. after.met says whether it did, and "
+    "after.heldBefore whether it showed already.",
+    "observe": "get the page under `after` in the same call. interactive: its controls, with refs. "
+    "page: as Markdown. diff: the lines that the action changed. after.error does not undo the "
+    "action. To sign in: open a URL with observe, then fill the form with submit and observe.",
     "verbose": "longer element descriptions, with their boxes.",
 }
 

@@ -41,6 +41,7 @@ function digest(text) {
   }
   return `${a}.${b}`;
 }
+lib.digest = digest;
 
 /** @param {Map} memory @returns {any} what `make` gave for this key the first time */
 function once(memory, key, make) {

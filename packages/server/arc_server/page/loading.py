@@ -1,6 +1,7 @@
 """Follows a tab through a navigation. Only the page can say that one really happened."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from arc_core import urls
 from arc_core.errors import ToolError
@@ -8,6 +9,8 @@ from arc_server.browser import PageUnreachable, TabInternal, TabLoading
 from arc_server.call import Call
 from arc_server.page.page import Page
 from arc_server.page.script import PING
+
+Stage = Literal["left", "parsed", "loaded"]
 
 _CONFIRM_MS = 5000
 _GLANCE = replace(PING, patience=0)
@@ -34,6 +37,9 @@ class Sight:
     @property
     def loaded(self) -> bool:
         return self.ready == "complete"
+
+    def reached(self, stage: Stage) -> bool:
+        return self.loaded or (stage == "parsed" and self.ready == "interactive")
 
 
 async def look(page: Page) -> Sight:
@@ -68,9 +74,9 @@ async def point_of_departure(page: Page) -> Sight:
 
 
 async def arrival(
-    page: Page, call: Call, start: Sight, timeout_ms: float, *, until_loaded: bool
+    page: Page, call: Call, start: Sight, timeout_ms: float, until: Stage
 ) -> Sight | None:
-    """The tab once it has left `start` and loaded, or when time is up. None if it never left."""
+    """The tab once it has left `start` and got that far, or at timeout. None if it never left."""
     arrived = None
     async for waited in call.polls(timeout_ms):
         sight = await look(page)
@@ -78,7 +84,9 @@ async def arrival(
         arrived = None if (sight.url, sight.document) == (start.url, start.document) else sight
         if arrived is None and waited >= _CONFIRM_MS:
             break
-        if arrived and (arrived.loaded or (not until_loaded and await _has_left(page, start))):
+        if arrived and arrived.reached(until):
+            break
+        if arrived and until == "left" and await _has_left(page, start):
             break
     if arrived and arrived.url is None:
         await page.refresh()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from arc_core import css, selectors
 from arc_server.browser import PageCall, TabLoading
 from arc_server.page.page import Page
 from arc_server.page.patterns import Pattern
@@ -11,6 +12,9 @@ from arc_server.page.targets import Element, Target
 from arc_server.results import Result
 
 SelectorState = Literal["present", "visible", "absent"]
+
+PROMPTLY = 0.05
+"""The longest pause, in seconds, of a wait that is to end as soon as it can."""
 
 
 class SelectorPresence(Result):
@@ -32,6 +36,15 @@ class TextPresence(Result):
     context: str | None = None
 
 
+class Activity(Result):
+    digest: str
+    """Of the document and its text."""
+    undrawn: bool
+    """Whether it is empty, and has scripts that may yet fill it."""
+    busy: str | None
+    """What shows that it is at work."""
+
+
 @dataclass(frozen=True)
 class WantedText:
     texts: Sequence[str] = ()
@@ -40,10 +53,26 @@ class WantedText:
     case_sensitive: bool = False
 
 
-async def selector_presence(page: Page, target: Target) -> SelectorPresence | None:
+def awaitable(selector: str) -> Target:
+    """Raises `InvalidSelector` now, since the page that would tell may be yet to come."""
+    parsed = selectors.parse(selector)
+    if parsed.form is selectors.Form.CSS:
+        css.require_plausible(parsed.value)
+    return Target(selector)
+
+
+async def selector_presence(
+    page: Page, target: Target, *, patient: bool = False
+) -> SelectorPresence | None:
     """None while the tab is between two documents."""
-    seen = await _glance(page, "selectorPresence", {"target": page.locate(target)})
+    seen = await _glance(page, "selectorPresence", {"target": page.locate(target)}, patient)
     return None if seen is None else SelectorPresence(**seen)
+
+
+async def activity(page: Page, scope: Target | None = None) -> Activity | None:
+    """None while the tab is between two documents."""
+    seen = await _glance(page, "activity", {"target": scope and page.locate(scope)})
+    return None if seen is None or (page.last and page.last.leaving) else Activity(**seen)
 
 
 async def text_presence(page: Page, wanted: WantedText) -> TextPresence | None:
@@ -63,8 +92,9 @@ async def text_presence(page: Page, wanted: WantedText) -> TextPresence | None:
     return TextPresence(found="matched" in seen, **seen)
 
 
-async def _glance(page: Page, op: str, args: Mapping[str, object]) -> Any:
+async def _glance(page: Page, op: str, args: Mapping[str, object], patient: bool = False) -> Any:
+    call = PageCall(op, args) if patient else PageCall(op, args, patience=0)
     try:
-        return (await page.send(PageCall(op, args, patience=0))).value
+        return (await page.send(call)).value
     except TabLoading:
         return None

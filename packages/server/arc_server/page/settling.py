@@ -8,16 +8,17 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from arc_core.errors import ToolError
-from arc_server.arguments import OnTab
 from arc_server.browser import PageCall, TabLoading
 from arc_server.call import Call
 from arc_server.page import new_tabs
 from arc_server.page.frames import FrameGone
 from arc_server.page.loading import look
 from arc_server.page.new_tabs import NewTab
+from arc_server.page.observing import Observation, Observing
 from arc_server.page.page import Page
 from arc_server.results import Result
 
+_USUAL_MS = 300
 _CAP_MS = 1500
 _NEVER_MS = 1e9
 _POLL_SECONDS = 2.0
@@ -26,10 +27,16 @@ _SHORTEST_PAUSE_MS = 25
 SettleMs = Annotated[float, Field(ge=0, le=_CAP_MS)]
 
 
-class Acting(OnTab):
+class Acting(Observing):
     """The arguments that every tool which acts on a page shares."""
 
-    settle_ms: SettleMs = 300
+    settle_ms: SettleMs = _USUAL_MS
+
+    @property
+    def quiet_ms(self) -> float:
+        """What is observed should be the page's answer, even for a tool that does not wait."""
+        usual = self.observe and "settle_ms" not in self.model_fields_set
+        return _USUAL_MS if usual else self.settle_ms
 
 
 class ActingAtOnce(Acting):
@@ -45,6 +52,7 @@ class Settled(Result):
 
 
 class Opened(Result):
+    navigated: bool | None = None
     new_tabs: list[NewTab] | None = None
     warning: str | None = None
 
@@ -54,25 +62,37 @@ async def settling(
     args: Acting, page: Page, call: Call, *, may_open_tabs: bool = True
 ) -> AsyncIterator[None]:
     """Wrap an action. What follows it is reported, and never turns it into a failure."""
-    if not args.settle_ms:
-        yield
-        return
-    known = await new_tabs.open_now(page) if may_open_tabs else None
-    page.prelude = PageCall("watch")
-    start = await page.send(page.prelude)
+    observation = Observation(args, call)
+    known = await new_tabs.open_now(page) if may_open_tabs and args.quiet_ms else None
+    await observation.before(page)
+    settles = args.quiet_ms and args.wait_for is None
+    page.prelude = PageCall("watch") if settles else None
+    start = await page.send(page.prelude) if page.prelude else page.last
     yield
-    try:
-        settled, link = await _until_quiet(page, call, start.document, args.settle_ms)
-    except ToolError as error:
-        settled, link = Settled(settled_ms=None, settle_note=f"The action ran. {error}"), None
-    if page.tab and page.tab.url != start.tab.url:
-        settled = settled.model_copy(update={"navigated": True})
-    call.report(settled)
+    link = await _settle(page, call, start.document, args.quiet_ms) if settles and start else None
+    await observation.after(page)
+    if not (start and (settles or args.looks_after)):
+        return
+    moved = page.tab and page.tab.url != start.tab.url
+    if moved or (page.last and page.last.document != start.document):
+        call.report(Opened(navigated=True))
+    if settles and args.observe and _has_loaded_another(page, start.document):
+        # An observation waits for a slow page longer than settling does.
+        call.report(_arrived())
     if known is not None:
         if opened := await new_tabs.since(known, page, call, start.tab.url, link):
             call.report(Opened(new_tabs=opened))
         elif link:
             call.report(Opened(warning="The link's new tab did not open. Give it to open_url."))
+
+
+async def _settle(page: Page, call: Call, document: str, quiet_ms: float) -> str | None:
+    try:
+        settled, link = await _until_quiet(page, call, document, quiet_ms)
+    except ToolError as error:
+        settled, link = Settled(settled_ms=None, settle_note=f"The action ran. {error}"), None
+    call.report(settled)
+    return link
 
 
 async def _until_quiet(
@@ -97,6 +117,15 @@ async def _until_quiet(
             counts = {"settled_ms": seen["settledMs"], "mutations": seen["mutations"]}
             return Settled(**counts, settled=pause_ms <= 0, settle_note=note), seen["opens"]
     return await _after_leaving(page, call, document, left_ms()), None
+
+
+def _arrived() -> Settled:
+    return Settled(settled_ms=None, navigated=True, settle_note="A new page has loaded.")
+
+
+def _has_loaded_another(page: Page, document: str) -> bool:
+    last = page.last
+    return last is not None and last.document != document and last.ready == "complete"
 
 
 def _has_left(page: Page, document: str) -> bool:
@@ -128,7 +157,7 @@ async def _after_leaving(page: Page, call: Call, document: str, patience_ms: flo
     async for _ in call.polls(patience_ms):
         sight = await look(page)
         if sight.loaded and sight.document != document:
-            return Settled(settled_ms=None, navigated=True, settle_note="A new page has loaded.")
+            return _arrived()
         if sight.loaded:
             note = "Something loaded, such as a frame or a download, and the page stayed."
             return Settled(settled_ms=None, settle_note=note)

@@ -13,7 +13,7 @@ from arc_core.errors import ToolError
 from arc_server.arguments import Arguments, OnTab
 from arc_server.browser import Browser, TabNotFound
 from arc_server.call import Call
-from arc_server.clock import Clock
+from arc_server.clock import LONGEST_PAUSE, Clock
 from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.vetting import Vetting
 from arc_server.page.page import Doorkeeper, Page, Runner
@@ -101,6 +101,7 @@ class _Running:
         self._pipeline = pipeline
         self._tool = tool
         self._progress = progress
+        self._done = 0.0
         self._deadline = deadline
         self._page: Page | None = None
         self._destination: str | None = None
@@ -209,7 +210,8 @@ class _Running:
             chosen, pipeline.browser, pipeline.clock, memory, vetting, pipeline.run, pipeline.doors
         )
         # The reply is about the first: a click may go on to look at a tab that it opened.
-        self._page = self._page or page
+        # That of a batch is about its steps' tabs.
+        self._page = None if traits.runs_steps else self._page or page
         self._require_unleased(chosen)
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(
@@ -242,10 +244,12 @@ class _Running:
         if not self._tool.traits.read_only:
             self._pipeline.ownership.leases.require_free(tab_id)
 
-    async def polls(self, timeout_ms: float) -> AsyncIterator[int]:
+    async def polls(
+        self, timeout_ms: float, longest_pause: float = LONGEST_PAUSE
+    ) -> AsyncIterator[int]:
         seconds = min(timeout_ms / 1000, self.seconds_left - _WRAP_UP_SECONDS)
         told = 0
-        async for elapsed in self._pipeline.clock.polls(seconds):
+        async for elapsed in self._pipeline.clock.polls(seconds, longest_pause):
             waited = round(elapsed * 1000)
             if waited - told >= _PROGRESS_EVERY_MS:
                 told = waited
@@ -253,7 +257,10 @@ class _Running:
             yield waited
 
     async def progress(self, done: float, total: float) -> None:
-        await self._progress(done, total)
+        # Progress may only go up, and one call may wait twice.
+        if done > self._done:
+            self._done = done
+            await self._progress(done, total)
 
     def report(self, keys: Result) -> None:
         self._reported |= keys.model_dump()

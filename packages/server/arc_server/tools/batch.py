@@ -1,12 +1,15 @@
 """Several tools in one call."""
 
 from collections import Counter
+from contextlib import AsyncExitStack
 from typing import Any
 
 from arc_core import wire
 from arc_core.errors import InvalidArguments, ToolError
-from arc_server.arguments import Arguments, OnTab
+from arc_core.tabs import Tab
+from arc_server.arguments import Arguments
 from arc_server.call import Call
+from arc_server.page.observing import Observation, Observing
 from arc_server.pipeline.reply import Reply
 from arc_server.results import Result
 from arc_server.tool import Effect, Family, tool
@@ -21,7 +24,7 @@ class Step(Arguments):
     args: dict[str, Any] | None = None
 
 
-class Batch(OnTab):
+class Batch(Observing):
     """Run tools in order in one call, stopping at the first failure. tab_id is each step's
     default."""
 
@@ -48,6 +51,8 @@ async def batch(args: Batch, call: Call) -> Ran:
     total = len(args.steps)
     if total > _MOST_STEPS:
         raise InvalidArguments(f"Invalid arguments for batch. steps: at most {_MOST_STEPS}.")
+    observation = Observation(args, call)
+    await _look_before(args, call, observation)
     rows: list[dict[str, Any]] = []
     size, cut_short = 0, None
     for index, step in enumerate(args.steps):
@@ -63,6 +68,7 @@ async def batch(args: Batch, call: Call) -> Ran:
         if not (row["ok"] or args.continue_on_error):
             break
     note = cut_short and f"{cut_short}, so the steps from {len(rows)} on did not run."
+    last_tab = next((row["tab"]["id"] for row in reversed(rows) if row.get("tab")), args.tab_id)
     tab = _hoist_tab(rows)
     truncated = True if cut_short else None
     ran = Ran(ran=len(rows), total=total, results=rows, truncated=truncated, note=note, tab=tab)
@@ -70,7 +76,32 @@ async def batch(args: Batch, call: Call) -> Ran:
     if failed or note:
         call.report(ran)
         raise BatchIncomplete(f"Failed: step {', '.join(failed)}." if failed else str(note))
+    now = await _look_after(last_tab, call, observation) if args.looks_after else None
+    if tab and now and now.id == tab["id"]:
+        return ran.model_copy(update={"tab": tab | {"title": now.title, "url": now.url}})
     return ran
+
+
+async def _look_after(tab_id: str | None, call: Call, observation: Observation) -> Tab | None:
+    try:
+        async with call.page(tab_id) as page:
+            await observation.after(page)
+            return page.tab
+    except ToolError as error:
+        observation.fail(error)
+        return None
+
+
+async def _look_before(args: Batch, call: Call, observation: Observation) -> None:
+    if args.wait_for is None and args.observe != "diff":
+        return
+    async with AsyncExitStack() as stack:
+        try:
+            page = await stack.enter_async_context(call.page(args.tab_id))
+        except ToolError:
+            # A step may be about to open the tab.
+            return
+        await observation.before(page)
 
 
 async def _run(step: Step, whole: Batch, call: Call) -> dict[str, Any]:

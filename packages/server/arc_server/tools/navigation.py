@@ -7,11 +7,13 @@ from pydantic import Field
 from arc_core import urls
 from arc_core.errors import InvalidArguments, ToolError
 from arc_server.arguments import OnTab, Text, TimeoutMs
-from arc_server.browser import Browser, NoAnswer, OpenRequest, TabLoading
+from arc_server.browser import Browser, NoAnswer, OpenRequest
 from arc_server.call import Call, WaitTimedOut
-from arc_server.page.loading import Sight, arrival, look, point_of_departure
+from arc_server.page.loading import Sight, look
+from arc_server.page.observing import NotObserved
 from arc_server.page.page import Page
 from arc_server.page.script import PING
+from arc_server.page.trip import Navigating, Trip
 from arc_server.results import Result
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Effect, Family, tool
@@ -25,23 +27,6 @@ class DidNotNavigate(ToolError):
 
     def __init__(self, cause: str, remedy: str, **details: object) -> None:
         super().__init__(cause, remedy=remedy, note=cause, **details)
-
-
-class Navigating(OnTab):
-    wait_until_loaded: bool = True
-    timeout_ms: TimeoutMs = 15000
-
-
-class Load(Result):
-    loaded: bool
-    ready: str
-    note: str | None = None
-
-
-def _report_load(call: Call, args: Navigating, sight: Sight) -> None:
-    if args.wait_until_loaded:
-        note = None if sight.loaded else f"{TabLoading().cause} {TabLoading.remedy}"
-        call.report(Load(loaded=sight.loaded, ready=sight.ready, note=note))
 
 
 class OpenUrl(Navigating):
@@ -73,56 +58,56 @@ class OpenedOutOfReach(UrlOpened):
 )
 async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: Call) -> UrlOpened:
     url = urls.absolute(args.url)
+    trip = Trip(args, call)
     if not args.new_tab:
         if args.space or args.little_arc:
             raise InvalidArguments(
                 "Invalid arguments for open_url. space and little_arc need new_tab to be true."
             )
         async with call.page(args.tab_id) as page:
-            await _load_in_place(page, call, args, url)
+            await _load_in_place(page, trip, url, activate=args.activate)
         return UrlOpened(action="navigated existing tab")
     if args.space and args.little_arc:
         raise InvalidArguments("Invalid arguments for open_url. A Little Arc is in no space.")
     opened = await browser.open_tab(OpenRequest(url, args.space, args.little_arc, args.activate))
     call.report(opened.report)
     if opened.tab is None:
+        trip.observation.fail(NotObserved("A Little Arc is out of reach.", remedy=""))
         return OpenedOutOfReach(action="opened in Little Arc", url=url, tab=None)
     await ownership.adopt(opened.tab.id)
     async with call.page(opened.tab.id) as page:
         page.tab = opened.tab
-        if args.wait_until_loaded:
-            _report_load(call, args, await _first_load(page, call, url, args.timeout_ms))
+        if args.until != "left":
+            await trip.arrive(page, _first_load(page, call, url, args))
     return UrlOpened(action="opened new tab")
 
 
-async def _first_load(page: Page, call: Call, url: str, timeout_ms: float) -> Sight:
+async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> Sight:
     sight = Sight("loading")
-    async for _ in call.polls(timeout_ms):
+    async for _ in call.polls(args.timeout_ms):
         sight = await look(page)
         # A new tab first holds an empty page, or the browser's new-tab page.
         if (sight.url == _BLANK != url) or (sight.document is None and not urls.is_internal(url)):
             sight = Sight("loading")
-        if sight.loaded:
+        if sight.reached(args.until):
             return sight
     await page.refresh()
     return sight
 
 
-async def _load_in_place(page: Page, call: Call, args: OpenUrl, url: str) -> None:
-    start = await point_of_departure(page)
+async def _load_in_place(page: Page, trip: Trip, url: str, *, activate: bool) -> None:
+    start = await trip.depart(page)
     await page.browser.navigate(page.id, url)
-    if args.activate:
+    if activate:
         await page.browser.select_tab(page.id, activate=True)
     if url == start.url and ("#" in url or start.document is None):
         # Nothing will tell the tab after from the tab before.
         start = Sight("loading", url="")
-    sight = await arrival(page, call, start, args.timeout_ms, until_loaded=args.wait_until_loaded)
-    if sight is None:
+    if not await trip.arrive(page, trip.away_from(page, start)):
         raise DidNotNavigate(
             "The tab still shows the same page.",
             "The URL may be a download or a script, or the page may have asked to stay.",
         )
-    _report_load(call, args, sight)
 
 
 class Moved(Result):
@@ -139,23 +124,26 @@ def _moved(page: Page, action: str, start: Sight, history_length: int | None = N
 
 
 async def _traverse(page: Page, call: Call, args: Navigating, delta: int, action: str) -> Moved:
+    trip = Trip(args, call)
+    await trip.observation.before(page)
     before = await page.send(PING)
     start = Sight(before.ready, before.tab.url, before.document)
-    length = sight = None
+    length = None
     # A page that comes back from the browser's cache can replace this one before it has answered.
     with suppress(NoAnswer):
         length = await page.change("traverse", {"delta": delta})
-    if length != 1:
-        wait = args.wait_until_loaded
-        sight = await arrival(page, call, start, args.timeout_ms, until_loaded=wait)
-    # A load that has not begun is only the page's own guess that it is leaving.
-    if sight is None or not (sight.url or await page.browser.is_loading(page.id)):
+
+    async def way() -> Sight | None:
+        sight = await trip.away_from(page, start)
+        # A load that has not begun is only the page's own guess that it is leaving.
+        return sight if sight and (sight.url or await page.browser.is_loading(page.id)) else None
+
+    if length == 1 or not await trip.arrive(page, way()):
         raise DidNotNavigate(
             "The tab did not move.",
             "Its history has no entry in that direction; open_url goes to a known address.",
             **{"action": action, "from": start.url, "historyLength": length},
         )
-    _report_load(call, args, sight)
     return _moved(page, action, start, length)
 
 
@@ -183,17 +171,16 @@ class ReloadTab(Navigating):
 
 @tool("Reload Tab", Family.NAVIGATION, Effect.CHANGES_PAGE, idempotent=True)
 async def reload_tab(args: ReloadTab, page: Page, call: Call) -> Moved:
-    start = await point_of_departure(page)
+    trip = Trip(args, call)
+    start = await trip.depart(page)
     await page.browser.reload(page.id)
     left = start if start.document else Sight("loading", url="")
-    sight = await arrival(page, call, left, args.timeout_ms, until_loaded=args.wait_until_loaded)
-    if sight is None:
+    if not await trip.arrive(page, trip.away_from(page, left)):
         raise DidNotNavigate(
             "The page was not reloaded.",
             "It may have asked to stay, or to send a form again.",
             **{"action": "reloaded", "from": start.url},
         )
-    _report_load(call, args, sight)
     return _moved(page, "reloaded", start)
 
 

@@ -1,0 +1,63 @@
+import asyncio
+
+from aiohttp import web
+
+SPIN = "<style>@keyframes a { to { transform: rotate(360deg) } } i { padding: 9px }</style>"
+SIGNS = {
+    "<div aria-busy=true></div>": "aria-busy",
+    "<progress></progress>": "a progress bar",
+    "<div role=progressbar>...</div>": "a progress bar",
+    "<i class='btn spinner-border'></i>": "a spinner",
+    "<i style='display: block; animation: a 1s infinite'></i>": "a spinner",
+    "<p>Loading…</p>": "a line that says so",
+    "<p>Loading a cart takes two people.</p>": None,
+    "<progress value=0.4></progress><i class=spinner hidden></i><i class=uploader></i>": None,
+}
+
+
+async def test_a_wait_for_stillness_knows_the_signs_of_work(arc):
+    tab = await arc.open(f"{SPIN}<main></main><aside aria-busy=true>Chat</aside>")
+
+    for markup, sign in SIGNS.items():
+        await tab.evaluate(f"document.querySelector('main').innerHTML = `{markup}`")
+        late = await tab.fails("wait_for", still_ms=0, scope="main", timeout_ms=0)
+        assert (late.get("busy"), late["pending"]) == (sign, "busy" if sign else "no_change")
+
+
+async def test_a_wait_for_stillness_ends_when_the_work_does(arc):
+    tab = await arc.open("<p aria-busy=true>Searching</p>")
+    finished = []
+
+    async def finish(done, total, message):
+        finished.append(await tab.evaluate("document.body.innerHTML = 'Three pears'"))
+
+    arguments = {"tab_id": tab.id, "still_ms": 50, "timeout_ms": 30000}
+    result = await arc.client.call_tool("wait_for", arguments, progress_callback=finish)
+
+    assert finished and '"met":"still_ms"' in result.content[0].text
+
+
+async def test_a_page_is_observed_once_it_has_drawn_and_need_not_have_loaded(arc):
+    async def slowly(request):
+        await asyncio.sleep(0.1)
+        return web.Response(text="Drawn")
+
+    shell = f"""<body><script>
+    fetch("{arc.site.route(slowly)}").then((r) => r.text()).then((t) => document.body.append(t))
+    </script>"""
+
+    drawn = await arc.open(shell, observe="page")
+    early = await arc.open("<h1>Early</h1><img src=/hang>", wait_for="h1", timeout_ms=30000)
+
+    assert drawn.opened.after["markdown"] == "Drawn"
+    assert early.opened.after["met"] and not early.opened["loaded"] and "note" not in early.opened
+
+
+async def test_a_failed_observation_does_not_hide_the_action(arc):
+    tab = await arc.open("<button onclick='alert(1)'>Warn</button>")
+
+    reply = await tab.call("trusted_click", selector="button", observe="page", settle_ms=0)
+
+    assert reply["clicked"]["text"] == "Warn" and reply["dialog"]
+    assert reply.after["code"] and reply.after["error"].startswith("The action ran")
+    await tab.call("handle_dialog", action="accept")
