@@ -96,10 +96,13 @@ class Mac:
     def _describe_desktop(self) -> dict[str, object]:
         desktop = self.browser.desktop
         running = {process.name: process for process in self._system_events.processes}
+        front = running.get(desktop.front_app, running["Finder"])
+        covered = "browser-window-on-top" in self._quirks
         return {
             "screens": desktop.screens(),
             "screensFollow": "screens-never-freeze" in self._quirks,
-            "front": asdict(running.get(desktop.front_app, running["Finder"])),
+            "front": asdict(front),
+            "top": asdict(running.get(self.browser.identity.name, front) if covered else front),
             "idle": desktop.idle_seconds,
             "trusted": self._system_events.trusted,
         }

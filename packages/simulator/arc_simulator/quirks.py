@@ -48,6 +48,7 @@ QUIRKS = MappingProxyType(
         "minimize-setter-ignored": "setting it does nothing",
         "focus-setter-fails": "setting AXMain fails",
         "focus-setter-ignored": "setting it does nothing",
+        "browser-window-on-top": "the top window is the browser's, whatever is in front",
         "front-app-sticks": "setting a process's frontmost does nothing",
         "screens-never-freeze": "NSScreen follows changes without a run loop",
         "devtools-silent": "nothing listens on the DevTools port",

@@ -19,9 +19,11 @@ def shown(simulator):
     return window.space.title, window.active_tab and window.active_tab.id
 
 
-@pytest.mark.parametrize("app", ["Mail", "Arc"])
-async def test_the_users_window_and_application_come_back(simulator, agent, app):
-    simulator.quirks.add("creating-activates")
+@pytest.mark.parametrize(
+    ("app", "quirks"), [("Mail", ()), ("Arc", ()), ("Finder", ("browser-window-on-top",))]
+)
+async def test_the_users_window_and_application_come_back(simulator, agent, app, quirks):
+    simulator.quirks.update(quirks, ["creating-activates"])
     await simulator.user.open_window()
     await simulator.user.switch_to(app)
     before = in_front(simulator)

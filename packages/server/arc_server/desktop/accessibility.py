@@ -74,8 +74,11 @@ class Accessibility:
         """Whether it is so afterwards."""
         return bool(await self._of_windows("minimizeWindow", window=window, minimized=minimized))
 
+    async def front_app(self) -> int:
+        """Its pid. Needs Automation for System Events, but not Accessibility."""
+        return int(await self._send("frontApp"))
+
     async def bring_to_front(self, pid: int) -> bool:
-        """Needs Automation for System Events, but not Accessibility."""
         return bool(await self._send("bringToFront", pid=pid))
 
     async def _of_windows(self, op: str, **args: object) -> Any:

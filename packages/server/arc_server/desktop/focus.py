@@ -43,7 +43,7 @@ class Focus:
     @asynccontextmanager
     async def kept(self, *, window: bool = True) -> AsyncIterator[Keeping]:
         """Puts back at once, even if the user has begun to type: their keys are going astray."""
-        keeping = Keeping(await self._app.ask("frontApp"))
+        keeping = Keeping(await self._front_app())
         if window:
             await self.note_window(keeping)
         try:
@@ -57,6 +57,14 @@ class Focus:
             keeping.window = await self._accessibility.focused()
         except DesktopFailed:
             keeping.window_unknown = True
+
+    async def _front_app(self) -> int | None:
+        """The top window is only a stand-in: the front application may have none, as Finder."""
+        try:
+            return await self._accessibility.front_app()
+        except DesktopFailed:
+            owner: int | None = await self._app.ask("topWindowOwner")
+            return owner
 
     async def _put_back(self, keeping: Keeping) -> None:
         for what, step in (("window", self._window_back), ("application", self._app_back)):
@@ -79,10 +87,11 @@ class Focus:
         return await self._accessibility.focus(keeping.window)
 
     async def _app_back(self, keeping: Keeping) -> bool:
-        if keeping.app is None or await self._app.ask("frontApp") == keeping.app:
+        if keeping.app is None or await self._app.ask("topWindowOwner") == keeping.app:
             return True
         # Any other application in front is the user's own choice.
-        if not (await self._app.ask("about"))["frontmost"]:
+        in_front = (await self._app.ask("about"))["frontmost"]
+        if not in_front or await self._front_app() == keeping.app:
             return True
         keeping.displaced = True
         return await self._accessibility.bring_to_front(keeping.app)

@@ -66,7 +66,7 @@ const coreGraphics = {
   kCGWindowListOptionOnScreenOnly: 1,
   kCGWindowListExcludeDesktopElements: 16,
   CGWindowListCopyWindowInfo() {
-    const { name, pid } = desktop().front;
+    const { name, pid } = desktop().top;
     const windows = [
       { kCGWindowLayer: 24, kCGWindowOwnerName: "Window Server", kCGWindowOwnerPID: 6000100 },
       { kCGWindowLayer: 0, kCGWindowOwnerName: name, kCGWindowOwnerPID: pid },

@@ -72,8 +72,11 @@ Object.assign(lib.ops, {
       return Number($.CGEventSourceSecondsSinceLastEventType(HID_STATE, ANY_INPUT));
     }),
 
-  // The pid that owns the top ordinary window. NSWorkspace's answer would freeze in this loop.
+  // NSWorkspace's answer would freeze in this loop.
   frontApp: () =>
+    Number(Application("System Events").processes.whose({ frontmost: true })[0].unixId()),
+
+  topWindowOwner: () =>
     bridged(() => {
       ObjC.import("CoreGraphics");
       const listed = $.CGWindowListCopyWindowInfo(ON_SCREEN_BUT_NOT_DESKTOP, 0);
