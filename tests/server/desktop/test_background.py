@@ -2,11 +2,21 @@
 
 import asyncio
 
+import pytest
+
 COUNT = "document.body.dataset.n = Number(document.body.dataset.n ?? 0) + 1"
 
 
-async def test_own_tabs_are_selected_for_each_call_and_the_users_never(simulator, serving, site):
+@pytest.fixture
+def hanging(simulator, monkeypatch):
+    """A probe that hangs here hangs for good, so it need not be waited for as long."""
     simulator.quirks.add("background-execute-hangs")
+    monkeypatch.setattr("arc_server.apple_events.background._PROBE_SECONDS", 0.4)
+    monkeypatch.setattr("arc_server.apple_events.background._RESCUE_AFTER_SECONDS", 0.4)
+
+
+@pytest.mark.usefixtures("hanging")
+async def test_own_tabs_are_selected_for_each_call_and_the_users_never(simulator, serving, site):
     hidden = await simulator.user.open_tab(site.page("<p>Hidden"))
     await simulator.user.open_tab(site.page("<p>Shown"))
     async with serving(idle_wait_ms=0) as agent, serving(idle_wait_ms=0) as other:
@@ -31,8 +41,8 @@ async def test_own_tabs_are_selected_for_each_call_and_the_users_never(simulator
     assert simulator.user.seen == []
 
 
+@pytest.mark.usefixtures("hanging")
 async def test_in_space_mode_the_users_tab_comes_back_after_each_call(simulator, serving):
-    simulator.quirks.add("background-execute-hangs")
     theirs = await simulator.user.open_tab("arc://one")
     async with serving(window="space") as agent:
         assert await (await agent.open("<p>Ours")).text() == "Ours"
@@ -40,15 +50,15 @@ async def test_in_space_mode_the_users_tab_comes_back_after_each_call(simulator,
     assert simulator.user.window.active_tab.id == theirs
 
 
-async def test_a_read_recovers_when_the_user_selects_another_tab_in_the_agent_window(
+@pytest.mark.usefixtures("hanging")
+async def test_an_action_runs_once_when_the_user_selects_another_tab_in_the_agent_window(
     simulator, agent
 ):
-    simulator.quirks.add("background-execute-hangs")
     first, last = await agent.open("<title>First</title>"), await agent.open("<title>Last</title>")
     browser = simulator.browser
     browser.select(browser.window(last.opened["agentWindow"]["id"]), browser.tabs[first.id])
 
-    assert (await last.call("wait_for_load"))["tab"]["title"] == "Last"
+    assert await last.evaluate(COUNT) == 1
 
 
 async def test_where_background_tabs_answer_none_is_selected(simulator, agent):

@@ -42,6 +42,10 @@ class Lost(Exception):
     """No reply will come, and nobody knows whether the call ran."""
 
 
+class Unheard(Lost):
+    """The document that it was meant for has since answered that it never saw the call."""
+
+
 @dataclass
 class _Condition:
     """What is known of one tab's page."""
@@ -99,15 +103,21 @@ class Pages:
         if call.op == script.PING.op:
             return await self._probe_until_answered(tab_id, call, patient_until)
         condition = self._condition(tab_id)
+        call_id, second_try = script.new_call_id(), False
         for _ in range(_MOST_SENDS):
             if not self.is_warm(tab_id):
                 await self._probe_until_answered(tab_id, script.PING, patient_until)
             try:
-                return await self._work(tab_id, call)
+                return await self._work(tab_id, call, call_id)
             except NothingRan:
                 condition.cool()
-            except (Lost, WorkerDied):
+            except (Lost, WorkerDied) as loss:
+                # Under the same id, which a document runs once, should the first yet arrive.
+                if isinstance(loss, Unheard) and not second_try:
+                    second_try = True
+                    continue
                 condition.cool()
+                call_id = script.new_call_id()
                 if call.acts:
                     await self._raise_if_scripts_are_off(tab_id)
                     raise NoAnswer(
@@ -169,17 +179,16 @@ class Pages:
                 return
         raise TabLoading
 
-    async def _work(self, tab_id: str, call: PageCall) -> PageReply:
+    async def _work(self, tab_id: str, call: PageCall, call_id: str) -> PageReply:
         """Real work gets the time that it needs, while a watch looks for a sign that it is lost."""
-        call_id = script.new_call_id()
+        document = self.last_document(tab_id)
         work = asyncio.create_task(self._execute(tab_id, call, call.timeout, call_id=call_id))
         watch = asyncio.create_task(self._until_lost(tab_id, call_id))
         try:
             await asyncio.wait([work, watch], return_when=asyncio.FIRST_COMPLETED)
             if work.done():
                 return work.result()
-            watch.result()
-            raise Lost
+            raise Unheard if watch.result() == (document or "") else Lost
         except TimeoutError:
             ran = " The action may have run; it was not sent again." if call.acts else ""
             raise NoAnswer(
@@ -191,21 +200,23 @@ class Pages:
                 if not task.cancel() and not task.cancelled():
                     task.exception()
 
-    async def _until_lost(self, tab_id: str, call_id: str) -> None:
-        """Returns if the page loads, or answers a probe without having seen the call."""
+    async def _until_lost(self, tab_id: str, call_id: str) -> str | None:
+        """Returns if the page loads, or with a document that says it has not seen the call."""
         ping = replace(script.PING, args={"seen": call_id})
-        pause = _WATCH_AFTER_SECONDS
+        pause, document = _WATCH_AFTER_SECONDS, None
         await self._clock.sleep(pause)
         while True:
             address = await self._routes.ask("addressOnceLoaded", tab_id)
             if address is None or urls.is_internal(address["url"] or ""):
                 break
             with suppress(TimeoutError, NothingRan, Lost, WorkerDied):
-                if not (await self._execute(tab_id, ping, pause, install=True)).value:
+                if not (reply := await self._execute(tab_id, ping, pause, install=True)).value:
+                    document = None if reply.leaving else reply.document
                     break
             await self._clock.sleep(_REPLY_IN_TRANSIT_SECONDS)
             pause *= 2
         await self._clock.sleep(_REPLY_IN_TRANSIT_SECONDS)
+        return document
 
     async def _raise_if_scripts_are_off(self, tab_id: str) -> None:
         with suppress(TimeoutError, NothingRan, WorkerDied):
