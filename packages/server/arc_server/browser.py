@@ -1,6 +1,6 @@
 """What tools need of a browser. Each back end implements `Browser`; no tool asks which it has."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -67,6 +67,8 @@ class OpenRequest:
     space: str | None = None
     little_arc: bool = False
     activate: bool = False
+    on_made: Callable[[str], Awaitable[None]] | None = None
+    """Is told the tab's id early by a back end that would leave it open if the call then failed."""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,12 @@
 import asyncio
 import json
+from unittest.mock import patch
 
 import pytest
 
+from arc_core.errors import InvalidArguments
+from arc_server.apple_events.stage import NotShown, Stage
+from arc_server.apple_events.window_record import WindowRecord
 from arc_simulator.model import Frame
 from tests.support.agent import eventually, start_agent
 
@@ -65,11 +69,12 @@ async def test_the_node_servers_lock_is_waited_for_and_its_window_reused(
     assert not lock.exists()
 
 
-async def test_a_damaged_record_is_set_aside_and_costs_no_second_window(agent, tmp_path):
+@pytest.mark.parametrize("damage", ['{"windowId": ', '{"windowId": 7}'])
+async def test_a_damaged_record_is_set_aside_and_costs_no_second_window(agent, tmp_path, damage):
     first = await open_blank(agent)
     record = tmp_path / "agent-window.json"
     written = json.loads(record.read_text())
-    record.write_text('{"windowId": ')
+    record.write_text(damage)
 
     assert not (await open_blank(agent))["agentWindow"]["created"]
     assert json.loads(record.read_text()) == written
@@ -77,7 +82,7 @@ async def test_a_damaged_record_is_set_aside_and_costs_no_second_window(agent, t
     assert list(written) == [
         *("windowId", "createdAt", "createdBy", "requested", "placed", "placement")
     ]
-    assert [kept.read_text() for kept in tmp_path.glob("*.damaged-*")] == ['{"windowId": ']
+    assert [kept.read_text() for kept in tmp_path.glob("*.damaged-*")] == [damage]
 
 
 async def test_an_unusable_state_directory_costs_no_second_window(serving, tmp_path):
@@ -210,6 +215,61 @@ async def test_a_call_cancelled_while_the_window_is_made_costs_no_second_one(
     await eventually(lambda: asyncio.to_thread((tmp_path / "agent-window.json").exists))
     await open_blank(agent)
     assert len(simulator.browser.open_windows) == 2
+
+
+async def test_a_window_whose_maker_died_before_recording_it_is_found(simulator, serving):
+    with patch.object(WindowRecord, "begin", side_effect=InvalidArguments("The end.")):
+        async with serving() as dying:
+            await dying.fails("open_url", url=BLANK)
+    async with serving() as agent:
+        reply = await open_blank(agent)
+
+    assert len(simulator.browser.open_windows) == 2
+    assert window_of(simulator, reply) is not simulator.user.window
+
+
+async def test_a_window_that_the_user_works_in_is_not_taken_for_an_unrecorded_one(
+    simulator, agent, tmp_path
+):
+    begun = tmp_path / "agent-window.making"
+    begun.write_text(json.dumps({"before": [simulator.user.window.id], "at": 0}))
+    browser = simulator.browser
+    tab = browser.tabs[await simulator.user.open_tab("arc://theirs")]
+    browser.select(theirs := browser.window(await simulator.user.open_window()), tab)
+
+    assert window_of(simulator, await open_blank(agent)) is not theirs
+    assert not begun.exists()
+
+
+async def test_a_tab_that_is_late_is_not_confused_with_one_that_the_user_opens(
+    simulator, agent, monkeypatch
+):
+    await open_blank(agent)
+    simulator.quirks.update(["slow-new-tab", "pushed-tab-unusable"])
+    later, theirs = simulator.browser.tasks.later, []
+
+    def user_opens_one_meanwhile(seconds, action):
+        theirs.append(simulator.browser.add_tab("arc://theirs", simulator.user.window.space).id)
+        simulator.desktop.typing = True
+        later(0.3, action)
+
+    monkeypatch.setattr("arc_server.apple_events.new_tab._SURELY_LISTED_SECONDS", 0)
+    monkeypatch.setattr(simulator.browser.tasks, "later", user_opens_one_meanwhile)
+
+    assert (await open_blank(agent))["tab"]["id"] != theirs[0]
+
+
+async def test_a_tab_is_ours_even_if_the_call_that_made_it_fails(simulator, agent):
+    with patch.object(Stage, "present", side_effect=NotShown("It is busy.")):
+        await agent.fails("open_url", url=BLANK, activate=True)
+
+    assert (await agent.call("close_own_tabs"))["closed"] == 1
+
+
+async def test_with_no_tab_to_close_the_browser_need_not_run(simulator, agent):
+    await simulator.user.quit()
+
+    assert (await agent.call("close_own_tabs", include_stale=True))["closed"] == 0
 
 
 async def test_bad_settings_fall_back_and_are_shown(serving):

@@ -115,7 +115,8 @@ class AgentWindow:
         """Finishes even if the call is cancelled, or the next would make a second window."""
 
         async def both() -> Entry:
-            return self._record.begin(await self.make(), self._requested.value)
+            window_id = await self._unrecorded() or await self.make()
+            return self._record.begin(window_id, self._requested.value)
 
         making = asyncio.create_task(both())
         try:
@@ -124,10 +125,27 @@ class AgentWindow:
             with anyio.CancelScope(shield=True):
                 await asyncio.wait([making])
 
+    async def _unrecorded(self) -> str | None:
+        """The window that an earlier attempt made, if it can be told from the user's."""
+        if (attempt := self._record.attempt()) is None:
+            return None
+        now: set[str] = set()
+        async for _ in self._clock.polls(max(0, _SHOWS_UP_SECONDS - attempt.age)):
+            if (now := set(await self._app.ask("windowIds"))) - attempt.before:
+                break
+        # After a restart the user's own window may have a new id.
+        if len(new := now - attempt.before) != 1 or now.isdisjoint(attempt.before):
+            return None
+        exists = (await self._presence(window_id := new.pop()))[0]
+        unused = exists and not await self._app.ask("activeTabId", windowId=window_id)
+        return window_id if unused else None
+
     async def make(self) -> str:
         """A window that a script made cannot be closed by one, so this is the last resort."""
         # Twice: a window that one listing missed would later pass for the new one.
         before = {*await self._app.ask("windowIds"), *await self._app.ask("windowIds")}
+        if self.dedicated:
+            self._record.note_attempt(before)
         await self._app.tell("makeWindow")
         async for _ in self._clock.polls(_SHOWS_UP_SECONDS):
             for window_id in await self._app.ask("windowIds"):

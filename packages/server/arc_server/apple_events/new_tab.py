@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from arc_core.errors import ToolError
-from arc_server.apple_events.application import Application
-from arc_server.clock import Clock
+from arc_server.apple_events.stage import Stage
 
 _SHOWS_UP_SECONDS = 6.0
 # By then our tab is listed, so one that fits by elimination cannot be an earlier one of the user's.
@@ -17,8 +16,7 @@ class TabNotOpened(ToolError):
 
 
 async def push_tab(
-    app: Application,
-    clock: Clock,
+    stage: Stage,
     url: str,
     window_id: str,
     space_id: str | None = None,
@@ -26,12 +24,14 @@ async def push_tab(
     window_is_ours: bool,
 ) -> str:
     """The new tab's id. A wrong one would make the user's tab ours to close, so it may raise."""
+    app = stage.app
     pushed = await app.tell("pushTab", windowId=window_id, spaceId=space_id, url=url)
     before = set(pushed["before"])
     if pushed["pushedId"] and pushed["pushedId"] not in before:
         return str(pushed["pushedId"])
     shown: set[str] = set()
-    async for waited in clock.polls(_SHOWS_UP_SECONDS):
+    unattended = True
+    async for waited in stage.clock.polls(_SHOWS_UP_SECONDS):
         now = await app.ask("tabsBesides", windowId=window_id, known=pushed["before"])
         new: Mapping[str, str | None] = now["urls"]
         if window_is_ours:
@@ -42,7 +42,10 @@ async def push_tab(
         if not window_is_ours:
             clues.append(same_url)
         if waited >= _SURELY_LISTED_SECONDS:
-            clues += [same_url, shown & new.keys(), set(new)]
+            clues += [same_url, shown & new.keys()]
+            # The only new tab may still be the user's, if they have touched the Mac meanwhile.
+            if unattended := unattended and await stage.gate.is_clear():
+                clues.append(set(new))
         for candidates in clues:
             if len(candidates) == 1:
                 return candidates.pop()

@@ -125,10 +125,10 @@ class Opener:
             tab_id = await self._push_to_space(window.id, space, first_url, stay=request.activate)
         else:
             space_id = space.id if space else None
-            tab_id = await push_tab(
-                self._app, self._clock, first_url, window.id, space_id, window_is_ours=ours
-            )
+            tab_id = await push_tab(stage, first_url, window.id, space_id, window_is_ours=ours)
         stage.routes.opened_in(tab_id, window.id)
+        if request.on_made:
+            await request.on_made(tab_id)
         stage.record.note_selected(tab_id if ours and not space else None)
         if window.minimized and not request.activate:
             await self._keep_minimized(window.id, tab_id, first_url)
@@ -148,10 +148,8 @@ class Opener:
         try:
             await stage.focus_space(window_id, space.id)
         except NotShown:
-            return await push_tab(
-                self._app, self._clock, url, window_id, space.id, window_is_ours=False
-            )
-        tab_id = await push_tab(self._app, self._clock, url, window_id, window_is_ours=True)
+            return await push_tab(stage, url, window_id, space.id, window_is_ours=False)
+        tab_id = await push_tab(stage, url, window_id, window_is_ours=True)
         # Or later tabs would land here too, perhaps under another profile.
         if before and before != space.id and not stay:
             with suppress(NotShown):

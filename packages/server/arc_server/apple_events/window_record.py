@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+import time
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -41,12 +42,22 @@ class Entry:
         return label if isinstance(label, str) else None
 
 
+@dataclass(frozen=True)
+class Attempt:
+    """A window was asked for, and its server ended before recording it."""
+
+    before: frozenset[str]
+    """The ids of the windows that there were."""
+    age: float
+
+
 class WindowRecord:
     """A file that is lost, damaged or unwritable fails no call: the last entry is remembered."""
 
     def __init__(self, settings: ServerSettings, clock: Clock, folder: Path | None = None) -> None:
         self.file = (folder or settings.state_dir) / "agent-window.json"
-        # No label's file can have this name, since those end in .json.
+        # No label's file can have these names, since those end in .json.
+        self._attempt_file = self.file.with_suffix(".making")
         self._selection_file = self.file.with_suffix(".selected")
         self._label = settings.label
         self._clock = clock
@@ -72,6 +83,15 @@ class WindowRecord:
             self._remembered = self._on_disk() or self._remembered
         return self._remembered
 
+    def note_attempt(self, before: Collection[str]) -> None:
+        _written(self._attempt_file, {"version": 1, "before": sorted(before), "at": time.time()})
+
+    def attempt(self) -> Attempt | None:
+        match read_json(self._attempt_file):
+            case {"before": list(before), "at": int(at) | float(at)}:
+                return Attempt(frozenset(map(str, before)), abs(time.time() - at))
+        return None
+
     def begin(self, window_id: str, requested: Placement) -> Entry:
         keys = {
             "windowId": window_id,
@@ -80,14 +100,18 @@ class WindowRecord:
             "requested": requested,
             "placed": False,
         }
-        return self.keep(Entry(keys))
+        entry = self.keep(Entry(keys))
+        with suppress(OSError):
+            self._attempt_file.unlink()
+        return entry
 
     def note_placed(self, entry: Entry, placement: Placement) -> Entry:
         return self.keep(Entry({**entry.keys, "placed": True, "placement": placement}))
 
     def keep(self, entry: Entry) -> Entry:
         self._remembered = entry
-        self._unsaved = entry != self._on_disk() and not _written(self.file, entry.keys)
+        needs = {"windowId": str}
+        self._unsaved = entry != self._on_disk() and not _written(self.file, entry.keys, needs)
         return entry
 
     def last_selected(self) -> object:
@@ -103,9 +127,9 @@ class WindowRecord:
         return Entry(keys) if window_id and isinstance(window_id, str) else None
 
 
-def _written(path: Path, value: object) -> bool:
+def _written(path: Path, value: object, needs: Mapping[str, type] | None = None) -> bool:
     try:
-        write_json(path, value)
+        write_json(path, value, needs)
     except OSError as error:
         log.warning("%s could not be written: %s", path, error.strerror)
         return False

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from arc_server.browser import Browser, BrowserUnavailable
@@ -68,9 +69,11 @@ class PortSource:
         tab_id = await create_blank(browser, newWindow=True, windowState="minimized")
         window_id = await window_of(browser, tab_id) or ""
         lock = self._record.with_suffix(".lock")
-        async with file_lock(lock, self._clock, stale_after=5, retry=0.01):
-            windows = [*self.agent_windows(), window_id][-_MOST_WINDOWS_RECORDED:]
-            write_json(self._record, {"version": 1, "windows": windows})
+        # Unrecorded, the window is only listed among the user's.
+        with suppress(OSError):
+            async with file_lock(lock, self._clock, stale_after=5, retry=0.01):
+                windows = [*self.agent_windows(), window_id][-_MOST_WINDOWS_RECORDED:]
+                write_json(self._record, {"version": 1, "windows": windows}, {"windows": list})
         return NewTab(tab_id, AgentWindow(id=window_id, created=True, placement="minimized"))
 
     def agent_windows(self) -> Collection[str]:

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -42,11 +43,16 @@ def read_json(path: Path) -> dict[str, Any] | None:
         return None
 
 
-def write_json(path: Path, value: object) -> None:
-    """Replace the file in one step, so that a reader never sees half of it. Hold its lock."""
+def write_json(path: Path, value: object, needs: Mapping[str, type] | None = None) -> None:
+    """Replace the file in one step, so that a reader never sees half of it. Hold its lock.
+
+    `needs` gives the keys, with their types, without which the old file counts as damaged.
+    """
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        load_json(path)
+        old = load_json(path)
+        if old and not all(isinstance(old.get(key), kind) for key, kind in (needs or {}).items()):
+            raise DamagedFile(path)
     except DamagedFile:
         set_aside(path)
     _sweep_drafts(path)

@@ -83,7 +83,8 @@ class Ownership:
         """Record a tab that this process has just opened, and make it the current one."""
         if tab_id not in self._owned:
             self._owned.append(tab_id)
-        await self.switched_to(tab_id)
+        if not tab_id == self.current == self._own_current:
+            await self.switched_to(tab_id)
 
     async def switched_to(self, tab_id: str) -> None:
         if tab_id in self._owned:

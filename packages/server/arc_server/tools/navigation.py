@@ -69,7 +69,8 @@ async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: 
         return UrlOpened(action="navigated existing tab")
     if args.space and args.little_arc:
         raise InvalidArguments("Invalid arguments for open_url. A Little Arc is in no space.")
-    opened = await browser.open_tab(OpenRequest(url, args.space, args.little_arc, args.activate))
+    request = OpenRequest(url, args.space, args.little_arc, args.activate, ownership.adopt)
+    opened = await browser.open_tab(request)
     call.report(opened.report)
     if opened.tab is None:
         trip.observation.fail(NotObserved("A Little Arc is out of reach.", remedy=""))

@@ -46,7 +46,8 @@ async def close_own_tabs(
 ) -> OwnTabsClosed:
     # Noted before the listing: a tab that is opened meanwhile would look as if it had vanished.
     owned, stale = ownership.owned, await ownership.stale()
-    listed = {tab.id: tab for window in await browser.windows() for tab in window.tabs}
+    windows = await browser.windows() if owned or stale else []
+    listed = {tab.id: tab for window in windows for tab in window.tabs}
     await ownership.forget({*owned, *stale} - listed.keys())
     wanted = [*owned, *(sorted(stale) if args.include_stale else ())]
     closed: list[ClosedTab] = []
