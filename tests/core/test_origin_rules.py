@@ -22,6 +22,7 @@ def forbids(rules, url):
         ("bank.test", "blob:https://bank.test/1234"),
         ("bank.test", "view-source:https://bank.test/"),
         ("bank.test", "filesystem:https://bank.test/temporary/a"),
+        ("bank.test", "zoommtg://BANK.test/join"),
         ("bank.test.", "https://bank.test/"),
         ("bücher.test", "https://xn--bcher-kva.test/"),
         ("*.bank.test", "https://a.b.bank.test/"),
@@ -55,7 +56,6 @@ def test_a_rule_matches_its_origin_however_either_is_spelt(rules, url):
         ("*.bank.test", "https://mybank.test/"),
         ("localhost:3000", "http://localhost:3001/"),
         ("https://bank.test", "http://bank.test/"),
-        ("bank.test", "zoommtg://bank.test/join"),
         ("", "https://bank.test/"),
     ],
 )
@@ -109,3 +109,7 @@ def test_any_text_gives_rules_that_parse_again_or_a_clear_error(text):
         assert "rule" in str(error) or repr(text.strip()[:1])[1:-1] in str(error)
     else:
         assert parse_rules(",".join(rule.text for rule in rules)) == rules
+
+
+def test_an_allowed_host_does_not_allow_a_link_that_starts_another_application():
+    assert not parse_rules("bank.test")[0].matches(address_of("zoommtg://bank.test/join"))

@@ -1,7 +1,7 @@
 """Lists of origins, as a user writes them, and what they match."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arc_core.addresses import DEFAULT_PORTS, Address, canonical_host
 from arc_core.urls import is_internal
@@ -35,8 +35,9 @@ class Rule:
         return self.host in (None, address.host)
 
     def forbids(self, address: Address) -> bool:
-        """As a block rule, `blob:` also stops a blob of any site. As an allow rule it must not."""
-        return self.matches(address) or (self.host is None and self.scheme in address.wrappers)
+        """Wider than an allow rule: `blob:` stops any site's blobs, and a bare host any scheme."""
+        rule = self if self.scheme else replace(self, scheme=address.scheme)
+        return rule.matches(address) or (self.host is None and self.scheme in address.wrappers)
 
 
 def parse_rules(text: str) -> tuple[Rule, ...]:

@@ -33,6 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         argv = _apply_flags(sys.argv[1:] if argv is None else argv)
         first = _SHORT.get(argv[0], argv[0]) if argv else ""
         module, rest = (COMMANDS[first][0], argv[1:]) if first in COMMANDS else ("serve", argv)
+        if first in COMMANDS and first.startswith("--"):
+            _check_guardrails()
         status: int = importlib.import_module(f"arc_server.commands.{module}").main(rest)
     except ConfigurationError as error:
         print(f"arc-control-server: {error}", file=sys.stderr)
@@ -40,6 +42,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _check_guardrails() -> None:
+    """So that `--version` tries a configuration out, as it does with arc-control-mcp."""
+    from arc_server.guardrails.audit_log import AuditLog
+    from arc_server.guardrails.settings import GuardrailSettings
+
+    if audit_log := GuardrailSettings.load().audit_log:
+        AuditLog(audit_log)
 
 
 def _apply_flags(argv: Sequence[str]) -> list[str]:

@@ -1,10 +1,8 @@
 """`localhost` stands for the forbidden site, and 127.0.0.1 for the permitted one."""
 
-import pytest
 from aiohttp import web
 
 from arc_server.browser import PageCall
-from arc_simulator.live import Simulator
 from tests.support.agent import eventually
 from tests.support.site import serve_site
 
@@ -99,16 +97,10 @@ async def slip_away(agent, tab, url):
     browser.run = late_run
 
 
-@pytest.fixture(scope="module")
-async def sim():
-    async with Simulator() as sim:
-        yield sim
-
-
 async def test_a_loading_tab_is_not_taken_for_a_blank_one_or_named_after_its_last_page(
-    guarded, site, sim
+    guarded, site, simulator
 ):
-    async with guarded(sim.environ, ALLOWED_ORIGINS="127.0.0.1", BLOCK_READS=1) as agent:
+    async with guarded(simulator.environ, ALLOWED_ORIGINS="127.0.0.1", BLOCK_READS=1) as agent:
         await agent.fails("open_url", url=redirect(site, site.page(BANK, host="localhost")))
         hang = {"url": site.url("hang"), "wait_until_loaded": False}
         replies = [await agent.call("open_url", **hang, new_tab=False)]
@@ -122,15 +114,17 @@ async def test_a_loading_tab_is_not_taken_for_a_blank_one_or_named_after_its_las
     assert "Balance" not in "".join(reply.raw for reply in replies)
 
 
-async def test_a_page_that_moves_between_check_and_action_is_checked_again(guarded, site, sim):
-    async with guarded(sim.environ, BLOCKED_ORIGINS="localhost") as agent:
+async def test_a_page_that_moves_between_check_and_action_is_checked_again(
+    guarded, site, simulator
+):
+    async with guarded(simulator.environ, BLOCKED_ORIGINS="localhost") as agent:
         tab = await agent.open("<title>Shop</title>")
 
         await slip_away(agent, tab, site.page(BANK, host="localhost"))
         refused = await tab.fails("execute_javascript", code=MARK)
 
         assert refused["rule"] == "ARC_MCP_BLOCKED_ORIGINS"
-        assert await sim.evaluate(tab.id, "document.title") == "Balance 1234"
+        assert await simulator.evaluate(tab.id, "document.title") == "Balance 1234"
 
 
 async def test_a_blank_window_counts_as_the_site_that_opened_it(guarded, chromium, site, users_tab):
@@ -217,3 +211,39 @@ async def test_a_link_shows_nothing_of_the_unreadable_page_that_it_leads_to(guar
         await agent.call("close_own_tabs")
 
     assert "Balance" not in "".join(reply.raw for reply in replies)
+
+
+async def test_an_unreadable_pages_dialog_is_not_quoted_and_does_not_hold_its_tab(guarded, site):
+    bank = site.page("<script>alert('Balance 1234')</script>", host="localhost") + "?Balance"
+    async with guarded(BLOCKED_ORIGINS="localhost", BLOCK_READS=1) as agent:
+        tab = await agent.open("<p>Shop")
+        replies = [await tab.fails("open_url", url=redirect(site, bank), new_tab=False)]
+        replies += [await tab.fails("snapshot"), await tab.fails("handle_dialog", action="accept")]
+        replies.append(await tab.call("open_url", url=site.page("<p>Shop"), new_tab=False))
+
+    assert [reply.get("code") for reply in replies] == [*["blocked"] * 3, None]
+    assert "Balance" not in "".join(reply.raw for reply in replies)
+
+
+async def test_rules_add_no_event_to_a_warm_call_and_hold_once_the_tab_has_moved(
+    guarded, site, simulator
+):
+    async with guarded(simulator.environ, ALLOWED_ORIGINS="127.0.0.1", BLOCK_READS=1) as agent:
+        tab = await agent.open("<button>Buy</button>")
+        events = simulator.stats.apple_events
+        await tab.snapshot()
+        await tab.click("button")
+        assert simulator.stats.apple_events - events == 4
+
+        for address in (site.page(f"{BANK}<button>", host="localhost"), "arc://Balance"):
+            await tab.call("open_url", url=site.page("<p>Shop"), new_tab=False)
+            await agent.pipeline.browser.navigate(tab.id, address)
+            refused = await tab.fails("click", selector="button", settle_ms=0)
+            assert refused["blocked"] and "1234" not in refused.raw
+            assert agent.audited()[-1]["origin"] == refused["tab"]["origin"]
+
+
+async def test_a_tab_opens_though_its_window_cannot_be_recorded(guarded, tmp_path):
+    (tmp_path / "file").touch()
+    async with guarded(STATE_DIR=tmp_path / "file" / "state") as agent:
+        assert await (await agent.open("<p>Shop")).text() == "Shop"

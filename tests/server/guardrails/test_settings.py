@@ -24,8 +24,10 @@ def test_a_bad_value_stops_the_server_and_names_its_variable(
     monkeypatch.setenv("ARC_MCP_STATE_DIR", str(tmp_path))
     monkeypatch.setenv(f"ARC_MCP_{name}", value.format(tmp=tmp_path))
 
-    assert cli.main([]) == 1
-    assert f"ARC_MCP_{name}: " in capsys.readouterr().err
+    for flags in ([], ["--version"], ["-h"], ["--check-cdp"]):
+        assert cli.main(flags) == 1
+        assert f"ARC_MCP_{name}: " in capsys.readouterr().err
+    assert cli.main(["pause"]) == 0
 
 
 def test_values_are_read_as_meant(monkeypatch, tmp_path):

@@ -61,6 +61,18 @@ async def test_text_does_not_follow_the_focus_into_a_secret_field(guarded):
                 assert await tab.evaluate(SECRETS) == UNTOUCHED, (css, tool)
 
 
+async def test_text_is_not_dragged_into_a_secret_field(guarded):
+    async with guarded(PROTECT_SECRETS=1) as agent:
+        tab = await agent.open(FORM)
+        await tab.fill("#user", "ann")
+        await tab.call("trusted_press_key", selector="#user", key="Meta+A")
+
+        refused = await tab.fails("drag", from_x=18, from_y=18, to_selector="#b")
+
+        assert refused["rule"] == "ARC_MCP_PROTECT_SECRETS"
+        assert await tab.evaluate(SECRETS) == UNTOUCHED
+
+
 async def test_no_typed_value_reaches_the_audit_log_or_stderr(chromium, site, tmp_path):
     log, errors = tmp_path / "audit.jsonl", tmp_path / "stderr"
     environ = chromium.environ(ARC_MCP_AUDIT_LOG=str(log))

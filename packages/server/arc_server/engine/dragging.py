@@ -46,6 +46,9 @@ async def drag(tab: Attached, start: Target | Point, end: Target | Point, steps:
         await gesture.travel(to, steps, at_start)
         if gesture.native and covered_by:
             raise NotDropped(f"{covered_by} covers the drop target.", covered_by=covered_by)
+        if gesture.native:
+            # Dropped text goes into a field as typed text does.
+            await tab.page.permit_input(at=(to.x, to.y), text=True)
         await gesture.let_go()
     finally:
         gesture.finish()

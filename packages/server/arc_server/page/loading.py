@@ -13,6 +13,7 @@ from arc_server.page.script import PING
 Stage = Literal["left", "parsed", "loaded"]
 
 _CONFIRM_MS = 5000
+_GONE_MS = 3000
 _GLANCE = replace(PING, patience=0)
 
 
@@ -33,6 +34,8 @@ class Sight:
     """None while it loads."""
     document: str | None = None
     """None where no script can run."""
+    dialog: object = None
+    """One that was open when a navigation was asked for, which that dismisses."""
 
     @property
     def loaded(self) -> bool:
@@ -65,12 +68,12 @@ async def point_of_departure(page: Page) -> Sight:
     """Where the tab is before a navigation, whatever state it is in."""
     try:
         sight = await look(page)
-    except (PageUnreachable, LoadFailed):
-        sight = Sight("loading")
+    except (PageUnreachable, LoadFailed) as error:
+        sight = Sight("loading", dialog=error.details.get("dialog"))
     if sight.url is not None:
         return sight
     document = page.last.document if page.last else None
-    return Sight(sight.ready, (await page.refresh()).url, document)
+    return Sight(sight.ready, (await page.refresh()).url, document, sight.dialog)
 
 
 async def arrival(
@@ -79,7 +82,12 @@ async def arrival(
     """The tab once it has left `start` and got that far, or at timeout. None if it never left."""
     arrived = None
     async for waited in call.polls(timeout_ms):
-        sight = await look(page)
+        try:
+            sight = await look(page)
+        except PageUnreachable as error:
+            if start.dialog and error.details.get("dialog") is start.dialog and waited < _GONE_MS:
+                continue
+            raise
         # It goes back to None when a load ends in a download and leaves the page where it was.
         arrived = None if (sight.url, sight.document) == (start.url, start.document) else sight
         if arrived is None and waited >= _CONFIRM_MS:

@@ -1,6 +1,7 @@
 """The tab that a call works on."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from arc_core.tabs import Tab
 from arc_server.browser import Browser, PageCall, PageReply
 from arc_server.clock import Clock
 from arc_server.devtools.frames import Doors
-from arc_server.guardrails.refusals import Paused
+from arc_server.guardrails.refusals import Blocked, Paused
 from arc_server.guardrails.vetting import ANY_SITE, Vetting
 from arc_server.page.frames import Frame, FrameGone, FrameUnreachable, Guard
 from arc_server.page.refs import RefCounter
@@ -41,6 +42,13 @@ class _Approved:
     address: str = ANY_SITE
 
 
+@dataclass
+class _Answered:
+    """Where the page last answered from. None while it is being asked, or after no answer."""
+
+    url: str | None = None
+
+
 class Page:
     """One tab, for the length of one call. Its last known state becomes the reply's `tab`."""
 
@@ -69,6 +77,9 @@ class Page:
         self._run = run or browser.run
         self._memory = memory
         self._vetting = vetting
+        self._answered = self.remembered(_Answered)
+        self.presumed: str | None = None
+        """The address that was approved without asking the browser, if one was."""
         limited = vetting and vetting.origin_rule
         self._approved = _Approved(_NO_SITE) if limited else self.remembered(_Approved)
 
@@ -82,6 +93,20 @@ class Page:
     async def refresh(self) -> Tab:
         """Ask the browser for the tab's title and URL. Works on a tab that cannot run scripts."""
         return self._saw(await self.browser.tab(self.id))
+
+    @property
+    def in_touch(self) -> bool:
+        """Whether the latest thing to happen in this call was that the page answered."""
+        return self.last is not None and self._answered.url == self.last.tab.url
+
+    def presume(self) -> bool:
+        """In place of `vet`, where all work is done by operations, which check where they run."""
+        url, vetting = self._answered.url, self._vetting
+        if url and vetting and vetting.origin_rule and not urls.is_error_page(url):
+            with suppress(Blocked):
+                self.permit(url)
+                self.presumed = url
+        return self.presumed is not None
 
     async def vet(self) -> None:
         """Hold the tab's present address against the guardrails. Free when there are none."""
@@ -165,12 +190,17 @@ class Page:
 
     async def send(self, call: PageCall, via: Runner | None = None) -> PageReply:
         for _ in range(_MOST_ORIGIN_CHANGES):
+            self._answered.url = None
             reply = await (via or self._run)(self.id, self._guarded(call, self._approved.address))
             self.last = reply
+            self._answered.url = None if reply.leaving else reply.tab.url
             self._saw(reply.tab)
             if not (reply.fault and reply.fault.code == "origin_changed"):
                 break
             # The page is not where it was vetted, and ran nothing.
+            if urls.is_error_page(reply.tab.url):
+                # Only the browser knows which site's it is.
+                await self.vet()
             self.permit(reply.fault.details["address"])
         else:
             raise KeepsMoving("The tab keeps changing site, so nothing ran.")

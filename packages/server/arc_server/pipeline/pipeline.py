@@ -4,7 +4,7 @@ import asyncio
 import logging
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.vetting import Vetting
 from arc_server.page.page import Doorkeeper, Page, Runner
 from arc_server.pipeline.auditing import entry_for
+from arc_server.pipeline.entering import vetted
 from arc_server.pipeline.limits import limited
 from arc_server.pipeline.reply import Reply
 from arc_server.pipeline.screening import screened, veil_tabs
@@ -221,24 +222,11 @@ class _Running:
                 await stack.enter_async_context(pipeline.targeting.turn(chosen))
                 self._require_unleased(chosen)
             try:
-                await self._vet_on_entry(page, vetting)
-                yield page
-                if traits.touches_page and pipeline.guardrails.restricts(changes=False):
-                    # DevTools reads a tab with no word from the page on where it is by now.
-                    with suppress(TabNotFound):
-                        await page.refresh()
+                async with vetted(page, vetting, traits, self._destination):
+                    yield page
             except TabNotFound:
                 await pipeline.ownership.forget([chosen])
                 raise
-
-    async def _vet_on_entry(self, page: Page, vetting: Vetting) -> None:
-        if self._destination is None:
-            if self._tool.traits.touches_page:
-                await page.vet()
-        elif urls.scheme(self._destination) == "javascript":
-            page.permit((await page.refresh()).url)
-        elif vetting.origin_rule:
-            vetting.guardrails.note_leaving(await page.refresh())
 
     def _require_unleased(self, tab_id: str) -> None:
         if not self._tool.traits.read_only:

@@ -12,6 +12,7 @@ from arc_server.tool import Family, Traits
 _MOVED = " The tab moved there during this call, and what was done before that stands."
 _NAMES_NO_PAGE = ("action", "waitedForUserMs")
 _TAB_KEYS = frozenset({"id", "title", "url"})
+_DIALOG_KEYS = frozenset({"message", "defaultPrompt", "url"})
 _PAGES_OWN_DATA = frozenset({"result", "records"})
 
 
@@ -46,7 +47,7 @@ def screened(
 
 
 def veil_tabs(part: Any, guardrails: Guardrails) -> None:
-    """Leave only the origin of each tab in a reply that may not be read."""
+    """Leave only the origin of each tab or dialog in a reply that may not be read."""
     if isinstance(part, list):
         for item in part:
             veil_tabs(item, guardrails)
@@ -56,6 +57,8 @@ def veil_tabs(part: Any, guardrails: Guardrails) -> None:
             part["title"] = guardrails.shown_title(part["id"], url, part["title"])
             if url and not guardrails.may_read(url):
                 part.update(url=origin_of(url) or "", withheld=True)
+        elif part.keys() >= _DIALOG_KEYS and not guardrails.may_read(url := str(part["url"])):
+            part.update(message="", defaultPrompt="", url=origin_of(url) or "", withheld=True)
         for key, item in part.items():
             if key not in _PAGES_OWN_DATA:
                 veil_tabs(item, guardrails)
