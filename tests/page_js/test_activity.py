@@ -61,3 +61,13 @@ async def test_a_failed_observation_does_not_hide_the_action(arc):
     assert reply["clicked"]["text"] == "Warn" and reply["dialog"]
     assert reply.after["code"] and reply.after["error"].startswith("The action ran")
     await tab.call("handle_dialog", action="accept")
+
+
+async def test_an_action_in_a_frame_of_another_origin_is_waited_for_there(arc):
+    inner = arc.site.page("<button onclick='this.after(`Paid`)'>Pay</button>", host="localhost")
+    tab = await arc.open(f"<iframe src='{inner}'></iframe>", observe="interactive")
+    pay = tab.opened.after.ref("button", "Pay")
+
+    reply = await tab.call("click", selector=pay, wait_for="text=Paid", observe="diff")
+
+    assert reply.after["met"] and '"Paid"' in reply.after["snapshot"]

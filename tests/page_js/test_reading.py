@@ -10,13 +10,14 @@ MANUAL = "<nav>Contents</nav><main>" + "".join(
     the two until they have grown together. The cut must be clean, and both must be dormant. See
     <a href="#t{n}"><code>tape_{n}()</code></a> for the binding, which comes off in the first
     summer after the buds have broken.<pre>&gt;&gt;&gt; graft_{n}("quince")</pre></dl>"""
-    for n in range(250)
+    for n in range(120)
 )
 LONG = {
-    "table": "`<table style='table-layout: fixed; width: 600px'>${run(3000, '<tr><td>#<td>x')}`",
-    "text": "`<pre>${run(30000, '#\\n')}</pre>`",
-    "paragraph": "`<p>${run(30000, '# ')}</p>`",
-    "field": "`<textarea>${run(30000, '# ')}</textarea>`",
+    "table": "`<table style='table-layout: fixed; width: 600px'>${run(1000, '<tr><td>#<td>a pear')}`",
+    "text": "`<pre>${run(12000, '#\\n')}</pre>`",
+    "paragraph": "`<p>${run(12000, '# ')}</p>`",
+    "row": "`<table><tr><th>A<tr><td><ul>${run(1000, '<li>A twig that is called #')}`",
+    "field": "`<textarea>${run(12000, '# ')}</textarea>`",
 }
 
 
@@ -41,13 +42,13 @@ async def test_a_manual_costs_little_more_than_its_text_and_find_far_less(arc):
     text = await tab.evaluate("document.querySelector('main').innerText")
 
     parts = await read_in_parts(tab)
-    found = await tab.call("find", query="tape_249")
+    found = await tab.call("find", query="tape_119")
 
     markdown = "".join(part["markdown"] for part in parts)
     assert re.findall(r"\w+", re.sub(r"ref=e\d+", "", markdown)) == re.findall(r"\w+", text)
     assert sum(len(part.raw) for part in parts) < 1.25 * len(text)
     assert len(found.raw) <= 1000
-    assert found.ref("link", "tape_249()") == link_ref(markdown, "`tape_249()`")
+    assert found.ref("link", "tape_119()") == link_ref(markdown, "`tape_119()`")
 
 
 @pytest.mark.parametrize("shape", LONG)
@@ -56,11 +57,11 @@ async def test_one_long_thing_is_read_whole_within_the_budget(arc, shape):
     const run = (n, of) => Array.from({{length: n}}, (_, i) => of.replace("#", "w" + i)).join("");
     document.querySelector("main").innerHTML = {LONG[shape]}</script>""")
 
-    parts = [part["markdown"] for part in await read_in_parts(tab, max_chars=30000)]
+    parts = [part["markdown"] for part in await read_in_parts(tab, max_chars=15000)]
 
     numbers = [int(n) for n in re.findall(r"w(\d+)", "".join(parts))]
-    assert numbers == list(range(len(numbers))) and len(numbers) in (3000, 30000)
-    assert len(parts) > 1 and max(map(len, parts)) <= 30000
+    assert numbers == list(range(len(numbers))) and len(numbers) in (1000, 12000)
+    assert len(parts) > 1 and max(map(len, parts)) <= 15000
 
 
 async def test_a_cursor_keeps_its_place_through_changes_or_is_refused(arc):

@@ -5,7 +5,10 @@ import re
 from tests.support.agent import read_in_parts
 
 MOST_TO_READ, MOST_TO_FIND = 100_000, 1000
-ADDED = re.compile(r'\(ref=e\d+\)|```\w+|<br>|\[clickable "[^"]*" ref=e\d+\]')
+# The last is the line that repeats the links of a block of code.
+ADDED = re.compile(
+    r'\(ref=e\d+\)|```\w+|<br>|\[clickable "[^"]*" ref=e\d+\]|```\n *\[`.*\(ref=e\d+\)\n'
+)
 
 
 def letters(text):

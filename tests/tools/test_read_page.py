@@ -49,6 +49,7 @@ Name [textbox "Name" ref value="Ada" (required)]
 [textbox "Notes" ref] one
 two
 [clickable "Open basket" ref]
+[button "Wrapped" ref]
 [button "More" ref (collapsed)]
 
 In shadow, slotted

@@ -5,6 +5,8 @@ import time
 from collections.abc import AsyncIterator
 
 LONGEST_PAUSE = 0.25
+PROMPTLY = 0.05
+"""The longest pause of a wait that stands between an action and its reply."""
 
 _FIRST_PAUSE = 0.01
 

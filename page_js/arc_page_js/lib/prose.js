@@ -2,10 +2,13 @@
 
 const DEEPEST_NEST = 12;
 const WIDEST_SPAN = 50;
+// Past this a row is a column of prose, and a part could not start inside it.
+const LONGEST_ROW = 20_000;
 const NAME_CAP = 100;
 const VALUE_CAP = 80;
 const MOST_OPTIONS = 20;
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]{1,20})/;
+const CONTROLS = "a[href],button,input,select,textarea";
 const GAUGE = /^(slider|spinbutton|progressbar|meter)$/;
 
 /** @param {Element} code @returns {string} */
@@ -31,9 +34,10 @@ function numbered(list) {
 function isLayout(table) {
   if (lib.dom.tag(table) !== "table" || table.tHead) return false;
   if (table.rows[0]?.querySelector(":scope > th")) return false;
-  const lone = table.rows.length === 1 && table.rows[0].cells.length === 1;
-  return lone || !!table.querySelector("table,h1,h2,h3,pre");
+  return table.rows.length === 1 || !!table.querySelector("table,h1,h2,h3,pre");
 }
+
+const isShort = (row) => lib.dom.get(row, "textContent").length < LONGEST_ROW;
 
 /** @param {Element} element @param {string} role @returns {object} as a snapshot has them */
 function detailsOf(element, role) {
@@ -141,7 +145,7 @@ lib.Prose = class {
     } else if (tag === "hr") {
       begin("rule");
       blocks.block(level, element).size = 3;
-    } else if (role === "row" && table) {
+    } else if (role === "row" && table && isShort(element)) {
       begin("row");
       const kind = blocks.table === table ? "row" : "head";
       const row = { kind, table, spans: table.spans, columns: 0, owed: 0 };
@@ -202,14 +206,17 @@ lib.Prose = class {
     const { element, role } = level;
     const field = /^(input|select|textarea)$/.test(tag);
     const text = field ? "" : lib.fold(lib.text(element, NAME_CAP));
-    const brief = text.length <= NAME_CAP && (shownAs === role || role === "generic");
+    const inner = shownAs !== role && lib.dom.call(element, "querySelector", CONTROLS);
+    const holds = inner && lib.visible(inner);
+    if (holds && lib.fold(lib.text(inner, NAME_CAP)) === text) return false;
+    const brief = text.length <= NAME_CAP && (shownAs === role || (role === "generic" && !holds));
     const name = brief ? lib.identity.name(element, role) : "";
     level.quiet ||= brief && !lib.isEditor(element) && !!name && lib.fold(name).includes(text);
     const more = detailsOf(element, role);
     const long = field && (more.value?.length > VALUE_CAP || more.value?.includes("\n"));
     const { value } = more;
     if (long || !(field || GAUGE.test(role))) delete more.value;
-    const label = name || lib.cut(lib.name(element, role), NAME_CAP / 2);
+    const label = name || holds ? name : lib.cut(lib.name(element, role), NAME_CAP / 2);
     const control = { element, role: shownAs, name: lib.cut(label, 1000), more };
     if (!told && !offset) this.blocks.addControl(level, control, element);
     if (long) {

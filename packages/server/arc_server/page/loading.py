@@ -7,6 +7,7 @@ from arc_core import urls
 from arc_core.errors import ToolError
 from arc_server.browser import PageUnreachable, TabInternal, TabLoading
 from arc_server.call import Call
+from arc_server.clock import PROMPTLY
 from arc_server.page.page import Page
 from arc_server.page.script import PING
 
@@ -81,7 +82,7 @@ async def arrival(
 ) -> Sight | None:
     """The tab once it has left `start` and got that far, or at timeout. None if it never left."""
     arrived = None
-    async for waited in call.polls(timeout_ms):
+    async for waited in call.polls(timeout_ms, PROMPTLY):
         try:
             sight = await look(page)
         except PageUnreachable as error:

@@ -13,9 +13,10 @@ from arc_core.snapshot import Line
 from arc_server.arguments import OnTab, Text, TimeoutMs
 from arc_server.browser import NoAnswer, TabLoading
 from arc_server.call import Call, WaitTimedOut
+from arc_server.clock import PROMPTLY
 from arc_server.page.loading import LoadFailed, look
 from arc_server.page.page import Page, PageFault
-from arc_server.page.presence import PROMPTLY, activity, awaitable, selector_presence
+from arc_server.page.presence import activity, awaitable, selector_presence, shows_in_frame
 from arc_server.page.reading import read_markdown
 from arc_server.page.snapshots import DEFAULT_CHARS, Baseline, View, read_tree, take_snapshot
 from arc_server.results import Result
@@ -137,12 +138,15 @@ class Observation:
     async def _wait(self, page: Page, timeout_ms: float) -> None:
         assert self._target
         self._note(met=False, held_before=bool(self._held_in and self._held_in[0] == page.id))
-        seen, waited = None, 0
+        seen, waited, frame = None, 0, page.frame
         async for waited in self._call.polls(timeout_ms, PROMPTLY):
             seen = await selector_presence(page, self._target)
             if seen and page.last and await _has_arrived(page) and seen.visible:
                 stale = self._held_in == (page.id, page.last.document)
                 return self._note(met=True, waited_ms=waited, note=_HELD if stale else None)
+            if seen and frame and await shows_in_frame(page, frame, self._target):
+                # Nobody knew before the action that it would be in this frame.
+                return self._note(met=True, waited_ms=waited, held_before=None)
         self._note(waited_ms=waited)
         cause = "wait_for did not show in time." if seen else TabLoading().cause
         return self.fail(WaitTimedOut(cause, "Call wait_for to wait longer.", waited))
@@ -174,6 +178,7 @@ class Observation:
         raise TabLoading
 
     async def _see(self, page: Page) -> dict[str, Any]:
+        page.frame = None
         if self._args.observe == "page":
             return vars(await read_markdown(page))
         if self._args.observe == "interactive":

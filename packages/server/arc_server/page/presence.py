@@ -1,20 +1,19 @@
 """One look at whether an element or a text is on a page. Waits repeat it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from arc_core import css, selectors
 from arc_server.browser import PageCall, TabLoading
+from arc_server.page.frames import Frame, FrameGone
 from arc_server.page.page import Page
 from arc_server.page.patterns import Pattern
 from arc_server.page.targets import Element, Target
 from arc_server.results import Result
 
 SelectorState = Literal["present", "visible", "absent"]
-
-PROMPTLY = 0.05
-"""The longest pause, in seconds, of a wait that is to end as soon as it can."""
 
 
 class SelectorPresence(Result):
@@ -67,6 +66,15 @@ async def selector_presence(
     """None while the tab is between two documents."""
     seen = await _glance(page, "selectorPresence", {"target": page.locate(target)}, patient)
     return None if seen is None else SelectorPresence(**seen)
+
+
+async def shows_in_frame(page: Page, frame: Frame, target: Target) -> bool:
+    """For a frame of another origin, which no selector reaches from the top."""
+    wanted = page.locate(target)
+    with suppress(FrameGone):
+        call = PageCall("selectorPresence", {"target": wanted})
+        return wanted["form"] != "ref" and bool((await frame.value(call))["visible"])
+    return False
 
 
 async def activity(page: Page, scope: Target | None = None) -> Activity | None:

@@ -10,6 +10,7 @@ from pydantic import Field
 from arc_core.errors import ToolError
 from arc_server.browser import PageCall, TabLoading
 from arc_server.call import Call
+from arc_server.clock import PROMPTLY
 from arc_server.page import new_tabs
 from arc_server.page.frames import FrameGone
 from arc_server.page.loading import look
@@ -154,7 +155,7 @@ async def _poll(page: Page, args: dict[str, object]) -> Any:
 
 
 async def _after_leaving(page: Page, call: Call, document: str, patience_ms: float) -> Settled:
-    async for _ in call.polls(patience_ms):
+    async for _ in call.polls(patience_ms, PROMPTLY):
         sight = await look(page)
         if sight.loaded and sight.document != document:
             return _arrived()

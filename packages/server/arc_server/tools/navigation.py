@@ -9,6 +9,7 @@ from arc_core.errors import InvalidArguments, ToolError
 from arc_server.arguments import OnTab, Text, TimeoutMs
 from arc_server.browser import Browser, NoAnswer, OpenRequest
 from arc_server.call import Call, WaitTimedOut
+from arc_server.clock import PROMPTLY
 from arc_server.page.loading import Sight, look
 from arc_server.page.observing import NotObserved
 from arc_server.page.page import Page
@@ -85,7 +86,7 @@ async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: 
 
 async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> Sight:
     sight = Sight("loading")
-    async for _ in call.polls(args.timeout_ms):
+    async for _ in call.polls(args.timeout_ms, PROMPTLY):
         sight = await look(page)
         # A new tab first holds an empty page, or the browser's new-tab page.
         if (sight.url == _BLANK != url) or (sight.document is None and not urls.is_internal(url)):

@@ -6,10 +6,10 @@ from pydantic import Field, model_validator
 
 from arc_server.arguments import OnTab, Text, TimeoutMs
 from arc_server.call import Call, WaitTimedOut
+from arc_server.clock import PROMPTLY
 from arc_server.page.loading import look
 from arc_server.page.page import Page
 from arc_server.page.presence import (
-    PROMPTLY,
     WantedText,
     activity,
     awaitable,
