@@ -69,7 +69,7 @@ def test_a_control_counts_the_options_left_out_and_a_frame_says_that_it_is_unrea
     frame = {"role": "iframe", "name": "Pay", "ref": 2, "more": {"opaque": True}}
 
     assert markdown(Block("line", [select, " ", frame])) == (
-        '[combobox ref=e1 and 3 more] [iframe "Pay" ref=e2 (cross-origin, not read)]'
+        '[combobox ref=e1 and 3 more] [iframe "Pay" ref=e2 (cross-origin: give its ref as scope)]'
     )
 
 

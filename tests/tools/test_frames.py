@@ -51,7 +51,11 @@ async def test_a_form_in_a_frame_of_another_site_is_filled_by_ref(arc, site):
     assert await paid() == "Bo,Rome,Gold"
     assert clicked["tab"]["url"] == page["url"]
     assert await tab.evaluate("document.querySelector('input').value") == ""
-    assert "hunter2" not in page.raw
+    start = await tab.call("read_page", scope=f"ref={frame['ref']}", max_chars=12)
+    rest = await tab.call("read_page", scope=f"ref={frame['ref']}", cursor=start["nextCursor"])
+    assert start["markdown"].startswith("## Payment")
+    assert f'[textbox "City" {city} value="Rome"' in rest["markdown"]
+    assert "hunter2" not in page.raw + rest.raw
     assert (await tab.snapshot()).ref("textbox", "City") == city
 
 

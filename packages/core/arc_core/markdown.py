@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -44,6 +44,23 @@ def rendered(blocks: Sequence[Block]) -> list[str]:
     for index, (block, following) in enumerate(pairwise(blocks)):
         texts[index] += _between(block, following)
     return texts
+
+
+def refs_in(blocks: Sequence[Block]) -> list[int]:
+    holders = (piece for block in blocks for piece in block.pieces if piece is not None)
+    refs = (p.get("ref", 0) if isinstance(p, Mapping) else _run(p)[2] for p in holders)
+    return [ref for ref in dict.fromkeys(refs) if ref]
+
+
+def renumbered(block: Block, numbers: Mapping[int, int]) -> Block:
+    def anew(piece: Piece) -> Piece:
+        if isinstance(piece, Mapping):
+            return {**piece, "ref": numbers[piece["ref"]]} if "ref" in piece else piece
+        if piece is None or isinstance(piece, str):
+            return piece
+        return (*piece[:2], numbers.get(piece[2], 0))
+
+    return replace(block, pieces=[anew(piece) for piece in block.pieces])
 
 
 def defused(text: str) -> str:
@@ -162,7 +179,7 @@ def _control(facts: Mapping[str, Any]) -> str:
     if "states" in more:
         parts.append(f"({', '.join(more['states'])})")
     if "opaque" in more:
-        parts.append("(cross-origin, not read)")
+        parts.append("(cross-origin: give its ref as scope)")
     return f"[{' '.join(parts)}]"
 
 

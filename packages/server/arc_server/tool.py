@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from typing import Any, get_type_hints
 
@@ -63,6 +63,8 @@ class Traits:
     """Whether its errors may quote what was typed."""
     gated: Callable[[Any], bool] = field(default=_never)
     """Given the arguments, whether the user would see this call, so that it waits for a pause."""
+    changes_page: Callable[[Any], bool] | None = None
+    """For a read: given the arguments, whether this call is to be treated as a change."""
     loads: Callable[[Any], str] | None = None
     """Given the arguments, the URL that it loads. The rules judge that, not the page it leaves."""
     runs_scripts: bool = False
@@ -99,6 +101,12 @@ class Tool:
     handler: Handler
     needs: Mapping[str, type]
 
+    def called_with(self, args: Arguments) -> "Tool":
+        """The tool with the effect that these arguments give it."""
+        if self.traits.changes_page and self.traits.changes_page(args):
+            return replace(self, traits=replace(self.traits, effect=Effect.CHANGES_PAGE))
+        return self
+
     @property
     def description(self) -> str:
         return " ".join((self.arguments.__doc__ or "").split())
@@ -106,10 +114,11 @@ class Tool:
     @property
     def annotations(self) -> dict[str, Any]:
         traits = self.traits
+        only_reads = traits.read_only and not traits.changes_page
         return {
             "title": traits.title,
-            "readOnlyHint": traits.read_only,
+            "readOnlyHint": only_reads,
             "destructiveHint": traits.destructive,
-            "idempotentHint": traits.idempotent or traits.read_only,
+            "idempotentHint": traits.idempotent or only_reads,
             "openWorldHint": traits.touches_page,
         }

@@ -90,6 +90,9 @@ function factOf({ text, style, link, control }) {
 lib.ops.prose = ({ target, from, budget, numbering }) => {
   const { dom } = lib;
   const scope = target && !from ? lib.targets.pick(target) : null;
+  // A reading that this document does not know may be of a frame of another origin.
+  const strange = target && from && !readings.has(from.reading);
+  lib.frames.follow(strange ? lib.targets.all(target)[0] : scope?.element);
   const chosen = scope && { root: scope.element, region: "scope" };
   const place = from ? resumed(from, target) : (chosen ?? usualRegion());
   if (!place) return null;

@@ -80,10 +80,8 @@ lib.refs = {
    */
   issue(shown, numbering) {
     const { identity } = lib;
-    // The numbers of a frame of another origin are its own, and must reach no agent as they are.
-    if (lib.frames.around && numbering) {
-      throw new lib.Fault("frame_unreachable", "Use snapshot in a frame of another origin.");
-    }
+    // A frame of another origin counts for itself, and the server has its refs adopted.
+    if (lib.frames.around) numbering = undefined;
     const survey = new lib.Survey();
     const floor = floorOf(numbering);
     const here = route();

@@ -247,9 +247,9 @@ lib.ops.snapshot = ({ target, exclude, after, numbering, ...options }) => {
   const omitted = new Set(exclude ? excluded(exclude) : []);
   const scope = target && lib.targets.pick(target);
   if (lib.frames.around) {
-    // Here the server finds the cursor's place, and gives the refs their numbers.
+    // Here the server finds the cursor's place.
     if (after) options.budget = Infinity;
-    after = numbering = undefined;
+    after = null;
   }
   const root = scope?.element ?? lib.modal(document) ?? lib.dom.body();
   const path = after ? pathTo(after, root, numbering) : [];

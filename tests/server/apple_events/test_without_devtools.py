@@ -1,5 +1,9 @@
 """What Apple Events alone cannot reach is said, and never passed over."""
 
+import pytest
+
+from tests.support.long_list import labels, long_list, texts
+
 
 async def test_a_frame_of_another_origin_is_reported_as_not_read(agent, site):
     inner = site.page("<button>Pay</button>", host="localhost")
@@ -14,3 +18,25 @@ async def test_a_frame_of_another_origin_is_reported_as_not_read(agent, site):
     assert (frame["readable"], frame["reason"]) == (False, "it takes DevTools")
     assert frame["url"].startswith(inner) and "abc123" not in frame["url"]
     assert text["code"] == "frame_unreachable"
+
+
+async def test_each_of_1000_virtual_rows_comes_once_from_a_background_tab(agent, simulator):
+    tab = await agent.open(long_list(1000, "scroll"))
+    await tab.call("scroll", selector="#list", amount=5000)
+    before = simulator.stats.apple_events
+
+    reply = await tab.call("extract", selector=".row", scroll=True, wait_ms=0)
+
+    assert simulator.stats.apple_events - before < 100
+    assert (texts(reply), reply["stoppedReason"]) == (labels(1000), "end")
+    assert await tab.evaluate("document.hidden")
+
+
+@pytest.mark.parametrize(("by", "drawn"), [("frame", 32), ("observer", 60)])
+async def test_a_list_that_waits_to_be_seen_has_stalled_and_not_ended(agent, by, drawn):
+    tab = await agent.open(long_list(1000, by))
+
+    reply = await tab.call("extract", selector=".row", scroll=True, wait_ms=50)
+
+    assert (texts(reply), reply["stoppedReason"]) == (labels(drawn), "stalled")
+    assert "DevTools" in reply["note"]

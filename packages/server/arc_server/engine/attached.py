@@ -1,8 +1,8 @@
 """A tab with a DevTools session, for the length of one call."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from arc_server.browser import PageCall, PageReply, TabLoading
@@ -141,15 +141,21 @@ class Attached:
 
     async def capture(self, params: Params, seconds: float = COMMAND_SECONDS) -> str:
         """A picture, in base64."""
-        session = self.session
-        # A hidden tab draws no frames, and a capture hangs without one. A screencast makes it draw.
-        session.begin("Page.startScreencast", {"format": "jpeg", "maxWidth": 1, "maxHeight": 1})
+        # A capture hangs without a frame.
+        with self.drawing():
+            picture = await self.session.ask("Page.captureScreenshot", params, timeout=seconds)
+        return str(picture["data"])
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """A hidden tab draws few frames or none, even in focus. A screencast makes it draw."""
+        self.session.begin(
+            "Page.startScreencast", {"format": "jpeg", "maxWidth": 1, "maxHeight": 1}
+        )
         try:
-            return str(
-                (await session.ask("Page.captureScreenshot", params, timeout=seconds))["data"]
-            )
+            yield
         finally:
-            session.begin("Page.stopScreencast")
+            self.session.begin("Page.stopScreencast")
 
     async def redraw(self) -> None:
         """The browser gives a pointer event to whichever frame it last drew at that point. In a

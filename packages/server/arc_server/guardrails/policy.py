@@ -136,7 +136,8 @@ class Guardrails:
 
     def _against(self, tool: Tool) -> Blocked | None:
         if self._settings.read_only and not tool.traits.read_only:
-            return Blocked(f"{_READ_ONLY} is on, and {tool.name} changes things.", _READ_ONLY)
+            how = " with these arguments" if tool.traits.changes_page else ""
+            return Blocked(f"{_READ_ONLY} is on, and {tool.name} changes things{how}.", _READ_ONLY)
         if tool.traits.runs_scripts and not self._settings.allow_scripts:
             return Blocked(f"{_SCRIPTS} is off, and {tool.name} runs a script.", _SCRIPTS)
         return None

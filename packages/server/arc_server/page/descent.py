@@ -1,7 +1,7 @@
 """Carries a reading of a page on into its frames of other origins."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -81,7 +81,10 @@ class Descent:
             counter.advance(facts["numbering"])
         await self._descend(reading, self._args.get("depth"))
         if framed := [(each.frame, each.nodes) for each in reading.everything() if each.frame]:
-            await self._adopt(framed, counter)
+            own = [(frame, [node.ref for node in nodes if node.ref]) for frame, nodes in framed]
+            for (_, nodes), numbers in zip(framed, await adopt_refs(page, own), strict=True):
+                for node in nodes:
+                    node.ref = numbers.get(node.ref, 0)
         return reading.spliced(flat=self._flat) if reading.inner else reading
 
     async def _descend(self, reading: Reading, depth: int | None) -> None:
@@ -125,22 +128,17 @@ class Descent:
             return reading
         return None
 
-    async def _adopt(self, framed: list[tuple[Frame, list[Node]]], counter: RefCounter) -> None:
-        page = self._page
-        assert page.last
-        document = page.last.document
-        frames = [
-            {
-                "path": frame.path,
-                "document": frame.document,
-                "refs": [n.ref for n in nodes if n.ref],
-            }
-            for frame, nodes in framed
-        ]
-        adopted = await page.read("adoptRefs", {"frames": frames, "numbering": counter.for_page()})
-        counter.advance(adopted["numbering"])
-        if page.last.document != document:
-            raise FrameGone
-        for (_, nodes), numbers in zip(framed, adopted["numbers"], strict=True):
-            for node, number in zip((n for n in nodes if n.ref), numbers, strict=True):
-                node.ref = number
+
+async def adopt_refs(
+    page: Page, framed: Sequence[tuple[Frame, Sequence[int]]]
+) -> list[dict[int, int]]:
+    """For each frame, the tab's number for each of its own. Only those may reach an agent."""
+    assert page.last
+    document, counter = page.last.document, page.remembered(RefCounter)
+    frames = [{"path": each.path, "document": each.document, "refs": refs} for each, refs in framed]
+    adopted = await page.read("adoptRefs", {"frames": frames, "numbering": counter.for_page()})
+    counter.advance(adopted["numbering"])
+    if page.last.document != document:
+        raise FrameGone
+    pairs = zip(framed, adopted["numbers"], strict=True)
+    return [dict(zip(refs, numbers, strict=True)) for (_, refs), numbers in pairs]

@@ -6,6 +6,7 @@ from typing import Literal
 from arc_core import markdown
 from arc_core.markdown_parts import Bookmark, part
 from arc_core.snapshot_parts import BadCursor
+from arc_server.page.descent import adopt_refs
 from arc_server.page.page import Page
 from arc_server.page.refs import RefCounter
 from arc_server.page.snapshots import DEFAULT_CHARS, Scope
@@ -42,11 +43,17 @@ async def read_markdown(
         "from": cursor and {"reading": cursor.reading, "block": cursor.block},
         "numbering": counter.for_page(),
     }
+    page.frame = None
     facts = await (page.inspect("prose", scope, args) if scope else page.read("prose", args))
     if facts is None:
         raise BadCursor("The page has changed where the cursor stood, or the cursor is too old.")
-    counter.advance(facts["numbering"])
-    texts = markdown.rendered([markdown.Block(*block) for block in facts["blocks"]])
+    blocks = [markdown.Block(*block) for block in facts["blocks"]]
+    if page.frame:
+        (numbers,) = await adopt_refs(page, [(page.frame, markdown.refs_in(blocks))])
+        blocks = [markdown.renumbered(block, numbers) for block in blocks]
+    else:
+        counter.advance(facts["numbering"])
+    texts = markdown.rendered(blocks)
     start = replace(cursor or Bookmark(""), reading=facts["reading"])
     text, rest = part(texts, start, max_chars, whole=not facts["stopped"])
     return Reading(

@@ -144,6 +144,9 @@ class _Running:
         if not traits.answers_paused:
             guardrails.require_unpaused()
         args = tool.arguments.parse(tool.name, sent)
+        self._tool = tool = tool.called_with(args)
+        traits = tool.traits
+        guardrails.require_tool(tool)
         if traits.loads:
             self._destination = urls.absolute(traits.loads(args))
             guardrails.require_destination(self._destination)

@@ -1,0 +1,191 @@
+"""Records from the repeated elements of a page."""
+
+import re
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from arc_core.paging import Pager
+from arc_core.records import Collector, Row, fitting, instant
+from arc_core.snapshot_parts import BadCursor
+from arc_server.arguments import Arguments, OnTab, Text
+from arc_server.call import Call
+from arc_server.engine.engine import Engine
+from arc_server.page.collecting import Collection, Reason
+from arc_server.page.page import Page
+from arc_server.page.targets import Target
+from arc_server.results import Result
+from arc_server.tool import Effect, Family, tool
+
+_MOST_CHARS = 2_000_000
+_CURSOR = re.compile(r"(?:([0-9a-f]{8})\+)?([0-9]{1,9})")
+_GO_ON = "Pass nextCursor as cursor for the rest."
+_ASLEEP = (
+    "There may be more: a background tab runs no animation frame or IntersectionObserver without "
+    "DevTools (see cdp_status)."
+)
+_STUCK = "The list has more rows but drew none. Raise wait_ms, and pass nextCursor as cursor."
+
+
+class Column(Arguments):
+    name: Annotated[Text, Field(min_length=1, max_length=100)]
+    selector: Text | None = None
+    attribute: Text | None = None
+
+
+class Extract(OnTab):
+    """Records from each match of selector, or each row of a table or list: text or cells, links,
+    author and times, or else fields. scroll goes through a lazy or virtual list from its top and
+    gives each row once."""
+
+    selector: Text
+    scope: Text | None = Field(None, description="Selector: only in this element or frame.")
+    fields: list[Column] | None = Field(
+        None, max_length=50, description="Each is the text or attribute of a match in the row."
+    )
+    scroll: bool = False
+    limit: Annotated[int, Field(ge=1)] | None = None
+    since: str | None = Field(None, description="ISO date: stop at older rows.")
+    unique: bool = Field(False, description="Also drop distinct rows that read the same.")
+    wait_ms: float = Field(1500, ge=0, le=15000, description="For more rows to load.")
+    max_chars: Annotated[int, Field(ge=1)] = 60000
+    cursor: str | None = Field(None, description="The last nextCursor.")
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        if self.since is not None and not instant(self.since):
+            raise ValueError("since: write a date as 2025-03-31, or 2025-03-31T09:00+02:00")
+        if len({column.name for column in self.fields or ()}) < len(self.fields or ()):
+            raise ValueError("fields: two have the same name")
+        return self
+
+    @property
+    def budget(self) -> int:
+        return min(self.max_chars, _MOST_CHARS)
+
+    def for_page(self, page: Page) -> dict[str, object]:
+        def located(selector: str | None) -> dict[str, Any] | None:
+            return None if selector is None else page.locate(Target(selector))
+
+        columns = [vars(each) | {"target": located(each.selector)} for each in self.fields or ()]
+        where = {"target": located(self.scope), "rows": located(self.selector)}
+        return where | {"fields": columns, "mostChars": self.budget}
+
+    def collector(self) -> Collector:
+        return Collector(since=instant(self.since), unique=self.unique)
+
+    def full(self, rows: Sequence[Row]) -> Reason | None:
+        """Why not all of these can be sent, if so."""
+        count = fitting(rows[: self.limit], self.budget)
+        return None if count == len(rows) else "limit" if count == self.limit else "max_chars"
+
+
+class Extracted(Result):
+    count: int
+    stopped_reason: Reason
+    total: int | None = None
+    """How many rows the page holds, when it is not scrolled."""
+    repeats: int | None = None
+    truncated: bool | None = None
+    next_cursor: str | None = None
+    note: str | None = None
+    records: list[dict[str, Any]]
+
+
+@dataclass
+class _Latest:
+    asked: object = None
+    collection: Collection | None = None
+
+
+@tool("Extract Records", Family.CONTENT, Effect.READS_PAGE, changes_page=lambda args: args.scroll)
+async def extract(args: Extract, page: Page, call: Call, engine: Engine) -> Extracted:
+    cursor = _CURSOR.fullmatch("0" if args.cursor is None else args.cursor)
+    if not cursor or (args.cursor and args.scroll != bool(cursor[1])):
+        raise BadCursor("That is not a cursor of this extract.")
+    if not args.scroll:
+        return await _as_it_stands(args, page, int(cursor[2]))
+    collection, start = _collection(args, page, cursor[1]), int(cursor[2])
+    collector, wanted = collection.collector, args.for_page(page)
+    tab = await engine.if_available(page)
+
+    def enough() -> Reason | None:
+        rows = collector.rows[start:]
+        met = len(rows) == args.limit and not collection.ended
+        return args.full(rows) or ("limit" if met else None)
+
+    with tab.drawing() if tab else nullcontext():
+        reason = await collection.run(page, call, wanted, enough)
+    facts = collection.facts
+    if not (facts.get("found") or facts.get("hidden")):
+        # Raises, with the words for a selector that matches nothing.
+        await page.read("records", wanted | {"skip": 0, "budget": 0})
+    rows = _part(args, collector.rows[start:])
+    more = reason != collection.ended
+    notes = {
+        _ASLEEP if facts.get("hidden") else _STUCK: reason == "stalled",
+        f"{collection.trouble}": reason == "interrupted",
+        "A button at the end may load more.": reason == "end" and facts.get("moreButton"),
+        "The page still says that it is loading.": reason == "end" and facts.get("loading"),
+        "Matches outside the box that scrolls were left out.": facts.get("outside"),
+    }
+    onward = f"{collection.token}+{start + len(rows)}" if more else None
+    return _reply(args, collector, rows, reason, onward, [n for n, holds in notes.items() if holds])
+
+
+def _collection(args: Extract, page: Page, token: str | None) -> Collection:
+    latest = page.remembered(_Latest)
+    asked = (args.selector, args.scope, args.fields, args.since, args.unique)
+    if token is None:
+        latest.asked, latest.collection = asked, Collection(args.collector(), Pager())
+    elif not (latest.collection and (latest.collection.token, latest.asked) == (token, asked)):
+        raise BadCursor("That cursor is not of this server's latest extract on the tab.")
+    latest.collection.pager.begin(args.wait_ms / 1000)
+    return latest.collection
+
+
+async def _as_it_stands(args: Extract, page: Page, skip: int) -> Extracted:
+    read = await page.read("records", args.for_page(page) | {"skip": skip, "budget": args.budget})
+    collector = args.collector()
+    for row in read["rows"]:
+        collector.add(Row(**row))
+    rows, reason, onward = _part(args, collector.rows), args.full(collector.rows), None
+    if reason:
+        onward = collector.rows[len(rows)].node
+    elif skip + len(read["rows"]) < read["total"] and not collector.past_date:
+        reason, onward = "max_chars", skip + len(read["rows"])
+    reason = reason or ("date" if collector.old_in_a_row else "end")
+    reply = _reply(args, collector, rows, reason, None if onward is None else str(onward), [])
+    return reply.model_copy(update={"total": read["total"]})
+
+
+def _part(args: Extract, rows: Sequence[Row]) -> Sequence[Row]:
+    return rows[: fitting(rows[: args.limit], args.budget)]
+
+
+def _reply(
+    args: Extract,
+    collector: Collector,
+    rows: Sequence[Row],
+    reason: Reason,
+    cursor: str | None,
+    notes: list[str],
+) -> Extracted:
+    cut = any(row.cut for row in rows)
+    further = {
+        _GO_ON: cursor and reason != "stalled",
+        "… marks a value longer than max_chars: raise that.": cut,
+        "No row has an ISO date, so since had no effect.": args.since and not collector.dated,
+    }
+    return Extracted(
+        count=len(rows),
+        stopped_reason=reason,
+        repeats=collector.repeats or None,
+        truncated=cut or reason in ("max_chars", "timeout") or None,
+        next_cursor=cursor,
+        note=" ".join([*notes, *(note for note, holds in further.items() if holds)]) or None,
+        records=[row.record for row in rows],
+    )

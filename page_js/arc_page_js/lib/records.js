@@ -1,0 +1,194 @@
+// An item of a list, a table or a feed, as a record.
+
+/** @typedef {{name: string, target: ?Target, attribute: ?string}} Field */
+
+const TABLE = "table,[role=table],[role=grid],[role=treegrid]";
+const LIST = "ul,ol,[role=list],[role=feed],[role=listbox]";
+const ROW = "tr,[role=row]";
+const CELL = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
+const AUTHOR =
+  "[rel~=author],[itemprop~=author],[class*=author i],[class*=byline i],[class*=username i]," +
+  "[data-testid*=author i],[data-testid*=user-name i]";
+const TIME = "time,[datetime]";
+// Not `data-user-id` and its like, which several items may share.
+const OWN_ID = /^(id|data-(key|urn|uuid|((post|item|row|entry|message|record|tweet)-?)?id))$/;
+const WIDEST_SPAN = 100;
+
+const is = (element, css) => lib.dom.matches(element, css);
+const displayed = (element) =>
+  lib.dom.call(element, "checkVisibility") || lib.dom.style(element).display === "contents";
+const within = (element, css) =>
+  [...(is(element, css) ? [element] : []), ...lib.dom.query(css, element)].filter(displayed);
+/** @returns {Element[]} those that belong to `holder`, and not to another such inside it */
+const own = (holder, css, kind) =>
+  lib.dom.query(css, holder).filter((at) => lib.dom.closest(lib.dom.parent(at), kind) === holder);
+const cellsOf = (row) => own(row, CELL, ROW);
+
+/** @param {Element} row @returns {boolean} */
+function isHeading(row) {
+  const cells = cellsOf(row);
+  const heads = (cell) => is(cell, "th:not([scope=row]),[role=columnheader]");
+  const filled = cells.filter((cell) => heads(cell) || /\S/.test(cell.textContent));
+  return is(row, "thead > *") || (filled.length > 0 && filled.every(heads) && cells.length > 1);
+}
+
+/** @type {WeakMap<Element, {turn: object, names: string[], grid: Map<Element, Element[]>}>} */
+const layouts = new WeakMap();
+
+/** @param {Element} table @returns {object} its columns' names, and each row's cell by column */
+function layoutOf(table) {
+  if (layouts.get(table)?.turn === lib.turn) return layouts.get(table);
+  const rows = own(table, ROW, TABLE);
+  const lines = rows.map(() => []);
+  rows.forEach((row, y) => {
+    let x = 0;
+    for (const cell of cellsOf(row)) {
+      while (lines[y][x]) x++;
+      const wide = Math.min(cell.colSpan ?? 1, WIDEST_SPAN);
+      for (const line of lines.slice(y, y + (cell.rowSpan || 1))) {
+        for (let i = 0; i < wide; i++) line[x + i] = cell;
+      }
+      x += wide;
+    }
+  });
+  const first = rows.findIndex((row) => !isHeading(row));
+  const headings = lines.slice(0, first < 0 ? rows.length : first);
+  const names = [];
+  for (let x = 0; headings.some((line) => x < line.length); x++) {
+    const above = [...new Set(headings.map((line) => line[x]))].filter(Boolean);
+    const name = lib.oneLine(above.map((cell) => lib.text(cell, 100)).join(" ")) || `${x + 1}`;
+    names.push(names.includes(name) ? `${name} (${x + 1})` : name);
+  }
+  const grid = new Map(rows.map((row, y) => [row, lines[y]]));
+  return layouts.set(table, { turn: lib.turn, names, grid }).get(table);
+}
+
+/** @param {Element} element @returns {?string} null for a secret */
+function textOf(element) {
+  if (!is(element, "input,select,textarea")) return lib.text(element).trim();
+  if (lib.isSecret(element)) return null;
+  if (is(element, "[type=checkbox],[type=radio]")) return String(element.checked);
+  return lib.value(element, "textbox");
+}
+
+/** @param {Element} row @param {Function} cut @returns {?(object|string[])} by heading, if any */
+function cellsIn(row, cut) {
+  const table = lib.dom.closest(row, TABLE);
+  const { names = [], grid } = table ? layoutOf(table) : {};
+  const line = grid?.get(row) ?? cellsOf(row);
+  const entries = [];
+  line.forEach((cell, x) => {
+    if (cell === line[x - 1] || !displayed(cell)) return;
+    const [field] = within(cell, "input,select,textarea");
+    entries.push([names[x] ?? `${x + 1}`, cut(textOf(cell) || (field ? textOf(field) : ""))]);
+  });
+  if (!entries.length) return null;
+  return names.length ? Object.fromEntries(entries) : entries.map(([, text]) => text);
+}
+
+/** @param {Element} row @param {Field} field @returns {?string} */
+function fieldIn(row, { target, attribute }) {
+  const itself = !target || (target.form === "css" && !lib.targets.all(target, row).length);
+  const [element] = itself ? [row] : lib.targets.all(target, row);
+  if (!element || (itself && target && !is(row, target.value))) return null;
+  if (!attribute) return textOf(element);
+  const name = attribute.toLowerCase();
+  const value = lib.publicAttributes(element).find(([each]) => each.toLowerCase() === name)?.[1];
+  if (value === undefined) return null;
+  return name === "href" ? lib.href(element) : (name === "src" && element.src) || value;
+}
+
+/** @param {Element} row @returns {string[]} */
+const timesIn = (row) =>
+  within(row, TIME).map((at) => lib.dom.attr(at, "datetime") || lib.oneLine(lib.text(at, 100)));
+
+/** @param {Element} row @param {Function} cut @returns {object} */
+function usualRecord(row, cut) {
+  const cells = is(row, ROW) && cellsIn(row, cut);
+  const record = cells ? { cells } : { text: cut(textOf(row)) };
+  const names = within(row, AUTHOR).filter((at) => at !== row);
+  const author = names.map((at) => lib.oneLine(lib.text(at, 200))).find(Boolean);
+  const links = within(row, "a[href]").map((link) => ({
+    text: lib.cut(lib.oneLine(lib.text(link, 200)) || lib.name(link, "link"), 200),
+    href: cut(lib.href(link)),
+  }));
+  const times = timesIn(row);
+  return {
+    ...record,
+    author: author || lib.dom.attr(row, "data-author") || undefined,
+    times: times.length ? times : undefined,
+    links: links.length ? links : undefined,
+  };
+}
+
+/** @param {Element} row @returns {?string} what the page says that only this item has */
+function keyOf(row) {
+  const ids = lib.dom.attrNames(row).filter((name) => OWN_ID.test(name));
+  const permalink = within(row, TIME).map((time) => lib.dom.closest(time, "a[href]"))[0];
+  const marks = [...ids.map((name) => lib.dom.attr(row, name)), permalink && lib.href(permalink)];
+  return marks.filter(Boolean).join(" ") || null;
+}
+
+lib.records = {
+  /**
+   * A table stands for its rows, and a list that is the only match for its items.
+   * @param {Element[]} matches
+   * @returns {Element[]}
+   */
+  items(matches) {
+    const shown = matches.filter(displayed);
+    const opened = shown.flatMap((match) => {
+      if (is(match, TABLE)) return own(match, ROW, TABLE);
+      if (is(match, "tbody,[role=rowgroup]")) return lib.dom.query(ROW, match);
+      if (shown.length > 1 || !is(match, LIST)) return [match];
+      const items = own(match, "li,article,[role=listitem],[role=article],[role=option]", LIST);
+      return items.length ? items : [...lib.dom.get(match, "children")];
+    });
+    return [...new Set(opened)].filter((at) => displayed(at) && !(is(at, ROW) && isHeading(at)));
+  },
+
+  /**
+   * @param {Element} row
+   * @param {{fields: Field[], mostChars: number}} wanted
+   * @returns {{record: object, mark: string, key: ?string, time: ?string, cut: boolean}} `mark`
+   *   differs between two rows that show anything differently
+   */
+  of(row, { fields, mostChars }) {
+    let wasCut = false;
+    const cut = (text) => {
+      wasCut ||= text?.length > mostChars;
+      return text && lib.cut(text, mostChars);
+    };
+    const record = fields.length
+      ? Object.fromEntries(fields.map((field) => [field.name, cut(fieldIn(row, field))]))
+      : usualRecord(row, cut);
+    const mark = lib.digest(JSON.stringify(record) + (fields.length ? lib.text(row) : ""));
+    return { record, mark, key: keyOf(row), time: timesIn(row)[0] ?? null, cut: wasCut };
+  },
+
+  /** @param {{target: ?Target, rows: Target}} args @returns {() => Element[]} the matches */
+  finder({ target, rows }) {
+    let [scope] = target ? lib.targets.all(target) : [];
+    if (target && !scope) throw lib.targets.noMatch(target, { matched: 0 });
+    lib.frames.follow(scope);
+    // A list's ref could go stale as the list's content changes under it.
+    const held = rows.form === "ref" && lib.targets.all(rows, scope);
+    return () => {
+      if (scope && !lib.dom.connected(scope)) scope = lib.targets.all(target)[0] ?? scope;
+      return held || lib.targets.all(rows, scope);
+    };
+  },
+};
+
+/** What the page holds now, from item `skip` on, and a little more than `budget` characters. */
+lib.ops.records = ({ skip, budget, ...args }) => {
+  const matches = lib.records.finder(args)();
+  if (!matches.length) throw lib.targets.noMatch(args.rows, { matched: 0 });
+  const items = lib.records.items(matches);
+  const rows = [];
+  for (let i = skip; i < items.length && budget >= 0; i++) {
+    rows.push({ ...lib.records.of(items[i], args), node: i });
+    budget -= JSON.stringify(rows.at(-1).record).length;
+  }
+  return { rows, total: items.length };
+};
