@@ -109,6 +109,9 @@ async def test_the_refs_of_a_frame_that_has_navigated_are_refused(arc, site):
     page = await tab.snapshot()
     note = page.ref("textbox", "Note")
 
+    scripted = await tab.fails("execute_javascript", code=f"A.all('{note}')")
+    assert scripted["code"] == "frame_unreachable"
+
     await tab.click(page.ref("link", "Next"))
     await tab.call("wait_for_selector", selector=note, state="absent")
 

@@ -84,13 +84,7 @@ lib.frames = {
   },
 
   /** @param {{path: string[], document?: string, ref?: string, inner?: number}} way */
-  elsewhere: (way) =>
-    new lib.Fault(
-      "in_frame",
-      `${way.ref ? `Ref ${way.ref}` : "That"} is in a frame of another origin, and cannot be ` +
-        "used here. Give it to a tool as its selector.",
-      way,
-    ),
+  elsewhere: (way) => new lib.Fault("in_frame", "That is in a frame of another origin.", way),
 
   /** Send the operation, less its target, into `element` if that is such a frame. */
   follow(element) {

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from arc_core import urls
 from arc_core.errors import ToolError
-from arc_server.browser import PageCall, PageReply
+from arc_server.browser import NoAnswer, PageCall, PageReply
 from arc_server.devtools.frames import Door, Doors
 from arc_server.devtools.session import COMMAND_SECONDS, Disconnected
 from arc_server.devtools.world import KeepsNavigating
@@ -25,6 +25,12 @@ class FrameGone(ToolError):
 
 class FrameUnreachable(ToolError):
     code = "frame_unreachable"
+
+
+def may_be_sent_on(call: PageCall, way: Mapping[str, Any]) -> bool:
+    """Not if a script came upon the ref: that has run in part, and must not run again."""
+    targets = (each for each in call.args.values() if isinstance(each, Mapping))
+    return "ref" not in way or any(target.get("value") == way["ref"] for target in targets)
 
 
 @dataclass(frozen=True)
@@ -142,7 +148,7 @@ class Frame:
             raise FrameGone from None
         except Disconnected as lost:
             if lost.sent and call.acts:
-                raise
+                raise NoAnswer("The frame left during the call, which may have run.") from None
             raise FrameGone from None
         if self.document not in (None, reply.document):
             raise FrameGone

@@ -13,7 +13,7 @@ from arc_server.clock import Clock
 from arc_server.devtools.frames import Doors
 from arc_server.guardrails.refusals import Blocked, Paused
 from arc_server.guardrails.vetting import ANY_SITE, Vetting
-from arc_server.page.frames import Frame, FrameGone, FrameUnreachable, Guard
+from arc_server.page.frames import Frame, FrameGone, FrameUnreachable, Guard, may_be_sent_on
 from arc_server.page.refs import RefCounter
 from arc_server.page.script import PING
 from arc_server.page.script import PageFault as PageFault
@@ -207,7 +207,7 @@ class Page:
         if reply.fault and reply.fault.code == "unfinished":
             # The browser read the result before the page's microtasks had run.
             return await self.send(PageCall("outcome", reply.fault.details), via)
-        if reply.fault and reply.fault.code == "in_frame" and not call.script:
+        if reply.fault and reply.fault.code == "in_frame":
             return await self._in_frame(call, reply, reply.fault.details, via)
         if reply.fault:
             raise PageFault(reply.fault)
@@ -217,6 +217,11 @@ class Page:
         self, call: PageCall, top: PageReply, way: Mapping[str, Any], via: Runner | None
     ) -> PageReply:
         """The top document did nothing. The reply keeps its title and address."""
+        if not may_be_sent_on(call, way):
+            raise FrameUnreachable(
+                f"Ref {way['ref']} is in a frame of another origin, and cannot be used here.",
+                remedy="Give it to a tool as its selector.",
+            )
         if (frame := await self.top_frame(acts=call.acts)) is None:
             raise FrameUnreachable(
                 "That is in a frame of another origin, which only DevTools can enter.",
