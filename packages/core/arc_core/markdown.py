@@ -58,7 +58,7 @@ def renumbered(block: Block, numbers: Mapping[int, int]) -> Block:
             return {**piece, "ref": numbers[piece["ref"]]} if "ref" in piece else piece
         if piece is None or isinstance(piece, str):
             return piece
-        return (*piece[:2], numbers.get(piece[2], 0))
+        return (*piece[:2], numbers.get(_ref_of(piece), 0))
 
     return replace(block, pieces=[anew(piece) for piece in block.pieces])
 
