@@ -20,7 +20,7 @@ def serving(environ, site):
     """Starts a new server with these ARC_MCP_ settings, inside this process to save its start."""
 
     @asynccontextmanager
-    async def start(**settings):
+    async def start(environ=environ, /, **settings):
         chosen = {f"ARC_MCP_{name.upper()}": str(value) for name, value in settings.items()}
         with patch.dict(os.environ, environ | chosen):
             async with application() as pipeline, Client(mcp_server(pipeline, "0")) as client:

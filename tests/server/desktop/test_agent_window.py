@@ -1,14 +1,17 @@
 import asyncio
 import json
+import sys
+from pathlib import Path
 from unittest.mock import patch
 
+import anyio
 import pytest
 
 from arc_core.errors import InvalidArguments
 from arc_server.apple_events.stage import NotShown, Stage
 from arc_server.apple_events.window_record import WindowRecord
 from arc_simulator.model import Frame
-from tests.support.agent import eventually, start_agent
+from tests.support.agent import eventually
 
 # The browser's own page needs no Chromium, and these tests are about windows.
 BLANK = "arc://settings"
@@ -25,26 +28,15 @@ def window_of(simulator, reply):
 
 async def test_eight_servers_make_one_window_and_keep_to_their_own_tabs(simulator, environ):
     simulator.quirks.add("pushed-tab-unusable")
-    together = asyncio.Barrier(8)
+    program = Path(__file__).with_name("eight_servers.py")
+    done = await anyio.run_process([sys.executable, program], env=environ, stderr=None)
 
-    async def work(number):
-        async with start_agent(environ) as agent:
-            await together.wait()
-            url = f"arc://page-{number}"
-            opened = await agent.call("open_url", url=url, wait_until_loaded=False)
-            await together.wait()
-            own = await agent.call("list_tabs", scope="own")
-            assert [(row["id"], row["url"]) for row in own["tabs"]] == [(opened["tab"]["id"], url)]
-            await together.wait()
-            if number % 2:
-                assert (await agent.call("close_own_tabs", include_stale=True))["closed"] == 1
-            await together.wait()
-            return opened["agentWindow"]
-
-    async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(work(number)) for number in range(8)]
-
-    windows = [task.result() for task in tasks]
+    servers = json.loads(done.stdout)
+    for number, replies in enumerate(servers):
+        own = [(row["id"], row["url"]) for row in replies["list_tabs"]["tabs"]]
+        assert own == [(replies["open_url"]["tab"]["id"], f"arc://page-{number}")]
+    assert [replies["close_own_tabs"]["closed"] for replies in servers[1::2]] == [1] * 4
+    windows = [replies["open_url"]["agentWindow"] for replies in servers]
     assert len(simulator.browser.open_windows) == 2
     assert len({window["id"] for window in windows}) == 1
     assert sum(window["created"] for window in windows) == 1

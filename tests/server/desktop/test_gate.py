@@ -8,6 +8,8 @@ from arc_server.desktop.gate import IdleGate, UserActive
 from arc_server.desktop.idle import IdleUnreadable, idle_by_script
 from arc_server.desktop.settings import DesktopSettings
 
+BLANK = {"url": "arc://settings", "wait_until_loaded": False}
+
 
 class Typist(Clock):
     """A clock that never really sleeps, and a user who types until a given time."""
@@ -90,7 +92,7 @@ async def test_a_tab_opens_once_the_user_pauses(simulator, serving):
     async with serving(idle_ms=200) as agent:
         await agent.call("arc_status")
         await simulator.user.start_typing()
-        opening = asyncio.create_task(agent.call("open_url", url="arc://settings"))
+        opening = asyncio.create_task(agent.call("open_url", **BLANK))
         assert (await agent.call("arc_status"))["userActivity"]["userIdleMs"] == 20
         assert not opening.done() and simulator.user.seen == []
         await simulator.user.pause()
@@ -110,11 +112,11 @@ async def test_typing_that_begins_as_the_window_is_made_keeps_it_for_later(
 
     monkeypatch.setattr(simulator.browser, "make_window", make_as_typing_begins)
     async with serving(idle_wait_ms=0) as agent:
-        refused = await agent.fails("open_url", url="arc://settings")
+        refused = await agent.fails("open_url", **BLANK)
         assert not simulator.browser.tabs
         assert simulator.browser.focused_window is simulator.user.window
         await simulator.user.pause(ago=2)
-        opened = await agent.call("open_url", url="arc://settings")
+        opened = await agent.call("open_url", **BLANK)
 
     assert refused["userActive"]
     assert refused["agentWindow"] == {"created": True, "id": opened["agentWindow"]["id"]}

@@ -1,7 +1,6 @@
 """Every tool that the server lists is called while the user types."""
 
 from arc_simulator.live import Simulator
-from tests.support.agent import start_agent
 
 PAGE = """<title>Order</title><input id=field><input id=file type=file>
 <select id=size><option>S<option>L</select><a href="#more">More</a><table><tr><th>A<tr><td>1"""
@@ -25,17 +24,17 @@ IDLE = {"handle_dialog", "response_body"}
 IDLE |= {"sidebar_tree", "find_stale_tabs", "search_archive", "search_history"}
 
 
-async def test_no_tool_changes_what_a_typing_user_sees(site, tmp_path):
+async def test_no_tool_changes_what_a_typing_user_sees(serving, site, tmp_path):
     (upload := tmp_path / "note.txt").write_text("note")
     quirks = ["creating-activates", "new-tab-unminimizes"]
     async with (
         Simulator(devtools=True, quirks=quirks) as sim,
-        start_agent(sim.environ | {"ARC_MCP_IDLE_WAIT_MS": "0"}, site) as agent,
+        serving(sim.environ, idle_wait_ms=0) as agent,
     ):
         theirs = await sim.user.open_tab("arc://theirs")
         await sim.user.switch_to("Arc")
         tab = await agent.open("<p>Before")
-        await agent.call("open_url", url="arc://other")
+        await agent.call("open_url", url="arc://other", wait_until_loaded=False)
         sim.user.seen.clear()
         await sim.user.start_typing()
 
