@@ -4,6 +4,8 @@ from unittest.mock import patch
 import pytest
 
 from arc_server.app import application
+from arc_server.apple_events.application import Application
+from arc_server.pipeline.pipeline import CALL_SECONDS
 from arc_simulator.model import Space
 
 BLANK = {"url": "arc://settings", "wait_until_loaded": False}
@@ -188,3 +190,30 @@ async def test_a_further_tab_costs_few_events_and_no_process(simulator, agent, s
     await agent.open("<p>Second", wait_until_loaded=False)
 
     assert stats.apple_events - events <= 15 and stats.spawns == spawns
+
+
+async def test_a_claimed_tab_of_the_users_is_closed_only_by_name(simulator, agent):
+    theirs = await simulator.user.open_tab("arc://one")
+    await agent.call("claim_tab", tab_id=theirs)
+
+    assert (await agent.fails("close_tab"))["code"] == "not_own_tab"
+    assert theirs in simulator.browser.tabs
+    await agent.call("close_tab", tab_id=theirs)
+
+
+async def test_an_unanswered_request_for_system_events_does_not_hold_up_a_tab(
+    simulator, agent, monkeypatch
+):
+    send, waits = Application.send, []
+
+    async def dialog_ignored(self, op, args, seconds, **how):
+        if op == "frontApp":
+            waits.append(seconds)
+            raise TimeoutError
+        return await send(self, op, args, seconds, **how)
+
+    await simulator.user.quit()
+    monkeypatch.setattr(Application, "send", dialog_ignored)
+
+    assert "System Events" in (await agent.call("open_url", **BLANK))["accessibilityNote"]
+    assert len(waits) == 1 and waits[0] < CALL_SECONDS / 3

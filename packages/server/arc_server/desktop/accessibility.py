@@ -1,14 +1,16 @@
 """The browser's windows through System Events, which needs two permissions that are optional."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from arc_core.errors import ToolError
 from arc_core.placement import Frame
 from arc_server.apple_events.application import Application
-from arc_server.apple_events.errors import AutomationRefused, EventFailed, NotResponding
+from arc_server.apple_events.errors import AutomationRefused, EventFailed, NotRunning
 from arc_server.clock import Clock
 
+_SECONDS = 15.0
 _ASK_AGAIN_SECONDS = 60.0
 _NOT_TRUSTED = -25211
 
@@ -76,17 +78,24 @@ class Accessibility:
 
     async def front_app(self) -> int:
         """Its pid. Needs Automation for System Events, but not Accessibility."""
+        # So that macOS asks for the permission that is needed before the one that is optional.
+        with suppress(NotRunning):
+            await self._process_name()
         return int(await self._send("frontApp"))
 
     async def bring_to_front(self, pid: int) -> bool:
         return bool(await self._send("bringToFront", pid=pid))
 
-    async def _of_windows(self, op: str, **args: object) -> Any:
+    async def _process_name(self) -> str:
         if self._process is None:
             # The application may be configured by its bundle id.
-            self._process = (await self._app.ask("about"))["name"] or self._app.name
+            self._process = str((await self._app.ask("about"))["name"] or self._app.name)
+        return self._process
+
+    async def _of_windows(self, op: str, **args: object) -> Any:
+        process = await self._process_name()
         try:
-            value = await self._send(op, process=self._process, **args)
+            value = await self._send(op, process=process, **args)
         except NotPermitted as refusal:
             self.refusal = refusal
             raise
@@ -97,8 +106,8 @@ class Accessibility:
         if self._clock.now() >= self._refused_until:
             try:
                 # Each of these sets a state, so sending it twice does no harm.
-                return await self._app.ask(op, fresh=False, **args)
-            except (AutomationRefused, NotResponding):
+                return await self._app.send(op, args, _SECONDS, repeatable=True)
+            except (AutomationRefused, TimeoutError):
                 self._refused_until = self._clock.now() + _ASK_AGAIN_SECONDS
             except ToolError as error:
                 if isinstance(error, EventFailed) and error.number == _NOT_TRUSTED:

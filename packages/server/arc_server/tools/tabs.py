@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from arc_core.errors import ToolError
 from arc_core.tabs import Tab, list_once
 from arc_server.arguments import Arguments, OnTab, Text
 from arc_server.browser import Browser
@@ -91,7 +92,12 @@ async def switch_to_tab(args: SwitchToTab, page: Page, ownership: Ownership) -> 
 
 
 class CloseTab(OnTab):
-    """Close a tab: your current one, or any that you name."""
+    """Close a tab: your current one if you opened it, or any that you name."""
+
+
+class NotOwnTab(ToolError):
+    code = "not_own_tab"
+    remedy = "release_tab ends the claim. If the user wants the tab closed, give its tab_id."
 
 
 class TabClosed(Result):
@@ -102,6 +108,8 @@ class TabClosed(Result):
 @tool("Close Tab", Family.TABS, Effect.CHANGES_BROWSER, destructive=True, queued=False)
 async def close_tab(args: CloseTab, page: Page, ownership: Ownership) -> TabClosed:
     before = TabSummary.of(await page.refresh(), ownership.owned)
+    if not (args.tab_id or before.mine):
+        raise NotOwnTab("The current tab is one that you claimed, and did not open.")
     await page.browser.close_tab(page.id)
     await ownership.forget([page.id])
     return TabClosed(tab=before)
