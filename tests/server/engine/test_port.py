@@ -212,3 +212,19 @@ async def test_check_cdp_says_whether_the_port_answers(sim):
     assert f"127.0.0.1:{sim.devtools.port}" in answering.stdout
     assert "ARC_MCP_CDP_PORT is not a port number" in bad_port.stdout
     assert sim.devtools.flag in refusing.stdout
+
+
+async def test_a_hidden_tab_draws_while_the_pointer_moves_or_each_move_takes_a_second(arc, sim):
+    tab = await arc.open("<button id=a>A</button><button id=b>B</button>")
+
+    await tab.call("trusted_hover", selector="#a")
+    await tab.call("drag", from_selector="#a", to_selector="#b")
+
+    drawing, moves = False, []
+    for command in sim.devtools.commands:
+        if command.method.endswith("Screencast"):
+            drawing = command.method == "Page.startScreencast"
+        elif command.method == "Input.dispatchMouseEvent":
+            moves.append(drawing)
+    # The last is the release, which waits for no frame.
+    assert len(moves) > 12 and all(moves[:-1])

@@ -39,11 +39,14 @@ async def drag(tab: Attached, start: Target | Point, end: Target | Point, steps:
     origin = await mouse.take_aim(at_start, start, presses=True)
     gesture = _Gesture(tab, origin.at)
     try:
-        await gesture.grab(origin, at_start)
+        with tab.drawing():
+            await gesture.grab(origin, at_start)
         to, covered_by = (
             (goal.at, None) if isinstance(end, Point) else await _where_now(tab, at_end)
         )
-        await gesture.travel(to, steps, at_start)
+        # Each move waits for a frame, or else for a second.
+        with tab.drawing():
+            await gesture.travel(to, steps, at_start)
         if gesture.native and covered_by:
             raise NotDropped(f"{covered_by} covers the drop target.", covered_by=covered_by)
         if gesture.native:

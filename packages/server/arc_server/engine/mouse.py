@@ -98,7 +98,8 @@ async def hover(tab: Attached, target: Target) -> Outcome:
     for _ in range(_MOST_AIMS):
         witness = Witness(tab)
         aim = await take_aim(witness, target, presses=False)
-        await tab.perform([move(aim.at)])
+        with tab.drawing():
+            await tab.perform([move(aim.at)])
         seen = await witness.ask()
         if seen is None or aim.unseen:
             return Outcome(aim, aim.element, UNSEEN if aim.unseen else None)
