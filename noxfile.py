@@ -61,6 +61,14 @@ def fuzz(session: nox.Session) -> None:
 
 
 @nox.session
+def bench(session: nox.Session) -> None:
+    """Measure beside the peers, or run one of: devtools_engine, local_data, many_tabs."""
+    named = bool(session.posargs) and not session.posargs[0].startswith("-")
+    name, *arguments = session.posargs if named else ["peers", *session.posargs]
+    session.run("python", "-m", f"benchmarks.{name}", *arguments)
+
+
+@nox.session
 def package(session: nox.Session) -> None:
     """Build the wheel, and do the sign-in job with it and with uvx, outside the checkout."""
     with tempfile.TemporaryDirectory() as folder, session.chdir(folder):

@@ -1,6 +1,6 @@
 """A trusted click and a screenshot on a background tab, against the bare DevTools commands.
 
-    python benchmarks/devtools_engine.py [--rounds N] [BACKEND]...
+    nox -s bench -- devtools_engine [--rounds N] [BACKEND]...
 
 Ours is a real server process behind a minimal JSON-RPC client. The bare commands go to the same
 tab through the same port, the two sides in turn. Figures are medians of wall time. Exits with 1
@@ -9,29 +9,23 @@ if ours takes more than twice the bare commands plus 10 ms.
 
 import argparse
 import asyncio
-import itertools
-import json
 import sys
 import time
-from asyncio.subprocess import PIPE
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from pathlib import Path
 from statistics import median
 from typing import Any
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from arc_server.devtools.connection import Connection
 from arc_server.devtools.discovery import endpoint_on
 from arc_server.devtools.session import Session
 from arc_server.devtools.wire import open_socket
 from arc_simulator.live import Simulator
-from tests.support.agent import SERVER
+from benchmarks.bare import bare_click, bare_screenshot
+from benchmarks.client import start_server
 from tests.support.chromium import start_chromium
 from tests.support.site import serve_site
 
-Call = Callable[..., Awaitable[dict[str, Any]]]
 Work = Callable[[], Awaitable[object]]
 
 PAGE = "<button onclick='this.textContent++'>0</button>" + "<p>A line of an ordinary page." * 200
@@ -49,39 +43,6 @@ async def environment(backend: str) -> AsyncIterator[Mapping[str, str]]:
 
 
 @asynccontextmanager
-async def server(environ: Mapping[str, str]) -> AsyncIterator[Call]:
-    process = await asyncio.create_subprocess_exec(
-        SERVER, stdin=PIPE, stdout=PIPE, env=environ, limit=2**26
-    )
-    assert process.stdin and process.stdout
-    stdin, stdout, ids = process.stdin, process.stdout, itertools.count()
-
-    def send(**message: object) -> None:
-        stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-
-    async def request(method: str, **params: object) -> Any:
-        send(id=next(ids), method=method, params=params)
-        while "id" not in (answer := json.loads(await stdout.readline())):
-            pass
-        return answer["result"]
-
-    async def call(tool: str, **arguments: object) -> dict[str, Any]:
-        result = await request("tools/call", name=tool, arguments=arguments)
-        reply: dict[str, Any] = json.loads(result["content"][0]["text"])
-        assert not result.get("isError"), reply
-        return reply
-
-    client = {"name": "benchmark", "version": "1"}
-    await request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
-    send(method="notifications/initialized")
-    try:
-        yield call
-    finally:
-        stdin.close()
-        await process.wait()
-
-
-@asynccontextmanager
 async def bare_session(port: int, url: str) -> AsyncIterator[Session]:
     connection = Connection(await open_socket((await endpoint_on(port)).url, 10))
     try:
@@ -91,22 +52,6 @@ async def bare_session(port: int, url: str) -> AsyncIterator[Session]:
         yield session
     finally:
         await connection.aclose()
-
-
-async def bare_click(session: Session, at: Mapping[str, float]) -> None:
-    """Sent at once, the quickest way: a move that is awaited waits for the next frame."""
-    button = {"button": "left", "clickCount": 1}
-    events = (
-        {"type": "mouseMoved"},
-        *({"type": t, **button} for t in ("mousePressed", "mouseReleased")),
-    )
-    await asyncio.gather(*(session.begin("Input.dispatchMouseEvent", {**at, **e}) for e in events))
-
-
-async def bare_screenshot(session: Session) -> None:
-    await session.send("Page.startScreencast", {"format": "jpeg", "maxWidth": 1, "maxHeight": 1})
-    await session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
-    await session.send("Page.stopScreencast")
 
 
 async def medians(rounds: int, *sides: Work) -> list[float]:
@@ -120,7 +65,15 @@ async def medians(rounds: int, *sides: Work) -> list[float]:
 
 
 async def measure(backend: str, rounds: int) -> bool:
-    async with serve_site() as site, environment(backend) as environ, server(environ) as call:
+    async with (
+        serve_site() as site,
+        environment(backend) as environ,
+        start_server(environ) as client,
+    ):
+
+        async def call(tool: str, **arguments: object) -> Any:
+            return (await client.call(tool, **arguments)).json()
+
         url = site.page(PAGE)
         await call("open_url", url=url)
         # On Arc the newest tab is the agent window's selected one, so it gets a successor.

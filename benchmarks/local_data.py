@@ -1,6 +1,6 @@
 """Arc's files: what a tool call costs against the bare library call, and how that grows.
 
-    python benchmarks/local_data.py [--rounds N]
+    nox -s bench -- local_data [--rounds N]
 
 Calls go through the pipeline and are encoded as for a client, in this process. Figures are
 medians of CPU time, the two sides taken in turn. Exits with 1 if a target is missed.

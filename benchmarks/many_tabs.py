@@ -1,13 +1,14 @@
 """How a new server's first call slows when the browser holds 200 other tabs, one of them frozen.
 
-Run it from the repository's root: python -m benchmarks.many_tabs
+nox -s bench -- many_tabs
 """
 
 import asyncio
 import statistics
 import time
 
-from tests.support.agent import eventually, start_agent
+from benchmarks.client import start_server
+from tests.support.agent import eventually
 from tests.support.extension import start_extension
 from tests.support.site import serve_site
 
@@ -18,14 +19,14 @@ PAUSE_SECONDS = 1.5
 
 
 async def first_call_ms(environ, tool, arguments):
-    async with start_agent(environ) as agent:
-        await agent.client.list_tools()
+    async with start_server(environ) as client:
+        await client.request("tools/list")
         await asyncio.sleep(PAUSE_SECONDS)
         start = time.perf_counter()
-        reply = await agent.call(tool, **arguments)
+        reply = await client.call(tool, **arguments)
         elapsed = time.perf_counter() - start
         if tool == "open_url":
-            await agent.call("close_tab", tab_id=reply["tab"]["id"])
+            await client.call("close_tab", tab_id=reply.json()["tab"]["id"])
     return elapsed * 1000
 
 

@@ -1,0 +1,189 @@
+"""Each piece of work, timed, with a check that it really happened."""
+
+import asyncio
+import base64
+import itertools
+import time
+import zlib
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from benchmarks.bare import Bare
+from benchmarks.client import CallFailed
+from benchmarks.contenders import Contender
+from benchmarks.pages import GREETING, Pages
+
+CALL_SECONDS = 20
+"""A call that takes longer has failed."""
+
+_ROW_SECONDS = 4
+_FEWEST_ROUNDS = 3
+_BACKGROUND_CALL_SECONDS = 6
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float | None
+    """None if every round failed."""
+    rounds: int = 1
+    failures: int = 0
+    chars: int | None = None
+    """Of the text of one round's replies."""
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Bench:
+    who: Contender | Bare
+    pages: Pages
+    hide: Callable[[], Awaitable[None]]
+    """Puts another tab in front of the contender's."""
+
+    async def timed(
+        self,
+        work: Callable[[int], Awaitable[Any]],
+        check: Callable[[int, Any], Awaitable[bool]],
+        most: int,
+        *,
+        hidden: bool = False,
+    ) -> Figure:
+        """The median, in ms, of `most` rounds, or of as many as there is time for."""
+        times, failures, why, chars = [], 0, "", None
+        ends = time.perf_counter() + _ROW_SECONDS
+        for number in itertools.count(1):
+            if hidden:
+                await self.hide()
+            before, began = self._received(), time.perf_counter()
+            try:
+                async with asyncio.timeout(_BACKGROUND_CALL_SECONDS if hidden else CALL_SECONDS):
+                    outcome = await work(number)
+                    taken, chars = time.perf_counter() - began, self._received() - before
+                    if not await check(number, outcome):
+                        raise CallFailed("It said that it had worked, and it had not.")
+                times.append(taken * 1000)
+            except (CallFailed, TimeoutError) as failure:
+                failures, why = failures + 1, str(failure) or "No answer in time."
+            enough = number >= _FEWEST_ROUNDS or time.perf_counter() - began >= CALL_SECONDS
+            if number == most or (enough and time.perf_counter() > ends):
+                break
+        return Figure(median(times) if times else None, number, failures, chars or None, why)
+
+    def _received(self) -> int:
+        return self.who.client.received if isinstance(self.who, Contender) else 0
+
+    async def ref(self, role: str, name: str) -> str:
+        await self.who.load(self.pages.ordinary)
+        return self.who.ref(await self.who.snapshot(), role, name)
+
+    async def recorded(self, what: str) -> Any:
+        return await self.who.evaluate(f"document.body.dataset.{what}")
+
+
+async def evaluate(bench: Bench) -> Figure:
+    async def check(number: int, value: object) -> bool:
+        return value == f"Ordinary{number}"
+
+    await bench.who.load(bench.pages.ordinary)
+    # No two scripts are the same, so that no cache can answer.
+    return await bench.timed(lambda n: bench.who.evaluate(f"document.title + {n}"), check, 200)
+
+
+async def _clicks(bench: Bench, click: Callable[[str], Awaitable[object]], counter: str) -> Figure:
+    button, count = await bench.ref("button", "Count"), 0
+
+    async def check(number: int, reply: object) -> bool:
+        nonlocal count
+        before, count = count, int(await bench.recorded(counter))
+        return count == before + 1
+
+    return await bench.timed(lambda _: click(button), check, 50, hidden=counter == "trusted")
+
+
+async def click(bench: Bench) -> Figure:
+    return await _clicks(bench, bench.who.click, "clicks")
+
+
+async def trusted_click(bench: Bench) -> Figure:
+    return await _clicks(bench, bench.who.trusted_click, "trusted")
+
+
+async def fill(bench: Bench) -> Figure:
+    async def check(number: int, reply: object) -> bool:
+        return bool(await bench.recorded("typed") == f"Ada {number}")
+
+    field = await bench.ref("textbox", "Name")
+    return await bench.timed(lambda n: bench.who.fill(field, f"Ada {n}"), check, 50)
+
+
+async def screenshot(bench: Bench) -> Figure:
+    async def paint(number: int) -> None:
+        await bench.who.evaluate(f"document.body.style.background = 'rgb({number}, 99, 199)'")
+
+    async def check(number: int, answer: Any) -> bool:
+        """The page has another colour in each round, so an old frame does not pass."""
+        await paint(number + 1)
+        return any(_corner(image) == (number, 99, 199) for image in answer.images)
+
+    await bench.who.load(bench.pages.ordinary)
+    await paint(1)
+    return await bench.timed(lambda _: bench.who.screenshot(), check, 20, hidden=True)
+
+
+def _corner(image: str) -> tuple[int, ...]:
+    """A PNG's first pixel, which no row filter changes."""
+    png = base64.b64decode(image)
+    pixels = png[png.index(b"IDAT") + 4 :]
+    return tuple(zlib.decompressobj().decompress(pixels, 4)[1:])
+
+
+async def _reads(bench: Bench, url: str, read: Callable[[], Awaitable[str]], *marks: str) -> Figure:
+    async def check(number: int, text: str) -> bool:
+        return all(mark in text for mark in marks)
+
+    await bench.who.load(url)
+    # Loaded is not yet laid out.
+    await bench.who.evaluate("document.body.offsetHeight")
+    return await bench.timed(lambda _: read(), check, 7)
+
+
+async def manual(bench: Bench) -> Figure:
+    marks = ("Truth Value Testing", "removeprefix", "Footnotes", "Please donate")
+    return await _reads(bench, bench.pages.manual, bench.who.snapshot, *marks)
+
+
+async def table(bench: Bench) -> Figure:
+    marks = ("Invoice 1", "Invoice 2500", "Invoice 5000")
+    return await _reads(bench, bench.pages.table, bench.who.snapshot, *marks)
+
+
+async def huge_table(bench: Bench) -> Figure:
+    assert isinstance(bench.who, Contender)
+    return await _reads(bench, bench.pages.huge_table, bench.who.first_part, "Invoice 50")
+
+
+async def sign_in(bench: Bench) -> Figure:
+    who = bench.who
+    assert isinstance(who, Contender)
+
+    async def check(number: int, seen: str) -> bool:
+        return GREETING in seen
+
+    return await bench.timed(lambda _: who.sign_in(bench.pages.sign_in), check, 9)
+
+
+WORK: Mapping[str, Callable[[Bench], Awaitable[Figure]]] = {
+    "evaluate": evaluate,
+    "click": click,
+    "fill": fill,
+    "sign-in": sign_in,
+    "manual": manual,
+    "table": table,
+    "trusted-click": trusted_click,
+    "screenshot": screenshot,
+    # Last, because a server that fails on it may not recover.
+    "huge-table": huge_table,
+}
+WORK_WITH_WAITS = {"click-waits": click, "fill-waits": fill}
+BEYOND_BARE = ("sign-in", "huge-table", *WORK_WITH_WAITS)
