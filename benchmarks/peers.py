@@ -65,21 +65,22 @@ async def tidied(chromium: Chromium) -> AsyncIterator[None]:
 
 
 async def run_server(
-    entrant: Entrant, pages: Pages, rows: Collection[str], *, waits: bool
-) -> dict[str, Figure]:
-    figures: dict[str, Figure] = {}
+    entrant: Entrant, pages: Pages, rows: list[str], figures: dict[str, Figure], *, waits: bool
+) -> None:
+    """Takes work off `rows` up to the first that fails, which could spoil the rest."""
     command = [*entrant.command, *(() if waits else entrant.without_waits)]
     async with start_server(entrant.environ, command, entrant.folder) as client:
         await client.request("tools/list")
         who = entrant.kind(client, waits=waits)
         await who.open(pages.ordinary)
-        bench, peak = Bench(who, pages, partial(entrant.hide, who)), 0.0
-        for row in rows:
+        bench = Bench(who, pages, partial(entrant.hide, who))
+        while rows:
+            row = rows.pop(0)
             figures[row] = await attempt(row, bench)
-            # What a server takes while it fails is not held against it.
-            if figures[row].value is not None:
-                peak = max(peak, peak_megabytes(client.pid))
-    return figures if waits else figures | {"memory": Figure(peak)}
+            if figures[row].failures:
+                return
+            peak = figures.get("memory", Figure(0)).value or 0
+            figures["memory"] = Figure(max(peak, peak_megabytes(client.pid)))
 
 
 async def run_starts(entrant: Entrant) -> dict[str, Figure]:
@@ -123,9 +124,10 @@ async def run(
     async with enter(name, chromium, pages.ordinary) as entrant:
         figures = await run_starts(entrant) if "start" in rows else {}
         for waits, work in ((True, WORK_WITH_WAITS), (False, WORK)):
-            if wanted := [row for row in work if row in rows]:
+            wanted = [row for row in work if row in rows]
+            while wanted:
                 async with tidied(chromium):
-                    figures |= await run_server(entrant, pages, wanted, waits=waits)
+                    await run_server(entrant, pages, wanted, figures, waits=waits)
     return figures
 
 

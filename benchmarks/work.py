@@ -47,6 +47,7 @@ class Bench:
         check: Callable[[int, Any], Awaitable[bool]],
         most: int,
         *,
+        prepare: Callable[[int], Awaitable[None]] | None = None,
         hidden: bool = False,
     ) -> Figure:
         """The median, in ms, of `most` rounds, or of as many as there is time for."""
@@ -55,9 +56,12 @@ class Bench:
         for number in itertools.count(1):
             if hidden:
                 await self.hide()
-            before, began = self._received(), time.perf_counter()
+            began = time.perf_counter()
             try:
                 async with asyncio.timeout(_BACKGROUND_CALL_SECONDS if hidden else CALL_SECONDS):
+                    if prepare:
+                        await prepare(number)
+                    before, began = self._received(), time.perf_counter()
                     outcome = await work(number)
                     taken, chars = time.perf_counter() - began, self._received() - before
                     if not await check(number, outcome):
@@ -91,14 +95,16 @@ async def evaluate(bench: Bench) -> Figure:
 
 
 async def _clicks(bench: Bench, click: Callable[[str], Awaitable[object]], counter: str) -> Figure:
-    button, count = await bench.ref("button", "Count"), 0
+    button = await bench.ref("button", "Count")
+
+    async def reset(number: int) -> None:
+        await bench.who.evaluate(f"document.body.dataset.{counter} = 0")
 
     async def check(number: int, reply: object) -> bool:
-        nonlocal count
-        before, count = count, int(await bench.recorded(counter))
-        return count == before + 1
+        return bool(await bench.recorded(counter) == "1")
 
-    return await bench.timed(lambda _: click(button), check, 50, hidden=counter == "trusted")
+    hidden = counter == "trusted"
+    return await bench.timed(lambda _: click(button), check, 50, prepare=reset, hidden=hidden)
 
 
 async def click(bench: Bench) -> Figure:
@@ -123,12 +129,12 @@ async def screenshot(bench: Bench) -> Figure:
 
     async def check(number: int, answer: Any) -> bool:
         """The page has another colour in each round, so an old frame does not pass."""
-        await paint(number + 1)
         return any(_corner(image) == (number, 99, 199) for image in answer.images)
 
     await bench.who.load(bench.pages.ordinary)
-    await paint(1)
-    return await bench.timed(lambda _: bench.who.screenshot(), check, 20, hidden=True)
+    return await bench.timed(
+        lambda _: bench.who.screenshot(), check, 20, prepare=paint, hidden=True
+    )
 
 
 def _corner(image: str) -> tuple[int, ...]:
@@ -182,7 +188,6 @@ WORK: Mapping[str, Callable[[Bench], Awaitable[Figure]]] = {
     "table": table,
     "trusted-click": trusted_click,
     "screenshot": screenshot,
-    # Last, because a server that fails on it may not recover.
     "huge-table": huge_table,
 }
 WORK_WITH_WAITS = {"click-waits": click, "fill-waits": fill}
