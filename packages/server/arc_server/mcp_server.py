@@ -1,14 +1,16 @@
 """The pipeline, served over MCP on stdin and stdout."""
 
-from typing import Any
+from typing import Any, cast
 
 import mcp_types as types
+from anyio import AsyncFile
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from arc_core import wire
+from arc_server.client_pipes import client_pipes
 from arc_server.instructions import instructions
 from arc_server.pipeline.pipeline import Pipeline, UnknownTool
 from arc_server.pipeline.reply import Reply
@@ -31,19 +33,25 @@ def mcp_server(pipeline: Pipeline, version: str) -> Server[Any]:
         progress = context.session.report_progress
         return _sent(await pipeline.call(tool, params.arguments or {}, progress))
 
-    return Server(
+    server: Server[Any] = Server(
         "arc-control",
         version=version,
         instructions=instructions(pipeline.offered),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+    # By default it opens a tracing span for each request, which nothing here exports.
+    server.middleware.clear()
+    return server
 
 
 async def serve_stdio(server: Server[Any]) -> None:
     """Returns when stdin closes."""
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    with client_pipes() as pipes:
+        # The SDK only iterates over the one, and writes to and flushes the other.
+        files = cast("AsyncFile[str] | None", pipes)
+        async with stdio_server(files, files) as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def _listed(tool: Tool) -> types.Tool:
