@@ -4,6 +4,7 @@ import difflib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
@@ -95,13 +96,20 @@ Count = Annotated[int, Field(ge=0)]
 
 def _coerce(name: str, field: FieldInfo, value: object) -> object:
     """Do what pydantic's lax mode does not: unpack JSON in a string, and keep true from being 1."""
-    expected = _schema(field.annotation)["type"]
+    if not isinstance(value, str | bool):
+        return value
+    expected = _json_type(field)
     if expected in ("array", "object") and isinstance(value, str):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     if expected == "number" and isinstance(value, bool):
         raise ValueError(f"{name}: Input should be a number")
     return value
+
+
+@cache
+def _json_type(field: FieldInfo) -> str:
+    return str(_schema(field.annotation)["type"])
 
 
 def _schema(annotation: Any) -> dict[str, Any]:

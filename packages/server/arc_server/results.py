@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
@@ -34,15 +35,20 @@ class Result(BaseModel):
     @model_serializer(mode="wrap")
     def _without_absent(self, serialize: SerializerFunctionWrapHandler) -> Any:
         body = serialize(self)
-        for field in type(self).model_fields.values():
-            key = field.serialization_alias
-            if field.default is None and body.get(key) is None:
+        for key in _optional_keys(type(self)):
+            if body.get(key) is None:
                 body.pop(key, None)
         return body
 
     def images(self) -> tuple[Image, ...]:
         """Pictures that travel beside the JSON."""
         return ()
+
+
+@cache
+def _optional_keys(kind: type[Result]) -> tuple[str | None, ...]:
+    fields = kind.model_fields.values()
+    return tuple(field.serialization_alias for field in fields if field.default is None)
 
 
 class TabSummary(Result):

@@ -17,7 +17,7 @@ for name in ("fchmod", "fork", "geteuid", "getuid", "killpg", "O_NOFOLLOW", "O_N
 del signal.SIGKILL, signal.SIGHUP
 
 from arc_server.cli import main
-import arc_server.commands.serve
+import arc_server.commands.serve, arc_server.mcp_server
 
 sys.exit(main(["export", "--out", "out.html"]) or main(["call", "search_history"]))
 """

@@ -62,3 +62,10 @@ def test_code_that_passes_runs_nothing_until_it_is_called(code):
     page = quickjs.Context()
 
     assert page.eval(f"typeof ({script.function})({{}}) + ' ' + typeof ran") == "function undefined"
+
+
+def test_refused_text_leaves_nothing_behind_for_the_next_script():
+    with pytest.raises(BadScript):
+        checked("} let taken; const another = 1; {")
+
+    assert checked("const taken = 1; return taken").form == "statement"

@@ -5,6 +5,7 @@ The parser is a bare QuickJS context and never `osascript`, which has a shell.
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from arc_core.errors import ToolError
@@ -32,7 +33,7 @@ def checked(code: str) -> Script:
         raise BadScript(f"The code has {len(code):,} characters; the limit is {_LONGEST:,}.")
     if not code.strip():
         raise BadScript("The code is empty.")
-    parser = _Parser()
+    parser = _parser()
     # An async function always gives a promise, which costs a poll, so it is used only if needed.
     head = "async " if re.search(r"\bawait\b", code) else ""
     bare = code.rstrip("; \t\r\n")
@@ -41,6 +42,8 @@ def checked(code: str) -> Script:
     if not (parser.problem(head, expression) or parser.problem(head, f"return [{bare}\n]")):
         return Script("expression", _function(head, expression))
     if problem := parser.problem(head, code):
+        # Text that closed its function early may have declared names in the context.
+        _parser.cache_clear()
         raise BadScript(f"The code does not parse: {problem}.")
     return Script("statement", _function(head, code))
 
@@ -74,3 +77,9 @@ class _Parser:
                     line = re.search(r":(\d+)", where)
                     return f"{message} (line {line[1]})" if line else message
         return None
+
+
+@cache
+def _parser() -> _Parser:
+    """Making one takes longer than parsing an ordinary script."""
+    return _Parser()
