@@ -60,12 +60,23 @@ async def test_a_list_that_waits_to_be_seen_is_complete(arc, by):
     tab = await arc.open(long_list(220, by))
     asked = {"selector": ".row", "scroll": True}
 
-    first = await tab.call("extract", **asked, limit=150)
-    second = await tab.call("extract", **asked, limit=70, cursor=first["nextCursor"])
+    first = await tab.call("extract", **asked, wait_ms=9000, limit=150)
+    second = await tab.call("extract", **asked, wait_ms=9000, limit=70, cursor=first["nextCursor"])
     last = await tab.call("extract", **asked, wait_ms=0, cursor=second["nextCursor"])
 
     assert texts(first, second, last) == labels(220)
     assert (first["stoppedReason"], last["stoppedReason"]) == ("limit", "end")
+
+
+async def test_what_was_collected_outlives_a_navigation(arc, site):
+    tab = await arc.open(
+        "<p style='height: 3000px'>First</p><script>onscroll = () => "
+        f"(onscroll = null, location = '{site.page('<p>Elsewhere')}')</script>"
+    )
+
+    reply = await tab.call("extract", selector="p", scroll=True, wait_ms=9000)
+
+    assert (texts(reply), reply["stoppedReason"]) == (["First"], "interrupted")
 
 
 async def test_a_list_in_a_frame_of_another_site_is_scrolled(arc, site):
