@@ -26,6 +26,20 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+def replay(session: nox.Session) -> None:
+    """Run the server against recordings/. It needs no browser."""
+    arguments = session.posargs or ["-q", "--tb=short", "tests/simulator/replay"]
+    session.run("pytest", *arguments, env={"ARC_SIM_CHROMIUM": "/nonexistent"})
+
+
+@nox.session
+def record(session: nox.Session) -> None:
+    """Record every scenario, or those named, from the live simulator into recordings/."""
+    recording = ("simulator", "record", *session.posargs, "--out", str(ROOT / "recordings"))
+    session.run("simulator", "live", "--browser", "arc", "--devtools", "--", *recording)
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """ruff, the import contracts and ESLint."""
     session.run("ruff", "check", ".")

@@ -7,28 +7,35 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from arc_simulator.child import run_child
 from arc_simulator.chromium import ChromiumUnavailable, require_chromium
+from arc_simulator.host import Host, Refused
 from arc_simulator.identity import IDENTITIES
 from arc_simulator.live import Simulator
 from arc_simulator.quirks import QUIRKS
+
+Subcommands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="simulator", description="Arc, on any machine.")
     subcommands = parser.add_subparsers(required=True, metavar="SUBCOMMAND")
-    _add_live(subcommands)
+    for add in (_add_live, _add_replay, _add_record, _add_check):
+        add(subcommands)
     options = parser.parse_args(argv)
     try:
         status: int = asyncio.run(options.run(options))
-    except (ChromiumUnavailable, OSError) as error:
+    except (ChromiumUnavailable, OSError, Refused) as error:
         print(f"simulator: {error}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130
     return status
 
 
-def _add_live(subcommands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def _add_live(subcommands: Subcommands) -> None:
     live = subcommands.add_parser(
         "live",
         help="run a command against a simulated Arc with real pages",
@@ -75,6 +82,65 @@ async def _live(options: argparse.Namespace) -> int:
         stats_file=options.stats,
     ) as simulator:
         return await run_child(options.command, simulator.environ, simulator.pids)
+
+
+def _add_replay(subcommands: Subcommands) -> None:
+    replay = subcommands.add_parser(
+        "replay",
+        help="run a command against a transcript, with no browser",
+        description="Run COMMAND against TRANSCRIPT, or without one, the transcript's own "
+        "scenario. A request that was not recorded fails it, with a diff.",
+        usage="%(prog)s TRANSCRIPT [-- COMMAND...]",
+    )
+    replay.add_argument("transcript", type=Path, metavar="TRANSCRIPT", help="made by `record`")
+    replay.add_argument("command", nargs="*", metavar="COMMAND", help="with its arguments")
+    replay.set_defaults(run=_replay)
+
+
+async def _replay(options: argparse.Namespace) -> int:
+    # Here and below: `live` starts often, and should not wait for what only these import.
+    from arc_simulator.replay.replaying import replay
+
+    return await replay(options.transcript, options.command)
+
+
+def _add_record(subcommands: Subcommands) -> None:
+    record = subcommands.add_parser(
+        "record",
+        help="write transcripts of the server's talk with the browser that is there",
+        description="Run scenarios against this machine's osascript and DevTools port, and write "
+        "a transcript of each. Only tabs that a scenario opened are touched or kept.",
+    )
+    add = record.add_argument
+    add("scenarios", nargs="*", metavar="SCENARIO", help="sign-in, tabs, pages or devtools")
+    add("--out", type=Path, required=True, metavar="FOLDER", help="where the transcripts go")
+    record.set_defaults(run=_record)
+
+
+async def _record(options: argparse.Namespace) -> int:
+    from arc_simulator.record.recording import record_all
+
+    return await record_all(Host.of(os.environ), options.scenarios, options.out)
+
+
+def _add_check(subcommands: Subcommands) -> None:
+    check = subcommands.add_parser(
+        "check",
+        help="try the server's assumptions about Arc and macOS on this machine",
+        description="Try each assumption in a window of its own, and print which held. "
+        "Keep your hands off the keyboard and the mouse while it runs.",
+    )
+    check.add_argument(
+        "--restart", action="store_true", help="also quit and relaunch the browser, at the end"
+    )
+    check.set_defaults(run=_check)
+
+
+async def _check(options: argparse.Namespace) -> int:
+    from arc_simulator.check.bench import Patience
+    from arc_simulator.check.checking import check
+
+    return await check(Host.of(os.environ), Patience(), restart=options.restart)
 
 
 def count(text: str) -> int:

@@ -1,8 +1,6 @@
 """The live simulator as a Python API."""
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from dataclasses import replace
@@ -18,6 +16,7 @@ from arc_simulator.identity import IDENTITIES
 from arc_simulator.mac import Mac, Stats
 from arc_simulator.page import PageError
 from arc_simulator.quirks import check_quirks
+from arc_simulator.shelter import scratch_folder, sheltered
 from arc_simulator.switchboard import Request, Switchboard
 from arc_simulator.tasks import until
 from arc_simulator.user import User
@@ -62,10 +61,7 @@ class Simulator:
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:
-            # The path of a Unix socket is limited to about 100 bytes.
-            parent = None if len(os.fsencode(tempfile.gettempdir())) < 70 else "/tmp"
-            folder = Path(tempfile.mkdtemp(prefix="arc-sim-", dir=parent))
-            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            folder = stack.enter_context(scratch_folder())
             self._engine = Engine(folder / "chromium", port=self._wants_devtools)
             stack.push_async_callback(self._engine.stop)
             self.browser = Browser(self._identity, self._engine, self.desktop, self._quirks)
@@ -76,7 +72,7 @@ class Simulator:
             switchboard = Switchboard(folder, self.answer)
             await switchboard.start()
             stack.push_async_callback(switchboard.stop)
-            self.environ = _environment(folder, switchboard.bin, self._kind)
+            self.environ = sheltered(os.environ, folder, switchboard.bin, self._kind)
             await self.reset()
             if self._wants_devtools:
                 await self._serve_devtools(folder, stack)
@@ -165,16 +161,3 @@ class Simulator:
         if not tab.page:
             raise PageError(f"Tab {tab_id} has no live page.")
         return await tab.page.evaluate(expression)
-
-
-def _environment(folder: Path, commands: Path, browser: str) -> dict[str, str]:
-    """Nothing in it leads to a real browser or to its data."""
-    environ = dict(os.environ)
-    environ["PATH"] = f"{commands}{os.pathsep}{environ.get('PATH', os.defpath)}"
-    for variable, name in (("ARC_MCP_STATE_DIR", "state"), ("ARC_MCP_ARC_DATA_DIR", "arc-data")):
-        if not environ.get(variable):
-            (folder / name).mkdir()
-            environ[variable] = str(folder / name)
-    environ.pop("ARC_MCP_CDP_PORT", None)
-    environ.update(ARC_MCP_CDP="0", ARC_MCP_BROWSER=browser)
-    return environ

@@ -9,6 +9,10 @@ from arc_simulator.standins.line import Line
 def main(address: str, name: str, *args: str) -> None:
     line = Line(address)
     greeting = line.ask(f'{{"op": "spawn", "name": "{name}", "pid": {os.getpid()}}}')
+    if name == "osascript" and '"transcript"' in greeting:
+        from arc_simulator.standins.worker import worker
+
+        sys.exit(worker(line, list(args)))
     if name == "osascript":
         from arc_simulator.standins.osascript import osascript
 

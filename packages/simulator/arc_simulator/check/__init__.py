@@ -1,0 +1,1 @@
+"""Tries, on the Mac that is there, what the server and the simulator assume about it."""

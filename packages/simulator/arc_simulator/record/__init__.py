@@ -1,0 +1,1 @@
+"""Runs scenarios against a browser, and writes down what passed."""

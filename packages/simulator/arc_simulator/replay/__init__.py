@@ -1,0 +1,1 @@
+"""Answers the server from a transcript, with no browser."""

@@ -1,0 +1,1 @@
+"""What recording and replaying share: the file, and the form that a request has in it."""
