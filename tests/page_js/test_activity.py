@@ -71,3 +71,35 @@ async def test_an_action_in_a_frame_of_another_origin_is_waited_for_there(arc):
     reply = await tab.call("click", selector=pay, wait_for="text=Paid", observe="diff")
 
     assert reply.after["met"] and '"Paid"' in reply.after["snapshot"]
+
+
+async def test_a_wait_that_means_nothing_is_refused(arc):
+    tab = await arc.open("<p>Here")
+
+    for arguments in [
+        {},
+        {"text": " "},
+        {"selector": "p", "scope": "p"},
+        {"still_ms": 500, "timeout_ms": 100},
+    ]:
+        assert (await tab.fails("wait_for", **arguments))["code"] == "invalid_arguments"
+    assert (await tab.fails("wait_for", selector="p", absent="p >"))["code"] == "invalid_selector"
+
+
+async def test_a_batch_is_observed_in_the_tab_that_it_opened(arc):
+    await arc.open("<h1>Earlier</h1>")
+    steps = [{"tool": "open_url", "args": {"url": arc.site.page("<h1>Later</h1>")}}]
+
+    reply = await arc.call("batch", steps=steps, wait_for="h1", observe="diff")
+
+    arc.opened.append(reply["tab"]["id"])
+    assert not reply.after["heldBefore"] and "Later" in reply.after["snapshot"]
+
+
+async def test_a_look_that_meets_a_navigation_does_not_wait_for_its_server(arc):
+    for _ in range(3):
+        tab = await arc.open("<h1>Home</h1><a href=/hang>Leave</a>")
+
+        reply = await tab.call("click", selector="a", wait_for="h1", timeout_ms=50)
+
+        assert (reply.after["met"], reply.after["code"]) == (False, "timed_out")

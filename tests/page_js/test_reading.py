@@ -13,7 +13,7 @@ MANUAL = "<nav>Contents</nav><main>" + "".join(
     for n in range(120)
 )
 LONG = {
-    "table": "`<table style='table-layout: fixed; width: 600px'>${run(1000, '<tr><td>#<td>a pear')}`",
+    "table": "`<table>${run(1000, '<tr><td>#<td>a pear')}`",
     "text": "`<pre>${run(12000, '#\\n')}</pre>`",
     "paragraph": "`<p>${run(12000, '# ')}</p>`",
     "row": "`<table><tr><th>A<tr><td><ul>${run(1000, '<li>A twig that is called #')}`",

@@ -3,7 +3,11 @@ import asyncio
 import pytest
 
 
-async def test_a_long_wait_sends_progress_and_can_be_cancelled(arc):
+@pytest.mark.parametrize(
+    ("tool", "wanted"),
+    [("wait_for_text", {"texts": ["Done"]}), ("hover", {"selector": "p", "wait_for": "#done"})],
+)
+async def test_a_long_wait_sends_progress_and_can_be_cancelled(arc, tool, wanted):
     tab = await arc.open("<p>Working</p>")
     progressed = asyncio.Event()
 
@@ -11,9 +15,9 @@ async def test_a_long_wait_sends_progress_and_can_be_cancelled(arc):
         assert 0 < done <= total == 30000
         progressed.set()
 
-    arguments = {"tab_id": tab.id, "texts": ["Done"], "timeout_ms": 30000}
+    arguments = {"tab_id": tab.id, "timeout_ms": 30000, **wanted}
     waiting = asyncio.create_task(
-        arc.client.call_tool("wait_for_text", arguments, progress_callback=on_progress)
+        arc.client.call_tool(tool, arguments, progress_callback=on_progress)
     )
     await asyncio.wait_for(progressed.wait(), 25)
     waiting.cancel()

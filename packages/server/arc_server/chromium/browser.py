@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
@@ -217,8 +217,10 @@ class ChromiumBrowser:
         await _ready(used, call.patience)
         if used.internal:
             raise TabInternal(used.internal)
+        reads = not (call.acts or call.script)
         try:
-            text = await used.world.run(call)
+            async with used.session.unless_held_back(call.patience) if reads else nullcontext():
+                text = await used.world.run(call)
         except CommandTimedOut:
             if call.script and not used.session.loading.uncommitted:
                 # Or an endless loop would hold the tab for good.

@@ -1,11 +1,12 @@
 """A session on a tab, which follows the tab's dialogs and navigations."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from arc_core.redaction import redact_url
-from arc_server.browser import NoAnswer, PageUnreachable
+from arc_server.browser import NoAnswer, PageUnreachable, TabLoading
 from arc_server.devtools.session import (
     CLOSED,
     COMMAND_SECONDS,
@@ -166,6 +167,26 @@ class TabSession:
             timer.cancel()
             self._watchers.discard(look)
         return condition()
+
+    @asynccontextmanager
+    async def unless_held_back(self, patience: float) -> AsyncIterator[None]:
+        """Raises `TabLoading` if a navigation begins, and holds back the block's commands."""
+
+        def look() -> None:
+            if not limit.expired():
+                ends = limit.when() or asyncio.get_running_loop().time() + patience
+                limit.reschedule(ends if self.loading.uncommitted else None)
+
+        try:
+            async with asyncio.timeout(None) as limit:
+                self._watchers.add(look)
+                yield
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            raise TabLoading from None
+        finally:
+            self._watchers.discard(look)
 
     def start_loading(self, method: str, params: Params = None) -> asyncio.Future[Json]:
         """Send a command that navigates. The tab counts as loading from this moment."""

@@ -152,16 +152,16 @@ class Observation:
         return self.fail(WaitTimedOut(cause, "Call wait_for to wait longer.", waited))
 
     async def _observe(self, page: Page, patience_ms: float) -> None:
-        if await self._see_once_there(page, patience_ms) > _SPARSE_CHARS or self._target:
+        length = await self._see_once_there(page, patience_ms)
+        if length > _SPARSE_CHARS or self._target or self._after.diff in ("changes", "unchanged"):
             return
         # An application often loads as an empty shell, and draws itself a moment later.
-        drawing = False
         async for _ in self._call.polls(min(patience_ms, _DRAWS_MS), PROMPTLY):
             state = await activity(page)
             if state and not (state.undrawn or state.busy):
                 break
-            drawing = True
-        if drawing:
+        # Even if it is drawn at the first look, that may have happened since it was seen.
+        with suppress(TabLoading):
             await self._see_once_there(page, 0)
 
     async def _see_once_there(self, page: Page, patience_ms: float) -> int:
