@@ -104,8 +104,8 @@ class Ours(Contender):
     async def sign_in(self, url: str) -> str:
         seen = await self._call("open_url", url=url, new_tab=False, observe="interactive")
         fields = [{"selector": r, "value": v} for r, v in self.form(seen["after"]["snapshot"])]
-        after = {"wait_for": "text=Welcome", "observe": "page"}
-        reply = await self._call("fill_form", fields=fields, submit=True, **after)
+        wait = {} if self.waits else {"wait_for": "text=Welcome"}
+        reply = await self._call("fill_form", fields=fields, submit=True, observe="page", **wait)
         return str(reply["after"].get("markdown"))
 
 

@@ -53,9 +53,7 @@ async def _home(request: web.Request) -> web.Response:
     sent = await request.post()
     known = sent.get("password") == PASSWORD
     heading = f"Welcome, {html.escape(str(sent.get('email')))}" if known else "Wrong password"
-    page = (
-        f"<!doctype html><title>Home</title><link rel=icon href=data:,><h1 id=home>{heading}</h1>"
-    )
+    page = f"<!doctype html><title>Home</title><link rel=icon href=data:,><h1>{heading}</h1>"
     return web.Response(text=page, content_type="text/html")
 
 

@@ -68,7 +68,8 @@ ROWS = (
     _faster("Whole snapshot of stdtypes.html", "manual", 3),
     _faster("Whole snapshot of a 5,000-row table", "table", 3),
     Row("First part of a 50,000-row table", "huge-table", "within our 5,000", 1, ("ours", "table")),
-    _faster("Sign in, start to greeting", "sign-in", 2),
+    _faster("Sign in, default waits", "sign-in-waits", 2),
+    Row("Sign in, waits off", "sign-in"),
     Row("Peak memory of the server", "memory", "at most 0.7 of it", 0.7, unit="MB"),
     Row("Start to tools/list", "start", "at most 1.25 times bare", 1.25, ("bare", "start")),
     Row("Size of tools/list", "start", unit="chars"),
@@ -128,7 +129,7 @@ def publish(results: Results, setting: str) -> None:
             if name != "bare" and (figure := row.figure(results, name))
         ]
         for row in ROWS
-        if row.unit != "chars" and row.work != "fill-waits"
+        if row.unit != "chars"
     }
     (_DOCS / "performance.svg").write_text(chart(panels), encoding="utf-8")
     page = _DOCS / "performance.md"

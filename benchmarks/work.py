@@ -190,5 +190,5 @@ WORK: Mapping[str, Callable[[Bench], Awaitable[Figure]]] = {
     "screenshot": screenshot,
     "huge-table": huge_table,
 }
-WORK_WITH_WAITS = {"click-waits": click, "fill-waits": fill}
+WORK_WITH_WAITS = {"click-waits": click, "fill-waits": fill, "sign-in-waits": sign_in}
 BEYOND_BARE = ("sign-in", "huge-table", *WORK_WITH_WAITS)
