@@ -30,7 +30,8 @@ const dom = (lib.dom = {
   matches: unshadowed(Element, "matches"),
   /** The box in the element's own frame. */
   rect: unshadowed(Element, "getBoundingClientRect"),
-  style: (element, pseudo) => getComputedStyle(element, pseudo),
+  /** @type {(element: Element, pseudo?: string) => CSSStyleDeclaration} */
+  style: getComputedStyle.bind(globalThis),
   shadowRoot,
   root: () => dom.get(document, "documentElement"),
   body: () => dom.get(document, "body") ?? dom.root(),
@@ -79,8 +80,8 @@ dom.childNodes = (node) => {
   return nodes;
 };
 
-/** @param {Element} element @returns {Node[]} the nodes that are drawn as its children */
-dom.children = (element) => {
+/** @param {Element} element @returns {?Node[]} what is drawn in place of its children */
+function standIns(element) {
   const tag = dom.tag(element);
   if (tag === "iframe" || tag === "frame") {
     const inner = dom.frameDocument(element);
@@ -88,8 +89,13 @@ dom.children = (element) => {
     return top ? [top] : [];
   }
   const assigned = tag === "slot" && element.assignedNodes?.();
-  return assigned?.length ? assigned : dom.childNodes(shadowRoot(element) ?? element);
-};
+  if (assigned?.length) return assigned;
+  const shadow = shadowRoot(element);
+  return shadow && dom.childNodes(shadow);
+}
+
+/** @param {Element} element @returns {Node[]} the nodes that are drawn as its children */
+dom.children = (element) => standIns(element) ?? dom.childNodes(element);
 
 /**
  * Visit `root` and all below it, in order. `enter` returns false to pass an element by, or the
@@ -99,22 +105,24 @@ dom.children = (element) => {
  *   leave?: (element: Element) => void, done?: () => boolean}} visitor
  */
 dom.walk = (root, { enter, text, leave, done }) => {
-  const stack = [{ element: null, nodes: [root], next: 0 }];
-  while (stack.length) {
-    const level = stack[stack.length - 1];
-    if (level.next === level.nodes.length || done?.()) {
-      stack.pop();
+  // With no list of nodes, a level goes from sibling to sibling: many a walk ends early.
+  let level = { outer: null, element: null, nodes: [root], next: 0, node: null };
+  while (level) {
+    let { node } = level;
+    if (level.nodes) node = level.nodes[level.next++];
+    else node = level.node = node ? nextSibling(node) : firstChild(level.element);
+    if (!node || done?.()) {
       if (level.element) leave?.(level.element);
+      level = level.outer;
       continue;
     }
-    const node = level.nodes[level.next++];
     const type = dom.type(node);
     if (type === 3 || type === 4) text?.(node);
     if (type !== 1) continue;
     const wanted = enter?.(node);
     if (wanted === false) continue;
-    const nodes = Array.isArray(wanted) ? wanted : dom.children(node);
-    stack.push({ element: node, nodes, next: 0 });
+    const nodes = Array.isArray(wanted) ? wanted : standIns(node);
+    level = { outer: level, element: node, nodes, next: 0, node: null };
   }
 };
 

@@ -14,6 +14,7 @@ const KEEPS_CONTENT = new RegExp(
     "tabpanel|toolbar|radiogroup|article|group|figure|banner|complementary|" +
     "blockquote|form|search|note|alert|status|log|timer|img)$",
 );
+const NAMED_BY_ATTRIBUTE = "[aria-label],[aria-labelledby],[title]";
 const LABELLED = /^(input|select|textarea|button|meter|output|progress)$/;
 const CAPTIONS = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
 const BUTTON_DEFAULTS = { submit: "Submit", reset: "Reset", image: "Submit", button: "" };
@@ -128,7 +129,9 @@ lib.keepsContent = (element) => {
 /** @returns {boolean} whether its name says all that its text does, give or take an icon */
 lib.nameCoversText = (element, role, name) => {
   if (!name || !(BY_CONTENT.has(role) || role === "generic")) return false;
-  if (!lib.dom.matches(element, "[aria-label],[aria-labelledby],[title]")) return true;
+  // A link is named by its title only if it has no text.
+  const named = role === "link" ? "[aria-label],[aria-labelledby]" : NAMED_BY_ATTRIBUTE;
+  if (!lib.dom.matches(element, named)) return true;
   const text = lib.contentName(element, role);
   return text.length <= ICON_CHARS || lib.fold(name).includes(lib.fold(text));
 };

@@ -173,7 +173,7 @@ lib.withRole = (role, name, partial, root) => {
 /**
  * Whether an element with no interactive role takes clicks. Listeners cannot be seen from here.
  * @param {Element} element
- * @param {CSSStyleDeclaration} style
+ * @param {{cursor: string}} style
  * @param {string} [outerCursor] its parent's, which it inherits
  * @returns {boolean}
  */

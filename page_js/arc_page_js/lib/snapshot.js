@@ -119,9 +119,10 @@ class Reader {
     const { item, clip, inControl } = outer;
     const quiet = outer.quiet && !lib.keepsContent(element);
     const shown = style.visibility === "visible";
-    const level = { outer, element, style, shown, item, clip, quiet, inControl };
-    level.block = tag === "br" || tag === "label" || !lib.runsOn(display);
-    if (level.block) this.flush();
+    const block = tag === "br" || tag === "label" || !lib.runsOn(display);
+    const { cursor } = style;
+    const level = { outer, element, style, shown, item, clip, quiet, inControl, block, cursor };
+    if (block) this.flush();
     if (options.viewportOnly || options.boxes) {
       level.box = dom.box(element);
       if (style.position === "fixed" && !dom.frame(element)) level.clip = this.screen;
@@ -132,18 +133,17 @@ class Reader {
       if (clips || dom.isFrame(element)) level.clip = overlap(level.clip, level.box);
     }
     if (level.shown) this.list(level, tag);
-    level.cursor = style.cursor;
     this.level = level;
     return this.childrenOf(level, tag);
   };
 
   /** Give the element a line, if it earns one. */
   list(level, tag) {
-    const { element, style, outer } = level;
+    const { element, outer } = level;
     const { options } = this;
     const role = lib.role(element);
     const control = lib.isInteractive(role) && tag !== "option";
-    const clickable = !control && !outer.inControl && lib.clickable(element, style, outer.cursor);
+    const clickable = !control && !outer.inControl && lib.clickable(element, level, outer.cursor);
     const narrow = options.interactiveOnly || (level.quiet && role !== "heading");
     if (!control && !clickable && (narrow || role === "generic") && !isClosed(element)) return;
     this.flush();

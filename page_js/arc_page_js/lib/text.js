@@ -2,11 +2,12 @@
 
 // Soft hyphens, zero-width characters, direction marks and variation selectors.
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+const UNEVEN_SPACE = /[^\S ]|\x85| {2}/;
 const NEVER_SHOWN = new Set(["head", "script", "style", "template", "noscript", "title", "desc"]);
 const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
 
 /** @param {string} text @returns {string} on one line, with single spaces */
-lib.oneLine = (text) => text.replace(/[\s\x85]+/g, " ").trim();
+lib.oneLine = (text) => (UNEVEN_SPACE.test(text) ? text.replace(/[\s\x85]+/g, " ") : text).trim();
 
 /** @param {string} text @returns {string} on one line, with no invisible character */
 lib.normalize = (text) =>
