@@ -68,6 +68,19 @@ def frameworks(session: nox.Session) -> None:
 
 
 @nox.session
+def real_pages(session: nox.Session) -> None:
+    """Roles, names and reply sizes on Swagger UI and on Python's manual (or the folder named)."""
+    manual = session.posargs[0] if session.posargs else "/usr/share/doc/python3.11/html"
+    if not Path(manual).is_dir():
+        session.error("Install Debian's python3.11-doc, or name a copy of its HTML after --.")
+    with tempfile.TemporaryDirectory() as folder:
+        fetch = ("install", "--silent", "--ignore-scripts", "--prefix", folder)
+        session.run("npm", *fetch, "swagger-ui-dist@5.36.0")
+        swagger = f"{folder}/node_modules/swagger-ui-dist"
+        session.run("python", "-m", "tests.support.accessibility", manual, swagger)
+
+
+@nox.session
 def fuzz(session: nox.Session) -> None:
     """Every property test, with many more examples and a new seed."""
     arguments = session.posargs or ["-m", "hypothesis", "-n", "2"]
