@@ -14,7 +14,7 @@ from typing import Any
 SERVER = str(Path(sys.executable).with_name("arc-control-server"))
 
 _LONGEST_LINE = 2**28
-_EXIT_SECONDS = 3
+_EXIT_SECONDS = 1
 
 
 class CallFailed(Exception):

@@ -58,7 +58,8 @@ async def _home(request: web.Request) -> web.Response:
 
 
 def _table(rows: int) -> str:
-    head = "<title>Invoices</title><table><tr><th>Invoice<th>Customer<th>Amount<th>Action"
+    head = "<title>Invoices</title><table style='table-layout: fixed; width: 100%'>"
+    head += "<tr><th>Invoice<th>Customer<th>Amount<th>Action"
     return head + "".join(
         f"<tr><td>Invoice {n}<td>Customer {n * 7919 % 1000}<td>{n * 31 % 997}.00"
         "<td><button>Pay</button>"

@@ -15,12 +15,12 @@ from benchmarks.client import CallFailed
 from benchmarks.contenders import Contender
 from benchmarks.pages import GREETING, Pages
 
-CALL_SECONDS = 20
+CALL_SECONDS = 15
 """A call that takes longer has failed."""
 
-_ROW_SECONDS = 4
+_ROW_SECONDS = 2
 _FEWEST_ROUNDS = 3
-_BACKGROUND_CALL_SECONDS = 6
+_BACKGROUND_CALL_SECONDS = 4
 
 
 @dataclass(frozen=True)
