@@ -248,7 +248,7 @@ steps:
           - []
           - 0
         stopped: false
-        reading: 1k8xlgi
+        reading: READING
         region: page
         alternate: null
         scope: null

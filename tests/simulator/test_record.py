@@ -92,7 +92,8 @@ def territory():
     push = {"event": "pushTab", "args": {"windowId": "w", "url": SITE}}
     territory.admit(Request(push, acts=True))
     territory.learn(push, {"pushedId": None, "before": []})
-    territory.learn({"event": "tabsBesides"}, {"urls": {"ours": SITE, "theirs": "https://a.test/"}})
+    listed = {"urls": {"ours": "arc://newtab", "theirs": "https://a.test/"}, "activeTabId": "ours"}
+    territory.learn({"event": "tabsBesides"}, listed)
     return territory
 
 

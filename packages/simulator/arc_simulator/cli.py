@@ -93,7 +93,8 @@ def _add_replay(subcommands: Subcommands) -> None:
         usage="%(prog)s TRANSCRIPT [-- COMMAND...]",
     )
     replay.add_argument("transcript", type=Path, metavar="TRANSCRIPT", help="made by `record`")
-    replay.add_argument("command", nargs="*", metavar="COMMAND", help="with its arguments")
+    # With "*", argparse would take a `--` out of the command's own arguments.
+    replay.add_argument("command", nargs=argparse.REMAINDER, help="with its arguments")
     replay.set_defaults(run=_replay)
 
 
@@ -101,7 +102,8 @@ async def _replay(options: argparse.Namespace) -> int:
     # Here and below: `live` starts often, and should not wait for what only these import.
     from arc_simulator.replay.replaying import replay
 
-    return await replay(options.transcript, options.command)
+    command = options.command[1:] if options.command[:1] == ["--"] else options.command
+    return await replay(options.transcript, command)
 
 
 def _add_record(subcommands: Subcommands) -> None:

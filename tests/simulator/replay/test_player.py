@@ -135,7 +135,7 @@ def test_a_file_that_cannot_be_replayed_is_refused(tmp_path, capsys, text, cause
 @pytest.mark.parametrize(
     ("shell", "status", "printed", "complaint"),
     [
-        ('cat; echo " $ARC_MCP_CDP"; exit 7', 7, "in 0\n", ""),
+        ('cat; echo " $ARC_MCP_CDP $0"; exit 7', 7, "in 0 --\n", ""),
         ("open -a Arc; osascript -e 1; true", 1, "", "+{command: open -a Arc}"),
     ],
 )
@@ -144,7 +144,7 @@ def test_the_command_keeps_its_streams_and_its_status_unless_it_strays(
 ):
     (tmp_path / "file").write_text(TEXT)
     command = [sys.executable, "-c", "from arc_simulator.cli import main; exit(main())", "replay"]
-    command += [tmp_path / "file", "--", "sh", "-c", shell]
+    command += [tmp_path / "file", "--", "sh", "-c", shell, "--"]
 
     finished = subprocess.run(command, input="in", capture_output=True, text=True, timeout=60)
 

@@ -106,8 +106,8 @@ ENVELOPE = MappingProxyType(
 )
 TIME_IN_PAGE = re.compile(r"t|ms|at|now|\w+Ms")
 """The keys under which a page's value holds a time, which becomes 0."""
-SPANS_IN_PAGE = MappingProxyType({"quietFor": 60_000})
-"""Those for which the server waits, and so must be long."""
+FIXED_IN_PAGE = MappingProxyType({"quietFor": 60_000, "reading": "READING"})
+"""Others whose value varies: a span for which the server waits, and a random name."""
 
 _NODE = {"nodeId": NODE, **_kept("nodeName", "attributes")}
 _TARGET = {"targetId": TARGET, "url": OWN_URL, **_kept("type", "subtype")}

@@ -41,8 +41,12 @@ class Outsiders:
             case "pushTab":
                 return answer | {"before": self._among(answer["before"])}
             case "tabsBesides":
-                urls = answer["urls"].items()
-                return answer | {"urls": {t: url for t, url in urls if self._territory.holds(url)}}
+                urls = {
+                    tab: answer["urls"][tab]
+                    for tab in self._territory.tabs
+                    if tab in answer["urls"]
+                }
+                return answer | {"urls": {tab: self._own_url(url) for tab, url in urls.items()}}
             case "tab" if not self._territory.holds(answer["url"]):
                 return answer | {"title": SCRUBBED}
             case "Target.getTargets":
@@ -62,6 +66,9 @@ class Outsiders:
     def _stays(self, window: str) -> bool:
         """A window is named by its id, or by an identifier that ends in it."""
         return any(window.endswith(kept) or kept.endswith(window) for kept in self._windows)
+
+    def _own_url(self, url: str | None) -> str | None:
+        return url if self._territory.holds(url) else SCRUBBED_URL
 
     def _among(self, ids: list[str]) -> list[str]:
         return [tab for tab in self._tabs if tab in ids]

@@ -22,7 +22,7 @@ STANDING = ("windows", "activeTabId")
 """Reads that the server makes only when an answer is slow. The recorder makes them by itself."""
 
 # The server may take these in the middle of a change, and never again.
-_ASKED_AGAIN = ("windowIds", "listing", "tab")
+_ASKED_AGAIN = ("windowIds", "listing", "tab", "tabsBesides")
 _ACTION_SECONDS = 20.0
 _CLOSING_SECONDS = 5.0
 _SCRIPT_ERROR = -2700

@@ -41,6 +41,9 @@ class _Scrubber:
         self._chosen = chosen
         self._names: dict[tuple[str, str], str] = {}
         self._numbers: dict[str, dict[int, int]] = {}
+        # One of ours may first occur as a key, where no shape reaches it.
+        for tab in territory.tabs:
+            self._name(fields.TAB, tab)
 
     def step(self, step: Step) -> Step:
         action = step.action and self._exchange(step.action)
@@ -86,7 +89,7 @@ class _Scrubber:
             raise Refused("A tab of the recording was sent to another site. Leave its tabs be.")
         if envelope.get("fault", {}).get("code") == "unfinished":
             envelope["fault"]["details"]["id"] = "CALL"
-        return _timeless(self._shaped(fields.ENVELOPE, envelope))
+        return _steady(self._shaped(fields.ENVELOPE, envelope))
 
     def _shaped(self, shape: object, value: Any) -> Any:
         match shape:
@@ -130,11 +133,11 @@ class _Scrubber:
         return self._chosen.name_known(json.loads(text))
 
 
-def _timeless(value: Any, key: str = "") -> Any:
+def _steady(value: Any, key: str = "") -> Any:
     if isinstance(value, list):
-        return [_timeless(item) for item in value]
+        return [_steady(item) for item in value]
     if isinstance(value, dict):
-        return {name: _timeless(item, name) for name, item in value.items()}
-    if type(value) in (int, float):
-        return 0 if fields.TIME_IN_PAGE.fullmatch(key) else fields.SPANS_IN_PAGE.get(key, value)
-    return value
+        return {name: _steady(item, name) for name, item in value.items()}
+    if type(value) in (int, float) and fields.TIME_IN_PAGE.fullmatch(key):
+        return 0
+    return fields.FIXED_IN_PAGE.get(key, value)

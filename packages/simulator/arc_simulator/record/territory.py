@@ -44,8 +44,9 @@ class Territory:
         match request, answer:
             case {"event": "pushTab"}, {"pushedId": str(tab), "before": old} if tab not in old:
                 opened = [tab]
-            case {"event": "tabsBesides"}, {"urls": dict(urls)}:
-                opened = [tab for tab, url in urls.items() if self.holds(url)]
+            case {"event": "tabsBesides"}, {"urls": dict(urls), "activeTabId": shown}:
+                # A new tab may have no address yet, but the window that shows it is ours.
+                opened = [tab for tab, url in urls.items() if tab == shown or self.holds(url)]
             case {"devtools": "Target.getTargets"}, {"targetInfos": list(targets)}:
                 self._targets |= {one["targetId"] for one in targets if self.holds(one["url"])}
         self.tabs += [tab for tab in opened if tab not in self.tabs]
