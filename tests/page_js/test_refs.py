@@ -90,12 +90,32 @@ def panel(title, message, inside=""):
     return f"<div class=panel><h2>{title}</h2><i>{message}</i>{inside}</div>"
 
 
+def table(*lines):
+    """Cells are parted by `|`, and one that starts with `=` is a field."""
+    cells = re.sub(r"=(\w+)", r"<input value=\1>", "<tr>".join(f"|{line}|@" for line in lines))
+    return f"<table><tr>{cells}</table>".replace("|", "<td>").replace("@", GO)
+
+
+def each(template, *names):
+    return "".join(template.replace("*", name).replace("@", GO) for name in names)
+
+
+def swapped(template, around="*"):
+    return tuple(around.replace("*", each(template, *names)) for names in (TREES, TREES[::-1]))
+
+
+GO = "<button>Go</button>"
+TREES = ("Oak", "Ash")
+REFUSED = {"recycled": None, "replaced": None}
+FOLLOWS = {"recycled": 1, "replaced": 1}
+HOLDS = {"recycled": 0, "replaced": 0}
+
 # The page before and after, and which "Go" button the first one's ref should then reach.
 CHANGES = {
     "a status changes": (
         rows("<b>Invoice 1</b> open", "<b>Invoice 2</b> open"),
         rows("<b>Invoice 1</b> paid", "<b>Invoice 2</b> open"),
-        {"recycled": 0, "replaced": None},
+        {"recycled": 0, "replaced": 0},
     ),
     "a quantity changes": (
         rows("<b>Plums</b> 2", "<b>Figs</b> 1"),
@@ -164,6 +184,45 @@ CHANGES = {
         "<button>Stop</button><button>Help</button>",
         {"recycled": 0, "replaced": None},
     ),
+    "numbered rows are sorted": (table("1|Oak", "2|Ash"), table("1|Ash", "2|Oak"), FOLLOWS),
+    "prices move and rows are sorted": (
+        table("Oak|$1.20", "Ash|$3.40"),
+        table("Ash|$3.50", "Oak|$1.10"),
+        FOLLOWS,
+    ),
+    "a namesake with another amount comes last": (
+        table("Acme|$10", "Birch|$20"),
+        table("Birch|$20", "Acme|$30"),
+        REFUSED,
+    ),
+    "a clock ticks": (
+        table("Oak|5 s ago", "Ash|9 s ago"),
+        table("Oak|6 s ago", "Ash|1 min ago"),
+        HOLDS,
+    ),
+    "only an order's number differs": (table("Acme|101", "B|7"), table("Acme|103", "B|7"), REFUSED),
+    "only a surname differs": (table("Ada|Ng", "Bo|Li"), table("Ada|Wu", "Bo|Li"), REFUSED),
+    "a numbered row of fields goes": (table("1|=Al", "2|=Bo"), table("1|=Bo"), REFUSED),
+    "rows of fields turn a page": (table("=Al", "=Bo"), table("=Cy", "=Di"), REFUSED),
+    "only a row's key differs": (
+        each("<li data-id=*>Untitled @</li>", "41"),
+        each("<li data-id=*>Untitled @</li>", "87"),
+        REFUSED,
+    ),
+    "rows with an id each": (*swapped("<div id=*>* @</div>"), FOLLOWS),
+    "rows with a class each": (*swapped("<div class=*>* @</div>"), FOLLOWS),
+    "buttons come before their words": (*swapped("@<b>*</b>"), FOLLOWS),
+    "a tbody for each item": (*swapped("<tbody><tr><td>*<tr><td>@", "<table>*</table>"), FOLLOWS),
+    "two rows for each item": (*swapped("<tr><td>*<tr><td>@", "<table>*</table>"), REFUSED),
+    "a cell for each item": (*swapped("<td>* @", "<table><tr>*</table>"), REFUSED),
+    "like lists under headings": (*swapped("<h2>*</h2><ul><li>Task @</ul>"), REFUSED),
+    "a pane shows another item": (f"<h1>Invoice 1</h1>{GO}", f"<h1>Invoice 2</h1>{GO}", REFUSED),
+    "a heading counts": (f"<h1>Clicked 1</h1>{GO}", f"<h1>Clicked 2</h1>{GO}", HOLDS),
+    "a column's count changes": (
+        panel("To do (2)", "", rows("Oak", "Elm")) + panel("Done (0)", ""),
+        panel("To do (1)", "", rows("Oak")) + panel("Done (1)", ""),
+        HOLDS,
+    ),
 }
 # Recycling keeps the nodes and rewrites their text.
 BECOME = """
@@ -171,6 +230,7 @@ const main = document.querySelector("main"), next = document.createElement("main
 next.innerHTML = %s;
 const patch = (old, fresh) => {
   if (old.nodeType === 3) old.data = fresh.data;
+  for (const { name, value } of fresh.attributes ?? []) old.setAttribute(name, value);
   const wanted = fresh.childNodes;
   [...old.childNodes].forEach((child, i) => (wanted[i] ? patch(child, wanted[i]) : child.remove()));
 };
@@ -198,6 +258,15 @@ async def test_a_ref_survives_only_what_leaves_its_item_the_same(stage, change, 
     reached = await stage.evaluate(BECOME % tuple(map(json.dumps, (after, how, ref))))
 
     assert (None if reached < 0 else reached) == expected[how]
+
+
+async def test_typing_in_a_row_of_fields_keeps_its_refs(stage):
+    await stage.evaluate(f"document.body.innerHTML = {json.dumps(table('1|=Al', '2|=Bo'))}")
+    ref = (await stage.snapshot()).ref("button", "Go")
+
+    await stage.fill("input", "Bo")
+
+    assert "reResolved" not in await stage.click(ref)
 
 
 async def test_another_servers_numbering_gives_an_old_ref_no_new_meaning(arc, chromium):

@@ -5,6 +5,8 @@
  * @property {string} role
  * @property {string} name
  * @property {?string} id
+ * @property {string|false} [href]
+ * @property {boolean} [unique] whether nothing shown with it had its key
  * @property {Spot} spot
  * @property {?{node: ?WeakRef<Element>, text: string}} near for an element in no row
  * @property {string} key what a redrawn copy of it would have too
@@ -12,6 +14,8 @@
 
 const LETTER = /\p{L}/u;
 const WORDS = /[^\s\d]+/g;
+// Unlike a count or a price: an id, a time or a date.
+const NUMBERS_AN_ITEM = /^\d{3}$|\d{4}|#|\d[:/-]\d/;
 const withoutDigits = (text) => text.replace(/\d+/g, "");
 const keepsId = (old, fresh) => !old.id || old.id === fresh.id;
 const piecesOf = (text) => text.split("\n").filter(Boolean);
@@ -65,14 +69,14 @@ function edited(was, now, old, fresh) {
     const onlyName = lost.every((piece) => lib.fold(old.name).includes(lib.fold(piece)));
     if (renamed && onlyName && stayed === was.neighbours.length) return true;
   }
-  // What the other rows show too, a count or a price, or one short word such as a status.
+  // What the other rows show too, a count, a price or a status.
   const toggled = common.has(fresh.name) || withoutDigits(old.name) === withoutDigits(fresh.name);
   const minor = (piece) =>
     common.has(piece) ||
     (piece === old.name && toggled) ||
     (LETTER.test(piece)
-      ? was.neighbours.length > 0 && !/[\d ]/.test(piece) && piece.length < lead.length
-      : !/\d{4}/.test(piece));
+      ? was.neighbours.length > 0 && lib.gist.isPassing(piece)
+      : before.indexOf(piece) > before.indexOf(lead) && !NUMBERS_AN_ITEM.test(piece));
   return settled && leadKept && lost.every(minor);
 }
 
@@ -82,6 +86,34 @@ function hasOwnId(old, fresh) {
   for (let row = old.spot.row; row; row = row.outer) if (row.certain) return false;
   return lib.dom.query(`#${CSS.escape(old.id)}`).length === 1;
 }
+
+/** @param {Row} was @param {?Row} now @returns {boolean} at every level */
+function marksAgree(was, now) {
+  for (; was && now; was = was.outer, now = now.outer) if (!lib.marks.agree(was, now)) return false;
+  return true;
+}
+
+/** A detail pane, or a folder's listing, shows item after item with the same controls. */
+function underSameHeading(old, fresh) {
+  const [was, now] = [old.spot, fresh.spot];
+  if (lib.gist.sameSubject(was.heading, now.heading)) return true;
+  // A link says for itself where it goes, and a heading may echo a field or the choice made.
+  if (lib.gist.movesOn(old.name) || (old.href && old.href === fresh.href)) return true;
+  const echoes = (text) => typeof text === "string" && text && now.heading.includes(text);
+  const element = now.node.deref();
+  if (old.role.endsWith("box") && echoes(element.value)) return true;
+  if (!was.row || !now.row || !old.unique) return false;
+  if (was.row.neighbours.concat(was.row.text).some((text) => echoes(text.trim()))) return true;
+  const listed = was.row.certain || readsLikeNeighbours(old.name, was.row);
+  return listed && lib.gist.sameList(was.row, now.row);
+}
+
+/** @returns {boolean} false if anything but its text says that it is of another item */
+const plausible = (old, fresh) =>
+  old.role === fresh.role &&
+  old.spot.dialog === fresh.spot.dialog &&
+  marksAgree(old.spot.row, fresh.spot.row) &&
+  underSameHeading(old, fresh);
 
 lib.identity = {
   /** @returns {Identity} */
@@ -93,7 +125,8 @@ lib.identity = {
     // With no name, an icon is told from the next by its class, and a field by its form name.
     const look = name ? "" : (dom.attr(element, "name") ?? dom.attr(element, "class"));
     const key = `${role} ${tag} ${look} ${spot.row?.key} ${spot.dialog}\n${name}`;
-    return { role, name, id, tag, spot, near: spot.row ? null : survey.near(element), key };
+    const href = role === "link" && dom.attr(element, "href")?.replace(/^(#|javascript:.*)$/, "");
+    return { role, name, id, tag, href, spot, near: spot.row ? null : survey.near(element), key };
   },
 
   /** @param {Element} element @param {string} role @returns {string} */
@@ -102,8 +135,7 @@ lib.identity = {
 
   /** Whether one node, seen twice, says exactly what it said. @returns {boolean} */
   unchanged(old, fresh) {
-    if (old.role !== fresh.role || old.name !== fresh.name) return false;
-    if (old.spot.dialog !== fresh.spot.dialog) return false;
+    if (old.name !== fresh.name || !plausible(old, fresh)) return false;
     if (!old.spot.row) {
       const [was, now] = [old.near.text, fresh.spot.row?.text];
       // What stood alone may turn out to be the first row of a list.
@@ -119,7 +151,7 @@ lib.identity = {
 
   /** Whether one node, seen twice, has changed only as the same thing may. @returns {boolean} */
   evolved(old, fresh) {
-    if (old.role !== fresh.role || old.spot.dialog !== fresh.spot.dialog) return false;
+    if (!plausible(old, fresh)) return false;
     let [was, now] = [old.spot.row, fresh.spot.row];
     if (!was) return keepsId(old, fresh) && !(now && readsLikeNeighbours(fresh.name, now));
     if (hasOwnId(old, fresh)) return true;
@@ -133,9 +165,26 @@ lib.identity = {
     return !was;
   },
 
+  /** Whether its row differs only in a place, count, price or status. @returns {boolean} */
+  resembles(old, fresh) {
+    let [was, now] = [old.spot.row, fresh.spot.row];
+    if (!was || !now) return false;
+    const inList = was.certain && lib.gist.sameList(was, now);
+    for (; was && now; was = was.outer, now = now.outer) {
+      if (was.twins > 1 || now.twins > 1) return false;
+      if (was.text === now.text) continue;
+      // The only block of a layout to have such a list says nothing about which item it is.
+      const layout = !was.certain && was.neighbours.every((text) => !text.includes(old.name));
+      const idle = inList && was.holdsList && layout && was.neighbours.length;
+      if (!idle && !lib.gist.sameRow(was, now)) return false;
+    }
+    return !was && !now;
+  },
+
   /** Whether another node, the only one with its key, has taken its place. @returns {boolean} */
   succeeds(old, fresh, element) {
     const { dom } = lib;
+    if (!plausible(old, fresh)) return false;
     let anchor = old.spot.up;
     for (let row = old.spot.row; row; row = row.outer) if (row.twins > 1) return false;
     const stands = (node) => !!node?.deref() && dom.connected(node.deref());

@@ -4,7 +4,6 @@
  * @typedef {object} Entry
  * @property {number} number
  * @property {Identity} identity as it was last shown
- * @property {boolean} unique whether nothing shown with it had its key
  * @property {string} route the view of a single-page application in which it was shown
  * @property {number} round when it was last shown
  *
@@ -41,21 +40,23 @@ function nodeOf(entry) {
 
 /** @param {Entry} entry @param {Identity} fresh @param {Element} element @returns {boolean} */
 const passesTo = (entry, fresh, element) =>
-  entry.unique && entry.route === route() && lib.identity.succeeds(entry.identity, fresh, element);
+  entry.identity.unique &&
+  entry.route === route() &&
+  lib.identity.succeeds(entry.identity, fresh, element);
 
 /** @param {Entry} entry @param {Identity} fresh of its own node @returns {boolean} */
 const evolved = (entry, fresh) =>
   entry.route === route() && lib.identity.evolved(entry.identity, fresh);
 
-/** @param {Entry} entry @returns {Element[]} whatever now has its key */
-function lookalikes({ identity: old }, survey) {
+/** @param {Entry} entry @returns {Array<[Element, Identity]>} all of its role and name */
+function namesakes({ identity: old }, survey) {
   const { dom, identity } = lib;
   const shown = (element) => dom.call(element, "checkVisibility") || old.tag === "option";
   return dom
     .query(CSS.escape(old.tag))
     .filter((element) => lib.role(element) === old.role && shown(element))
     .filter((element) => identity.name(element, old.role) === old.name)
-    .filter((element) => identity.of(element, survey, old.role, old.name).key === old.key);
+    .map((element) => [element, identity.of(element, survey, old.role, old.name)]);
 }
 
 /** Forget what has long left the page, so that a page that never stops changing costs no more. */
@@ -120,7 +121,7 @@ lib.refs = {
     const numbers = items.map(({ element, fresh, entry }) => {
       entry ??= { number: next++, round };
       entry.identity = fresh;
-      entry.unique = counts.get(fresh.key) === 1;
+      fresh.unique = counts.get(fresh.key) === 1;
       entry.route = here;
       entries.set(entry.number, entry);
       byElement.set(element, entry);
@@ -161,9 +162,13 @@ lib.refs = {
     if (node && identity.unchanged(entry.identity, fresh)) {
       return { element: node, reResolved: false };
     }
-    const others = lookalikes(entry, survey).filter((element) => element !== node);
-    if (others.length === 1 && passesTo(entry, identity.of(others[0], survey), others[0])) {
-      return { element: others[0], reResolved: true };
+    const named = namesakes(entry, survey);
+    const others = named.filter(([at, { key }]) => at !== node && key === entry.identity.key);
+    const heirs = others.length
+      ? others
+      : named.filter(([, now]) => identity.resembles(entry.identity, now));
+    if (heirs.length === 1 && passesTo(entry, heirs[0][1], heirs[0][0])) {
+      return { element: heirs[0][0], reResolved: heirs[0][0] !== node };
     }
     if (node && !(others.length && entry.identity.spot.row) && evolved(entry, fresh)) {
       return { element: node, reResolved: false };

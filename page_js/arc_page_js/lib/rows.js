@@ -5,6 +5,10 @@
  * @typedef {object} Row one of several like siblings
  * @property {string} text its pieces of text, one to a line
  * @property {string[]} neighbours the text of up to two siblings on each side
+ * @property {number} place
+ * @property {?string[]} list the text of every row of its group, if that is short
+ * @property {?object} itemKey see `lib.marks.key`
+ * @property {?object} entry see `lib.marks.entry`; only where its text has no words of its own
  * @property {boolean} certain whether the markup says that it is an item of a list
  * @property {boolean} [holdsList] whether the text leaves out a list that is inside it
  * @property {number} twins how many of its group read the same, itself included
@@ -17,6 +21,7 @@
  * @property {?Spot} up
  * @property {?Row} row the nearest at or above it
  * @property {string} dialog the first words of the dialog that it is in
+ * @property {string} heading the one that it comes under
  */
 
 const MOST_CHARS = 1000;
@@ -27,21 +32,20 @@ const ITEM_CLASS = /(?:^|\s)((?:\S*[_-])?(?:row|item|card|entry))(?:\s|$)/;
 const ITEM_EVEN_ALONE = /[ _-](row|item|entry)$/;
 const NO_ITEM = /^(td|th|ul|ol|table|tbody|thead|select|main|nav|body|html|slot)$/;
 const STATE_CLASS = /\S*(\d|active|select|current|odd|even|open|focus|hover|done|complete|is-)\S*/g;
-const KEY_ATTRIBUTE = /^(id|href|data-(.*[-_])?(id|key|uuid))$/;
+const LONGEST_LIST = 100;
 
 /** The shapes of which a parent has had several: its last row is still a row. */
 const listed = new WeakMap();
 
 /** @param {string} text @returns {string} 64 bits of it */
-function digest(text) {
+lib.digest = (text) => {
   let [a, b] = [0x811c9dc5, text.length];
   for (let i = 0; i < text.length; i++) {
     a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
     b = Math.imul(b ^ text.charCodeAt(i), 0x5bd1e995) ^ (b >>> 15);
   }
   return `${a}.${b}`;
-}
-lib.digest = digest;
+};
 
 /** @param {Map} memory @returns {any} what `make` gave for this key the first time */
 function once(memory, key, make) {
@@ -60,6 +64,8 @@ function grouped(items, keyOf) {
 /** @param {Element} element @returns {boolean} */
 const isItem = (element, tag = lib.dom.tag(element)) =>
   tag === "tr" || tag === "li" || ITEM_ROLE.test(lib.dom.attr(element, "role") ?? "");
+
+const standsAlone = (shape, element) => isItem(element) || ITEM_EVEN_ALONE.test(shape);
 
 /** @param {Element} element @returns {string} the same for siblings made from one template */
 function shapeOf(element) {
@@ -99,23 +105,42 @@ function textOf(nodes, without) {
 
 /** One dialog asks about item after item. @param {Element} dialog @returns {string} */
 function subjectOf(dialog) {
-  const pieces = textOf([dialog], new Set(lib.dom.query("button", dialog))).split("\n");
+  const text = textOf([dialog], new Set(lib.dom.query("button", dialog)));
+  const pieces = text.replace(/^\d+ ?%$/gm, "%").split("\n");
   // Below a form's title, messages come and go.
   return pieces.slice(0, lib.dom.query("input,textarea,select", dialog).length ? 1 : 5).join();
 }
 
-/** @param {Element} row @returns {{keys: string, values: string}} */
-function marksOf(row) {
-  const { dom } = lib;
-  const keys = dom.attrNames(row).filter((name) => KEY_ATTRIBUTE.test(name));
-  const inner = [row, ...dom.query("input,textarea,select,a,img", row).slice(0, 20)];
-  const fields = inner.filter((element) => /^(input|textarea|select)$/.test(dom.tag(element)));
-  const addresses = inner.map((element) => dom.attr(element, "href") ?? dom.attr(element, "src"));
-  return {
-    keys: digest([keys.map((name) => dom.attr(row, name)), addresses].join()),
-    values: digest(fields.map((field) => [field.value, field.checked]).join()),
-  };
+/** Rows with a class or an id each still have the same button. @returns {string} */
+function actionOf(element) {
+  const control = lib.dom.call(element, "querySelector", "button,[role=button],a");
+  const name = control && (lib.dom.attr(control, "aria-label") ?? control.textContent);
+  const word = name && /\p{L}+|[^\s\d]/u.exec(name)?.[0];
+  return word ? `${lib.dom.tag(element)} > ${word}` : "";
 }
+
+/** @param {Element[]} children @returns {Array<[string, Element[]]>} the later has the last word */
+function kindsOf(children) {
+  const shapes = grouped(children, shapeOf);
+  const cells = /^(td|tbody)$/.test(lib.dom.tag(children.at(-1)));
+  const kinds = [...shapes].filter(([, [first]]) => !NO_ITEM.test(lib.dom.tag(first)));
+  if (shapes.size === 1 && !cells) return kinds;
+  for (const [action, members] of grouped(children, actionOf)) {
+    const known = !cells && members.length > 1 && grouped(members, shapeOf).size === 1;
+    if (action && !known) kinds.push([action, members]);
+  }
+  return kinds;
+}
+
+/** @param {Node} node @param {string} way @returns {string} what kind of thing is next to it */
+function beside(node, way) {
+  const { dom } = lib;
+  do node = dom.get(node, way);
+  while (node && dom.type(node) !== 1 && !(dom.type(node) === 3 && node.data.trim()));
+  return !node ? "" : dom.type(node) === 1 ? shapeOf(node) : "text";
+}
+
+const wordsOf = (text) => text.replace(/\d+/g, "");
 
 /** Siblings of one shape. Each fact is worked out once, and only for the rows asked about. */
 class Group {
@@ -134,13 +159,20 @@ class Group {
 
   /** In a grid with no row elements, a row's words stand between one member and the next. */
   textWithLeadIn = (member) => {
+    const { members } = this;
+    const repeats = (way, end, inner) => beside(end, way) === beside(inner, way);
+    this.follows ??=
+      repeats("nextSibling", members.at(-1), members[0]) &&
+      !repeats("previousSibling", members[0], members[1]);
+    const way = this.follows ? "nextSibling" : "previousSibling";
     const nodes = [member];
-    let node = lib.dom.get(member, "previousSibling");
-    while (node && !this.places.has(node) && nodes.length < 12) {
-      nodes.unshift(node);
-      node = lib.dom.get(node, "previousSibling");
+    // Before the first and after the last, the rest of the page begins.
+    const most = this.follows && member === members.at(-1) ? 3 : 12;
+    let node = lib.dom.get(member, way);
+    for (; node && !this.places.has(node) && nodes.length < most; node = lib.dom.get(node, way)) {
+      nodes.push(node);
     }
-    return textOf(nodes);
+    return textOf(this.follows ? nodes : nodes.reverse());
   };
 
   /** @param {Element} member @param {Set<Element>} [without] @returns {Partial<Row>} */
@@ -158,12 +190,19 @@ class Group {
     let marks = null;
     if (twins.length > 1) {
       const tally = once(this.marks, twins, () => {
-        const byValues = grouped(twins, (twin) => marksOf(twin).values);
+        const byValues = grouped(twins, (twin) => lib.marks.ofTwin(twin).values);
         return new Map([...byValues].map(([values, holders]) => [values, holders.length]));
       });
-      marks = { ...marksOf(member), tally };
+      marks = { ...lib.marks.ofTwin(member), tally };
     }
-    return { text, neighbours: neighbours.map(this.text), twins: twins.length, marks };
+    const texts = neighbours.map(this.text);
+    const vague = !without && texts.some((other) => wordsOf(other) === wordsOf(this.text(member)));
+    const entry = vague ? lib.marks.entry(member) : null;
+    if (entry) entry.others = neighbours.map((other) => lib.marks.entry(other)?.words);
+    const itemKey = without || twins.length > 1 ? null : lib.marks.key(member, place);
+    this.list ??= this.members.length > LONGEST_LIST ? null : this.members.map(this.text);
+    const { list } = this;
+    return { text, neighbours: texts, twins: twins.length, marks, place, list, itemKey, entry };
   }
 }
 
@@ -177,6 +216,7 @@ lib.Survey = class {
   sources = new Map();
   outers = new Map();
   nearby = new Map();
+  headings = new lib.Headings(textOf);
 
   /** @param {Element} element @returns {Spot} */
   spot(element) {
@@ -188,7 +228,9 @@ lib.Survey = class {
     while ((at = path.pop())) {
       const isDialog = dom.tag(at) === "dialog" || dom.attr(at, "role")?.endsWith("dialog");
       const dialog = isDialog ? subjectOf(at) : (spot?.dialog ?? "");
-      spot = { node: new WeakRef(at), up: spot, row: this.row(at, spot?.row ?? null), dialog };
+      const heading = this.headings.over(at, spot?.heading ?? "");
+      const row = this.row(at, spot?.row ?? null);
+      spot = { node: new WeakRef(at), up: spot, row, dialog, heading };
       this.spots.set(at, spot);
     }
     return spot;
@@ -197,14 +239,14 @@ lib.Survey = class {
   /** @param {Element} element @returns {Group | undefined} */
   group(element) {
     const { dom } = lib;
-    if (NO_ITEM.test(dom.tag(element))) return undefined;
+    if (NO_ITEM.test(dom.tag(element)) && !/^(td|tbody)$/.test(dom.tag(element))) return undefined;
     const groups = once(this.groups, dom.get(element, "parentNode"), (parent) => {
       const found = new Map();
       const children = dom.childNodes(parent).filter((child) => dom.type(child) === 1);
-      for (const [shape, members] of grouped(children, shapeOf)) {
+      for (const [shape, members] of kindsOf(children)) {
         if (members.length > 1) once(listed, parent, () => new Set()).add(shape);
         const repeats = listed.get(parent)?.has(shape);
-        if (!repeats && !isItem(members[0]) && !ITEM_EVEN_ALONE.test(shape)) continue;
+        if (!repeats && (shape.includes(" > ") || !standsAlone(shape, members[0]))) continue;
         let group;
         const lazily = () => (group ??= new Group(members));
         for (const member of members) found.set(member, lazily);
@@ -221,7 +263,7 @@ lib.Survey = class {
     const certain = isItem(element);
     const outer = above && once(this.outers, group, () => this.around(group, certain, above));
     const row = { ...group.describe(element), certain, outer };
-    row.key = digest(row.text + (outer?.key ?? ""));
+    row.key = lib.digest(row.text + (outer?.key ?? ""));
     this.sources.set(row, { element, group });
     return row;
   }
@@ -231,8 +273,10 @@ lib.Survey = class {
     const recurs = (member) => above.neighbours.some((text) => text.includes(inner.text(member)));
     if (!certain && (above.certain || inner.members.slice(0, 5).some(recurs))) return above;
     const { element, group } = this.sources.get(above);
-    const row = { ...above, ...group.describe(element, inner.places), holdsList: true };
-    row.key = digest(row.text + (row.outer?.key ?? ""));
+    // The first row of one of several `tbody`s is its title.
+    const list = lib.dom.tag(element) === "tbody" ? new Set(inner.members.slice(1)) : inner.places;
+    const row = { ...above, ...group.describe(element, list), holdsList: true };
+    row.key = lib.digest(row.text + (row.outer?.key ?? ""));
     return row;
   }
 

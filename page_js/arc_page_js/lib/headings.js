@@ -1,0 +1,40 @@
+// Which heading an element comes under. It says whose details a pane shows.
+
+const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
+const TITLES = `${HEADING},header,hgroup,div:is([class*=head],[class*=title])`;
+const STANDS_APART = "main,nav,aside,dialog,search,[role=navigation],[role=tablist],[role$=dialog]";
+
+/** Of the page as it is at one moment. */
+lib.Headings = class {
+  /** @type {Map<Node, Map<Element, string>>} */
+  byParent = new Map();
+
+  /** @param {(nodes: Node[]) => string} textOf */
+  constructor(textOf) {
+    this.textOf = textOf;
+  }
+
+  /** @param {Element} element @param {string} above its parent's @returns {string} */
+  over(element, above) {
+    const { dom } = lib;
+    if (/^(tr|td|li)$/.test(dom.tag(element))) return above;
+    if (dom.matches(element, STANDS_APART)) return "";
+    const parent = dom.get(element, "parentNode");
+    if (!this.byParent.has(parent)) this.byParent.set(parent, this.among(dom.childNodes(parent)));
+    return this.byParent.get(parent).get(element) ?? above;
+  }
+
+  /** @param {Node[]} siblings @returns {Map<Element, string>} the last heading before each */
+  among(siblings) {
+    const { dom } = lib;
+    const found = new Map();
+    let last;
+    for (const sibling of siblings.filter((node) => dom.type(node) === 1)) {
+      if (last) found.set(sibling, last);
+      if (!dom.matches(sibling, TITLES)) continue;
+      const title = dom.matches(sibling, HEADING) ? sibling : sibling.querySelector(HEADING);
+      if (title) last = this.textOf([title]);
+    }
+    return found;
+  }
+};
