@@ -15,6 +15,12 @@ _URL_IN_TEXT = re.compile(
 _AFTER_URL = re.compile(r"(?::\d{1,7}){0,2}[)\]'`,.;]{0,4}$")
 _PARAMETERS = re.compile(r"[?#][\w.%\[\]-]+=")
 
+_SECRET_PARAMETER = re.compile(
+    r"([?&](?:[\w.%-]{0,40}(?:pass_?(?:word|wd|code)|[cx]srf|authenticity_token|card_?number)"
+    r"[\w%-]{0,20}|pwd?|pass|t?otp|cv[vc]2?|cc_?number)=)[^&#\s]+",
+    re.IGNORECASE,
+)
+
 _SECRET_HEADER = re.compile(
     "cookie|authorization|authentication|^x-auth|token|secret|key|session|signature|password"
     "|credential|csrf|xsrf|jwt|^dpop$"
@@ -29,6 +35,11 @@ def redact_url(url: str, *, include_query: bool = False) -> str:
             return f"{scheme}…"
     address, mark, query = _USER_INFO.sub(r"\1", url.partition("#")[0]).partition("?")
     return address + mark + query if include_query else _SESSION_PARAMETER.sub("", address)
+
+
+def without_passwords(url: str) -> str:
+    """A form with no method puts its fields in the address, passwords too."""
+    return _SECRET_PARAMETER.sub(rf"\1{REDACTED}", url) if "?" in url else url
 
 
 def redact_urls_in(text: str, *, include_query: bool = False) -> str:

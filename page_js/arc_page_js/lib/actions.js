@@ -54,6 +54,7 @@ lib.ops.click = function* ({ target, strict }) {
     throw new lib.Fault(hidden ? "not_visible" : "covered", message, details);
   }
   if (aim.hit !== picked) lib.fields.refuseUnusable(aim.hit, { matches });
+  lib.effects.ofTick(lib.dom.closest(aim.element, "[aria-checked]") ?? aim.element);
   const effect = yield* click(aim, { matches });
   const element = picked.isConnected ? picked : aim.element;
   const control = lib.control(element);
@@ -81,21 +82,26 @@ lib.ops.hover = function* ({ target }) {
 lib.ops.fill = function* ({ target, value, submit }) {
   const { element, matches, reResolved } = lib.targets.pick(target);
   let field = lib.fields.of(element);
+  lib.effects.forget();
+  const expect = lib.effects.ofValue(field);
   const reformatted = !(yield* lib.fields.fill(field, value, { matches }));
+  if (!submit) expect();
   field = lib.fields.successor(field);
   const filled = lib.describe(field, target.verbose);
   const submission = submit ? yield* lib.submitFrom(field) : {};
   return { filled, matches, reResolved, reformatted, ...submission };
 };
 
-/** One row of `fill_form`. @param {{target: object, value: string, within: ?string}} args */
-lib.ops.setField = function* ({ target, value, within }) {
+/** Of `fill_form`. @param {{target: object, value: string, row: number, within: ?string}} _ */
+lib.ops.setField = function* ({ target, value, row, within }) {
+  if (!within) lib.effects.forget();
   if (!within) lastField = null;
   else if (within !== lib.documentId && !lib.frames.around) {
     throw new lib.Fault("document_changed", "The tab navigated between two fields. Look at it.");
   }
   const { element, matches, reResolved } = lib.targets.pick(target);
   let field = lib.fields.of(element);
+  const expect = lib.effects.ofValue(field, row);
   let reformatted = false;
   if (is(field, "select")) {
     lib.fields.refuseUnusable(field, { matches });
@@ -116,10 +122,15 @@ lib.ops.setField = function* ({ target, value, within }) {
     }
   }
   if (!lastField?.isConnected || lib.editing.kindOf(field)) lastField = field;
-  return { tag: lib.dom.tag(field), type: field.type ?? null, matches, reResolved, reformatted };
+  expect();
+  // A field may clear itself as it loses the focus, or be cleared by a later one.
+  const undone = lib.effects.undone().map((effect) => effect.row);
+  const type = field.type ?? null;
+  return { tag: lib.dom.tag(field), type, matches, reResolved, reformatted, undone };
 };
 
 lib.ops.submitFields = function* () {
+  lib.effects.forget();
   lastField &&= lib.fields.successor(lastField);
   if (!lastField?.isConnected) {
     const message = "The fields were set, but are gone: the page may have submitted them itself.";
@@ -137,7 +148,10 @@ lib.ops.selectOption = function* ({ target, option }) {
     throw new lib.Fault("not_a_select", message);
   }
   lib.fields.refuseUnusable(select);
-  return { selected: yield* lib.selectOption(select, option), reResolved };
+  const expect = lib.effects.ofValue(select);
+  const selected = yield* lib.selectOption(select, option);
+  expect();
+  return { selected, reResolved };
 };
 
 /** @param {{target: ?object, stroke: Stroke}} args */
@@ -171,6 +185,7 @@ lib.ops.type = function* ({ target, strokes, clear }) {
   if (target) {
     const { element, matches, reResolved } = lib.targets.pick(target);
     let field = lib.fields.of(element);
+    yield* lib.fields.unlock(field);
     lib.fields.refuseUnwritable(field, lib.editing.takesKeys(field), { matches });
     field = lib.fields.successor(yield* lib.editing.enter(field));
     if (lib.focus.current() !== field) throw lib.fields.focusRefused();
@@ -184,6 +199,8 @@ lib.ops.type = function* ({ target, strokes, clear }) {
   if (!typing) throw new lib.Fault("document_changed", "The tab navigated. Look at the page.");
   for (const stroke of strokes) {
     typing.text += stroke.text;
+    // Keys follow the focus, but not a password's into a field that would show them.
+    if (typing.field.type === "password" && lib.focus.current()?.type !== "password") continue;
     if (yield* lib.keyboard.type(stroke)) typing.inserted++;
   }
   const { before, text, inserted, matches, reResolved } = typing;

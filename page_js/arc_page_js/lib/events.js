@@ -105,7 +105,9 @@ lib.focus = {
     }
     // A blur handler that puts the focus somewhere has the last word.
     if (element && !(silent && this.current())) {
-      lib.dom.call(element, "focus", { preventScroll: true });
+      // In a document that is editable as a whole, only its frame takes the focus.
+      const whole = lib.dom.get(lib.dom.document(element), "designMode") === "on";
+      lib.dom.call((whole && lib.dom.frame(element)) || element, "focus", { preventScroll: true });
       const entered = (announced = this.current());
       if (entered === element) arrive?.();
       if (entered && !document.hasFocus()) yield* tell(entered, "focus", left);

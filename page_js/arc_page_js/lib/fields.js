@@ -1,6 +1,8 @@
 // Which field a selector means, and whether a person could use it.
 
 const FIELDS = "input:not([type=hidden]),textarea,select,[contenteditable],[aria-checked]";
+const LOOKS = ["type", "class", "placeholder", "aria-label", "maxlength"];
+const DEEPEST_REDRAW = 12;
 
 const is = (element, selector) => lib.dom.matches(element, selector);
 
@@ -42,6 +44,31 @@ function refuseHidden(element, details) {
   throw new lib.Fault("not_visible", message, details);
 }
 
+/** Each field's ancestors, with its place in each. @type {WeakMap<Element, any[]>} */
+const places = new WeakMap();
+
+/** @param {Element} field @returns {Element} */
+function notePlace(field) {
+  const path = [];
+  for (let at = field; path.length < DEEPEST_REDRAW; at = path.at(-1).parent) {
+    const parent = lib.dom.get(at, "parentNode");
+    if (!parent) break;
+    path.push({ parent, index: [].indexOf.call(lib.dom.get(parent, "children"), at) });
+  }
+  places.set(field, path);
+  return field;
+}
+
+/** @param {Element} field which has gone @returns {?Element} its like, in its place */
+function inPlaceOf(field) {
+  const path = places.get(field) ?? [];
+  let level = path.findIndex(({ parent }) => lib.dom.get(parent, "isConnected"));
+  let at = path[level]?.parent;
+  for (; at && level >= 0; level--) at = lib.dom.get(at, "children")[path[level].index];
+  const same = (name) => lib.dom.attr(at, name) === lib.dom.attr(field, name);
+  return at && lib.dom.tag(at) === lib.dom.tag(field) && LOOKS.every(same) ? at : null;
+}
+
 /** @returns {Element} the field that an element stands for: itself, its label's, or its own one */
 function fieldOf(element) {
   if (is(element, FIELDS) || lib.editing.kindOf(element)) return element;
@@ -72,15 +99,22 @@ function refuseUnwritable(field, fit, details) {
   refuseHidden(field, details);
 }
 
+/** To keep autofill out, a field may be read-only until it has the focus. */
+function* unlock(field) {
+  if (field.readOnly === true && shown(field) && !inert(field)) yield* lib.focus.move(field);
+}
+
 /** @returns {Generator<void, boolean>} whether the page kept the value verbatim */
 function* fill(field, value, details) {
+  yield* unlock(field);
   refuseUnwritable(field, Boolean(lib.editing.kindOf(field)), details);
   return yield* lib.editing.replace(field, value);
 }
 
 /** @param {Element} field @returns {Element} itself, or what a redraw has put in its place */
 function successor(field) {
-  if (field.isConnected || !(field.id || field.name)) return field;
+  if (field.isConnected) return field;
+  if (!(field.id || field.name)) return inPlaceOf(field) ?? field;
   const same = (at) => at.id === field.id && at.name === field.name;
   const twins = lib.dom.query(lib.dom.tag(field)).filter(same);
   return twins.length === 1 ? twins[0] : field;
@@ -90,7 +124,8 @@ const focusRefused = () =>
   new lib.Fault("focus_refused", "The page took the focus away. Look at it, and try again.");
 
 lib.fields = {
-  of: fieldOf,
+  of: (element) => notePlace(fieldOf(element)),
+  unlock,
   fill,
   shown,
   inert,

@@ -1,6 +1,5 @@
 // Selects, boxes and submission. A form's own properties may be shadowed by its fields' names.
 
-const SUBMITS = "button:not([type=button],[type=reset]),input:is([type=submit],[type=image])";
 const MOST_OPTIONS_SHOWN = 25;
 const MOST_INVALID_SHOWN = 10;
 
@@ -10,7 +9,7 @@ const controlsOf = (form) =>
     (control) => control.form === form,
   );
 const requestSubmit = (form) => lib.withMinimumLengths(() => lib.dom.call(form, "requestSubmit"));
-const defaultButton = (form) => controlsOf(form).find((control) => control.matches(SUBMITS));
+const defaultButton = (form) => controlsOf(form).find(({ type }) => /^(submit|image)$/.test(type));
 const summary = (option) => ({ value: option.value, text: lib.normalize(option.label) });
 
 /** The edited fields that have a `minlength`. @type {Set<Element>} */
@@ -87,6 +86,7 @@ lib.selectOption = function* (select, wanted) {
   const options = find();
   const chosen = options.map(summary);
   yield* lib.choose(select, options);
+  select = lib.fields.successor(select);
   const kept = new Set([...select.selectedOptions].map((option) => option.value));
   if (select.isConnected && !chosen.every(({ value }) => kept.has(value))) {
     throw new lib.Fault("value_not_kept", "The page undid the choice. Look at what it says.");

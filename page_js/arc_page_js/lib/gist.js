@@ -3,7 +3,7 @@
 const STATUSES =
   "on|off|new|open|closed|pending|queued|running|loading|saving|saved|ready|done|completed?|" +
   "failed|draft|sent|read|unread|paid|unpaid|overdue|approved|rejected|shipped|active|inactive|" +
-  "todo|starred|pinned|archived|liked|selected|added|available|sold|booked|cancell?ed|" +
+  "starred|pinned|archived|liked|selected|added|available|sold|booked|cancell?ed|" +
   "enabled|disabled|online|offline|in (progress|review|stock)|out of stock|just now";
 // A whole piece that is a status, an age, a count of something, a price or a share.
 const PASSING = new RegExp(

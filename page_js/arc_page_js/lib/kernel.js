@@ -107,7 +107,11 @@ function perform(request, script) {
   // What is worked out once per call is kept under this.
   lib.turn = {};
   lib.frames.around = request.args.framed ?? null;
-  if (request.acts) lib.actedAt = performance.now();
+  if (request.op !== "ping") lib.animations.finish();
+  if (request.acts) {
+    lib.actedAt = performance.now();
+    lib.notePasswords();
+  }
   return lib.ops[request.op](request.args, script);
 }
 

@@ -192,10 +192,18 @@ lib.keyboard = {
     const [before, value] = [state(), lib.editing.textOf(field)];
     let edited = false;
     const note = () => (edited = true);
+    const view = lib.windowOf(field);
+    view.addEventListener("input", note, true);
     field.addEventListener("input", note);
     yield* this.press(stroke);
+    view.removeEventListener("input", note, true);
     field.removeEventListener("input", note);
-    if (lib.editing.textOf(field) !== value || lib.focus.current() !== field) return true;
+    if (lib.editing.textOf(field) !== value) return true;
+    const now = lib.focus.current();
+    // A separator may do no more than move on to the next part of a date or an address.
+    const separates = lib.editing.takesKeys(now) && /[^\p{L}\p{N}]/u.test(stroke.text);
+    const arrived = lib.editing.takesKeys(now) && lib.editing.textOf(now).includes(stroke.text);
+    if (now !== field) return edited || separates || arrived || !field.isConnected;
     // A number field shows no value for "-" or "1.", and a character may replace its like.
     if (field.type === "number") return edited;
     return edited && state() !== before && value.includes(stroke.text);

@@ -71,7 +71,7 @@ lib.marks = {
   agree(was, now) {
     const [old, fresh] = [was.itemKey, now.itemKey];
     if (old && fresh && old.value !== fresh.value && !(old.counts && fresh.counts)) return false;
-    if (!was.entry || !now.entry || was.entry.words === now.entry.words) return true;
+    if (!was.entry?.others || !now.entry || was.entry.words === now.entry.words) return true;
     const { words, typed: last } = now.entry;
     if (last === undefined) return !was.entry.words && !was.entry.others.includes(words);
     return words === last;

@@ -17,6 +17,10 @@ const valueShown = (element, tag) =>
     ? element.value
     : "";
 
+/** @param {Element} element @param {string} tag @returns {boolean} */
+const breaksLine = (element, tag) =>
+  tag === "br" || (tag === "tspan" && lib.dom.matches(element, "[x][dy],[x][y]"));
+
 /** The innermost elements whose text holds `wanted`. @returns {Match[]} */
 function byText(wanted, exact, root) {
   const { dom } = lib;
@@ -41,7 +45,9 @@ function byText(wanted, exact, root) {
         // Hidden text can be matched, but is no part of the text around it.
         apart: display === "none" || folded || tag === "option" || (invisible && !parent.invisible),
         invisible,
-        edge: lib.runsOn(display) && tag !== "br" ? "" : " ",
+        cursor: style.cursor,
+        takesClicks: PHRASING.has(tag) && lib.clickable(element, style, parent.cursor),
+        edge: lib.runsOn(display) && !breaksLine(element, tag) ? "" : " ",
       });
       return tag === "textarea" ? [] : undefined;
     },
@@ -53,7 +59,8 @@ function byText(wanted, exact, root) {
       const level = stack.pop();
       const parent = stack[stack.length - 1];
       const phrase = PHRASING.has(level.tag) && parent.tag !== "body" && stack.length > 1;
-      if (!level.holdsMatch && (!phrase || level.apart || dom.attr(element, "role"))) {
+      const own = !phrase || level.apart || level.takesClicks || dom.attr(element, "role");
+      if (!level.holdsMatch && own) {
         const text = lib.fold(level.text || valueShown(element, level.tag));
         const whole = text === wanted && !level.long;
         level.long ||= text.length > LONGEST_LABEL;

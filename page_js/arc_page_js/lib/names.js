@@ -1,7 +1,8 @@
 // Accessible names, by the accname specification and, where it leaves room, as Chromium has them.
 
 const LONGEST = 1000;
-const ICON_CHARS = 16;
+// A sign, or the name of a glyph in an icon font.
+const ICON = /^(\P{N}{0,2}|[a-z_]{1,24})$/u;
 const BY_CONTENT = new Set(
   (
     "button link heading tab menuitem menuitemcheckbox menuitemradio option checkbox radio " +
@@ -133,7 +134,7 @@ lib.nameCoversText = (element, role, name) => {
   const named = role === "link" ? "[aria-label],[aria-labelledby]" : NAMED_BY_ATTRIBUTE;
   if (!lib.dom.matches(element, named)) return true;
   const text = lib.contentName(element, role);
-  return text.length <= ICON_CHARS || lib.fold(name).includes(lib.fold(text));
+  return ICON.test(text) || lib.fold(name).includes(lib.fold(text));
 };
 
 /** @param {Element} element @param {string} role @returns {string} its content, as a name */

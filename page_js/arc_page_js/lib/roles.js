@@ -83,7 +83,8 @@ function nativeRole(element, tag) {
 
 /** @param {Element} element @returns {boolean} whether it is the root of editable content */
 lib.isEditor = (element) =>
-  lib.dom.attr(element, "contenteditable") !== null && !!lib.dom.get(element, "isContentEditable");
+  (lib.dom.attr(element, "contenteditable") !== null || lib.dom.tag(element) === "body") &&
+  !!lib.dom.get(element, "isContentEditable");
 
 /** @param {Element} element @returns {string} its role, whether or not it has a name */
 lib.plainRole = (element) => {
@@ -110,6 +111,8 @@ lib.withdrawn = (element) =>
 /** @param {Element} element @param {string} role @returns {string[]} */
 lib.states = (element, role) => {
   const { dom } = lib;
+  // A label has a line only in the place of its hidden field.
+  if (dom.tag(element) === "label" && role === "generic") element = element.control ?? element;
   const tag = dom.tag(element);
   const aria = (name) => dom.attr(element, `aria-${name}`);
   const field = tag === "input" || tag === "select" || tag === "textarea";
@@ -183,7 +186,7 @@ lib.clickable = (element, style, outerCursor) => {
   // A styled checkbox is often a label with its input hidden.
   if (tag === "label" && element.control) return !element.control.checkVisibility();
   if (tag === "body" || tag === "html") return false;
-  if (dom.attr(element, "onclick") !== null) return true;
+  if (dom.matches(element, "[onclick],[onmousedown],[onpointerdown],[ondblclick]")) return true;
   if (parseInt(dom.attr(element, "tabindex")) >= 0) return true;
   return outerCursor !== "pointer" && style.cursor === "pointer";
 };

@@ -8,7 +8,7 @@
  * @property {number} place
  * @property {?string[]} list the text of every row of its group, if that is short
  * @property {?object} itemKey see `lib.marks.key`
- * @property {?object} entry see `lib.marks.entry`; only where its text has no words of its own
+ * @property {?object} entry `lib.marks.entry`, with `others` if its text has no words of its own
  * @property {boolean} certain whether the markup says that it is an item of a list
  * @property {boolean} [holdsList] whether the text leaves out a list that is inside it
  * @property {number} twins how many of its group read the same, itself included
@@ -197,8 +197,8 @@ class Group {
     }
     const texts = neighbours.map(this.text);
     const vague = !without && texts.some((other) => wordsOf(other) === wordsOf(this.text(member)));
-    const entry = vague ? lib.marks.entry(member) : null;
-    if (entry) entry.others = neighbours.map((other) => lib.marks.entry(other)?.words);
+    const entry = vague || !texts.length ? lib.marks.entry(member) : null;
+    if (entry && vague) entry.others = neighbours.map((other) => lib.marks.entry(other)?.words);
     const itemKey = without || twins.length > 1 ? null : lib.marks.key(member, place);
     this.list ??= this.members.length > LONGEST_LIST ? null : this.members.map(this.text);
     const { list } = this;

@@ -56,6 +56,15 @@ function detailsOf(element, role) {
   return more;
 }
 
+/** @param {Element} label @returns {boolean} whether its field's own line has all its words */
+function repeatsName(label) {
+  const { control } = label;
+  if (!control || label.querySelector("a,img,select,[onclick],[tabindex]")) return false;
+  if (!lib.rendered(control) || lib.dom.closest(control, lib.withdrawn)) return false;
+  const name = lib.name(control, lib.role(control));
+  return name.length <= NAME_CAP && name.includes(lib.oneLine(lib.text(label, NAME_CAP + 1)));
+}
+
 /** A visitor for `dom.walk`. */
 class Reader {
   /** @type {Item[]} */
@@ -133,6 +142,8 @@ class Reader {
       if (clips || dom.isFrame(element)) level.clip = overlap(level.clip, level.box);
     }
     if (level.shown) this.list(level, tag);
+    const whole = outer.element && !options.interactiveOnly && !options.viewportOnly;
+    if (tag === "label" && whole && repeatsName(element)) level.quiet = true;
     this.level = level;
     return this.childrenOf(level, tag);
   };

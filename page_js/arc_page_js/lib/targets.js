@@ -24,6 +24,29 @@ const invalid = (cause) =>
       'role=button[name="Save"] or CSS.',
   );
 
+/** @returns {?Element} the dialog that a person has to deal with first */
+const topDialog = () =>
+  lib.modal(document) ??
+  [...lib.dom.call(document, "querySelectorAll", "[aria-modal=true]")].findLast(lib.visible);
+
+/**
+ * A twin in a closed drawer, or behind a dialog, has a box but is not what a person would mean.
+ * @param {Element} element @param {?Element} modal @returns {boolean}
+ */
+function withinReach(element, modal) {
+  const { dom } = lib;
+  // A dialog's menus are often drawn outside it.
+  const popup = "[role=menu],[role=listbox]";
+  if (modal && !dom.contains(modal, element) && !dom.closest(element, popup)) return false;
+  if (!dom.call(element, "checkVisibility", { opacityProperty: true }) && lib.rendered(element)) {
+    return false;
+  }
+  const shut = (at) =>
+    dom.attr(at, "inert") !== null ||
+    (!dom.get(at, "clientHeight") && dom.style(at).overflowY === "hidden" && at !== dom.body());
+  return !dom.closest(element, shut) && dom.rect(element).right + lib.windowOf(element).scrollX > 0;
+}
+
 /**
  * In page order. Where matches are ranked, `offer` has a digit for each: 1 whole, plus 2 visible.
  * @param {Target} target
@@ -49,9 +72,11 @@ function candidates({ form, value, name, partial, exact, numbering }, root = doc
   const wanted = lib.fold(value);
   if (!wanted) throw invalid("The selector has nothing to look for.");
   const matches = lib.matchers[form](wanted, exact, top);
+  const modal = matches.length > 1 && topDialog();
+  const seen = ({ element }) => lib.visible(element) && withinReach(element, modal);
   return {
     elements: matches.map((match) => match.element),
-    offer: matches.map((match) => match.whole + 2 * lib.visible(match.element)).join(""),
+    offer: matches.map((match) => match.whole + 2 * seen(match)).join(""),
   };
 }
 
@@ -104,9 +129,11 @@ lib.targets = {
   /** @param {Target} target @param {{matches?: number, matched?: number}} count @returns {Error} */
   noMatch({ selector, nth }, count) {
     const found = count.matches ?? count.matched;
-    const rest = found
-      ? ` at nth=${nth}: it has ${found}, counted from 0.`
-      : ". Take a snapshot to see what is there, or wait_for_selector if it is still to come.";
+    const ref = /^(?:@|\[ref=)?(e\d+)\]?$/.exec(selector)?.[1];
+    let rest = ". Take a snapshot to see what is there, or wait for it if it is still to come.";
+    if (found) rest = ` at nth=${nth}: it has ${found}, counted from 0.`;
+    else if (ref) rest = `, read as CSS. For the ref, write ref=${ref}.`;
+    else if (/^\w+=(["']).*\1$/.test(selector)) rest = ". Quotes count as text: leave them out.";
     return new lib.Fault("no_match", `No element matches ${lib.cut(selector, 200)}${rest}`, count);
   },
 

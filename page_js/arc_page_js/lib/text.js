@@ -3,6 +3,7 @@
 // Soft hyphens, zero-width characters, direction marks and variation selectors.
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const UNEVEN_SPACE = /[^\S ]|\x85| {2}/;
+const AS_TYPED = { "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "‐": "-", "‑": "-" };
 const NEVER_SHOWN = new Set(["head", "script", "style", "template", "noscript", "title", "desc"]);
 const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
 
@@ -13,8 +14,12 @@ lib.oneLine = (text) => (UNEVEN_SPACE.test(text) ? text.replace(/[\s\x85]+/g, " 
 lib.normalize = (text) =>
   lib.oneLine(/[^\t\n -~]/.test(text) ? text.replace(INVISIBLE, "").normalize() : text);
 
-/** @param {string} text @returns {string} normalized, and blind to letter case */
-lib.fold = (text) => lib.normalize(text).toUpperCase();
+/** @param {string} text @returns {string} normalized, and blind to letter case and typography */
+lib.fold = (text) =>
+  lib
+    .normalize(text)
+    .toUpperCase()
+    .replace(/[‘’“”…‐‑]/g, (sign) => AS_TYPED[sign]);
 
 /** @param {string} text @param {number} most @returns {string} its start, in whole characters */
 lib.head = (text, most) => text.slice(0, text.codePointAt(most - 1) > 0xffff ? most - 1 : most);

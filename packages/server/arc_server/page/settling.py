@@ -52,6 +52,11 @@ class Settled(Result):
     settle_note: str | None = None
 
 
+class Undone(ToolError):
+    code = "value_not_kept"
+    remedy = "Look at the page."
+
+
 class Opened(Result):
     navigated: bool | None = None
     new_tabs: list[NewTab] | None = None
@@ -62,7 +67,7 @@ class Opened(Result):
 async def settling(
     args: Acting, page: Page, call: Call, *, may_open_tabs: bool = True
 ) -> AsyncIterator[None]:
-    """Wrap an action. What follows it is reported, and never turns it into a failure."""
+    """Wrap an action. What follows is reported. Only a page that undoes it makes it a failure."""
     observation = Observation(args, call)
     known = await new_tabs.open_now(page) if may_open_tabs and args.quiet_ms else None
     await observation.before(page)
@@ -89,17 +94,19 @@ async def settling(
 
 async def _settle(page: Page, call: Call, document: str, quiet_ms: float) -> str | None:
     try:
-        settled, link = await _until_quiet(page, call, document, quiet_ms)
+        settled, seen = await _until_quiet(page, call, document, quiet_ms)
     except ToolError as error:
-        settled, link = Settled(settled_ms=None, settle_note=f"The action ran. {error}"), None
+        settled, seen = Settled(settled_ms=None, settle_note=f"The action ran. {error}"), {}
     call.report(settled)
-    return link
+    if cause := seen.get("undone"):
+        raise Undone(cause)
+    return seen.get("opens")
 
 
 async def _until_quiet(
     page: Page, call: Call, document: str, quiet_ms: float
-) -> tuple[Settled, str | None]:
-    """Also gives the address of a link that the action sent to a new tab."""
+) -> tuple[Settled, dict[str, str | None]]:
+    """Also gives the page's last word: a link that `opens` in a new tab, or what was `undone`."""
     ends = page.clock.now() + _CAP_MS / 1000
 
     def left_ms() -> float:
@@ -116,8 +123,8 @@ async def _until_quiet(
         if pause_ms <= 0 or last:
             note = None if pause_ms <= 0 else f"The page was still changing after {_CAP_MS} ms."
             counts = {"settled_ms": seen["settledMs"], "mutations": seen["mutations"]}
-            return Settled(**counts, settled=pause_ms <= 0, settle_note=note), seen["opens"]
-    return await _after_leaving(page, call, document, left_ms()), None
+            return Settled(**counts, settled=pause_ms <= 0, settle_note=note), seen
+    return await _after_leaving(page, call, document, left_ms()), {}
 
 
 def _arrived() -> Settled:
@@ -147,6 +154,7 @@ async def _poll(page: Page, args: dict[str, object]) -> Any:
     if not (seen and inner):
         return seen
     return {
+        "undone": seen["undone"] or inner["undone"],
         "quietFor": min(seen["quietFor"], inner["quietFor"]),
         "settledMs": max(seen["settledMs"], inner["settledMs"]),
         "mutations": seen["mutations"] + inner["mutations"],

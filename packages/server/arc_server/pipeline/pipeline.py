@@ -21,7 +21,7 @@ from arc_server.pipeline.auditing import entry_for
 from arc_server.pipeline.entering import vetted
 from arc_server.pipeline.limits import limited
 from arc_server.pipeline.reply import Reply
-from arc_server.pipeline.screening import screened, veil_tabs
+from arc_server.pipeline.screening import hide_passwords, screened, veil_tabs
 from arc_server.pipeline.targeting import Targeting
 from arc_server.results import Result, TabSummary
 from arc_server.state.ownership import Ownership
@@ -185,6 +185,7 @@ class _Running:
             reply = screened(reply, guardrails, self._tool.traits, tab, page.first_url)
         if guardrails.restricts(changes=False):
             veil_tabs(reply.body, guardrails)
+        hide_passwords(reply.body)
         return reply
 
     def _audit(self, sent: object, reply: Reply) -> bool:

@@ -4,6 +4,7 @@ from typing import Any
 
 from arc_core import urls
 from arc_core.addresses import origin_of
+from arc_core.redaction import without_passwords
 from arc_core.tabs import Tab
 from arc_server.guardrails.policy import Guardrails
 from arc_server.pipeline.reply import Reply
@@ -14,6 +15,8 @@ _NAMES_NO_PAGE = ("action", "waitedForUserMs")
 _TAB_KEYS = frozenset({"id", "title", "url"})
 _DIALOG_KEYS = frozenset({"message", "defaultPrompt", "url"})
 _PAGES_OWN_DATA = frozenset({"result", "records"})
+# A page with no title has its address for one.
+_ADDRESS_KEYS = frozenset({"url", "urlBefore", "from", "to", "title"})
 
 
 def screened(
@@ -44,6 +47,19 @@ def screened(
         return Reply(body | {key: reply.body[key] for key in _NAMES_NO_PAGE if key in reply.body})
     body["tab"] = reply.body.get("tab", {}) | body["tab"]
     return Reply(reply.body | body)
+
+
+def hide_passwords(part: Any) -> None:
+    """Take them out of each address in a reply."""
+    if isinstance(part, list):
+        for item in part:
+            hide_passwords(item)
+    elif isinstance(part, dict):
+        for key, item in part.items():
+            if key in _ADDRESS_KEYS and isinstance(item, str):
+                part[key] = without_passwords(item)
+            elif key not in _PAGES_OWN_DATA:
+                hide_passwords(item)
 
 
 def veil_tabs(part: Any, guardrails: Guardrails) -> None:

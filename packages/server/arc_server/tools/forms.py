@@ -9,13 +9,18 @@ from arc_core.selectors import InvalidSelector
 from arc_server.arguments import Arguments, Text
 from arc_server.call import Call
 from arc_server.page.page import Page, PageFault
-from arc_server.page.settling import Acting, ActingAtOnce, settling
+from arc_server.page.settling import Acting, ActingAtOnce, Undone, settling
 from arc_server.page.targets import Element, MatchesKeepChanging, Nth, OnElement, Target
 from arc_server.results import Result
 from arc_server.tool import Effect, Family, tool
 
 _LONGEST_VALUE = 1_000_000
 _REFORMATTED = "The page reformatted the value."
+_DROPPED = {
+    "ok": False,
+    "code": Undone.code,
+    "error": "The page dropped this value as a later field was set. Set it last.",
+}
 # These say that the rest of the form is out of reach too.
 _ENDS_THE_FORM = ("blocked", "origin_changed", "document_changed")
 
@@ -104,8 +109,8 @@ async def fill_form(args: FillForm, page: Page, call: Call) -> Submission:
     rows: list[RowSet | RowFailed] = []
     async with settling(args, page, call, may_open_tabs=args.submit):
         try:
-            for index, field in enumerate(args.fields):
-                rows.append(await _set(page, index, field))
+            for field in args.fields:
+                rows.append(await _set(page, field, rows))
         finally:
             failed = sum(not row.ok for row in rows)
             call.report(Rows(filled=len(rows) - failed, failed=failed, fields=rows))
@@ -115,18 +120,24 @@ async def fill_form(args: FillForm, page: Page, call: Call) -> Submission:
     return Submission.model_validate(submission)
 
 
-async def _set(page: Page, index: int, field: FormField) -> RowSet | RowFailed:
+async def _set(page: Page, field: FormField, rows: list[RowSet | RowFailed]) -> RowSet | RowFailed:
+    """Also fails those of the earlier `rows` whose values the page has dropped since."""
+    index = len(rows)
     row: dict[str, Any] = {"index": index, "selector": field.selector}
     # The rest of a form is never written into the page that one of its fields led to.
     within = page.last.document if index and page.last else None
     try:
         target = Target(field.selector, field.nth, field.exact)
-        done = await page.act("setField", target, {"value": field.value, "within": within})
+        how = {"value": field.value, "row": index, "within": within}
+        done = await page.act("setField", target, how)
     except (PageFault, InvalidSelector, MatchesKeepChanging) as error:
         if error.code in _ENDS_THE_FORM:
             raise
         failure = {"matches": None, **error.details, "code": error.code, "error": str(error)}
         return RowFailed.model_validate(row | failure | {"ok": False})
+    for earlier in rows:
+        if earlier.index in done["undone"]:
+            rows[earlier.index] = RowFailed.model_validate(earlier.model_dump() | _DROPPED)
     note = _REFORMATTED if done["reformatted"] else None
     return RowSet.model_validate(row | done | {"ok": True, "note": note})
 

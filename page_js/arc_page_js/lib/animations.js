@@ -1,0 +1,41 @@
+// A hidden tab's animations stand still at their start, so a panel that fades in never appears
+// and one that fades out never goes. Short ones are taken to their end.
+
+/** A longer one is likely to be a countdown, as on a toast. */
+const LONGEST_MS = 1500;
+
+/** The shadow roots and frames that settling last found. @type {Array<ShadowRoot|Document>} */
+let innerTrees = [];
+
+/** @param {Animation} animation @returns {boolean} */
+function isBrief({ playState, playbackRate, effect }) {
+  const end = playState === "running" && playbackRate && effect?.getComputedTiming().endTime;
+  return typeof end === "number" && end <= LONGEST_MS;
+}
+
+/** @param {Animation} animation */
+function announceEnd({ effect, animationName, transitionProperty: propertyName }) {
+  const { target, pseudoElement } = effect;
+  if (!target?.isConnected || !(animationName || propertyName)) return;
+  const elapsedTime = effect.getComputedTiming().activeDuration / 1000;
+  const init = { animationName, propertyName, elapsedTime, pseudoElement: pseudoElement ?? "" };
+  const kind = animationName ? "Animation" : "Transition";
+  lib.dispatch(target, `${kind}Event`, `${kind.toLowerCase()}end`, { ...init, composed: false });
+}
+
+lib.animations = {
+  /** @param {Array<ShadowRoot|Document>} trees */
+  alsoIn(trees) {
+    innerTrees = trees;
+  },
+
+  /** The page is told only once an agent has acted on it: a read runs none of its code. */
+  finish() {
+    if (!lib.dom.get(document, "hidden")) return;
+    const brief = [document, ...innerTrees]
+      .flatMap((tree) => lib.dom.call(tree, "getAnimations"))
+      .filter(isBrief);
+    for (const animation of brief) animation.finish();
+    if (lib.actedAt) brief.forEach(announceEnd);
+  },
+};
