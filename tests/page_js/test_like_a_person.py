@@ -1,14 +1,14 @@
 """Each script is played twice: by our tools in a hidden tab, and by Chromium's trusted input in a
 focused one. The events, in order, and the state that they leave must be the same."""
 
+import asyncio
 import json
 from contextlib import AsyncExitStack
 
 import pytest
 
 from arc_core import keys
-from tests.support.agent import Tab, eventually, start_agent
-from tests.support.chromium import start_chromium
+from tests.support.agent import Tab, eventually
 
 pytestmark = pytest.mark.xdist_group("like_a_person")
 
@@ -212,11 +212,9 @@ class Tools(Stage):
 
 
 @pytest.fixture(scope="module")
-async def players(site):
+async def players(chromium, running_agent, site):
     url = site.url("event-log.html")
     async with AsyncExitStack() as stack:
-        chromium = await stack.enter_async_context(start_chromium())
-        agent = await stack.enter_async_context(start_agent(chromium.environ(), site))
 
         async def stage(target_id, *, focused):
             session = await stack.enter_async_context(chromium.attached(target_id))
@@ -227,7 +225,7 @@ async def players(site):
         async def tools(*, focused):
             target_id = await chromium.open(url, background=True)
             session = await stage(target_id, focused=focused)
-            tab = Tab(agent, {"tab": {"id": target_id}})
+            tab = Tab(running_agent, {"tab": {"id": target_id}})
             assert await tab.evaluate("[document.hidden, document.hasFocus()]") == [
                 not focused,
                 focused,
@@ -243,16 +241,15 @@ async def test_our_input_does_what_a_persons_does(players, name):
     markup, script, steps = PLAYS[name]
     person = players[0]
     await person.mouse("mouseMoved", x=1, y=1)
-    outcomes = []
 
-    for player in players:
+    async def play(player):
         await player.run("stage", markup, script)
         for step in steps.split(", "):
             verb, argument = step.split(" ", 1)
             await getattr(player, verb)(argument)
-        outcomes.append(await player.outcome(crossings="hover" in steps))
+        return await player.outcome(crossings="hover" in steps)
 
-    expected, hidden, focused = outcomes
+    expected, hidden, focused = await asyncio.gather(*map(play, players))
     assert expected["log"]
     assert hidden == expected
     assert focused == expected

@@ -201,6 +201,17 @@ CHANGES = {
         HOLDS,
     ),
     "only an order's number differs": (table("Acme|101", "B|7"), table("Acme|103", "B|7"), REFUSED),
+    "a quantity and its total": (table("Oak|1|$2", "B|7"), table("Oak|2|$4", "B|7"), HOLDS),
+    "a header shows the sort order": (
+        f"<table><thead><tr><th>Name ▲<th>{GO}</table>",
+        f"<table><thead><tr><th>Name ▼<th>{GO}</table>",
+        {"recycled": 0},
+    ),
+    "a button is for the same customer's next invoice": (
+        rows("Acme", "Birch").replace("Go", "Go</button><button>Pay invoice 1", 1),
+        rows("Acme", "Birch").replace("Go", "Go</button><button>Pay invoice 3", 1),
+        REFUSED,
+    ),
     "only a surname differs": (table("Ada|Ng", "Bo|Li"), table("Ada|Wu", "Bo|Li"), REFUSED),
     "a numbered row of fields goes": (table("1|=Al", "2|=Bo"), table("1|=Bo"), REFUSED),
     "rows of fields turn a page": (table("=Al", "=Bo"), table("=Cy", "=Di"), REFUSED),

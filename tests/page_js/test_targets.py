@@ -12,12 +12,14 @@ from tests.support.selectors import selector_like
 
 
 def in_page_js(chromium, wait):
-    """Gives a function that calls a function of `lib.targets`."""
+    """Gives a function that parses a selector and ranks an offer there."""
     install = f"globalThis.lib = {{}}; for (const module of {library().modules}) module(lib)"
     wait(chromium.evaluate(chromium.users_tab, install))
 
-    def call(name, argument):
-        code = f"try {{ lib.targets.{name}({json.dumps(argument)}) }} catch (e) {{ e.code }}"
+    def call(source, offer):
+        parsed = f"try {{ return lib.targets.parse({json.dumps(source)}) }} "
+        code = f"[(() => {{ {parsed} catch (e) {{ return e.code }} }})(), "
+        code += f"lib.targets.ranked('{offer}')]"
         return wait(chromium.evaluate(chromium.users_tab, code))
 
     return call
@@ -33,7 +35,6 @@ async def test_the_page_parses_and_ranks_as_core_does(chromium, wait):
         except InvalidSelector as error:
             expected = error.code
         offer = "".join(str(each.whole + 2 * each.visible) for each in candidates)
-        assert targets("parse", source) == expected
-        assert targets("ranked", offer) == ranked(candidates)
+        assert targets(source, offer) == [expected, ranked(candidates)]
 
     await asyncio.to_thread(agree)

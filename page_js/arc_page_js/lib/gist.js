@@ -12,9 +12,11 @@ const PASSING = new RegExp(
   "u",
 );
 const COUNT = / ?\(\d+\)/g;
+const QUANTITY = /^\d{1,2}$/;
 const PLACE = /^#?(\d+)[.)]?\n/;
 // In a heading, any other number is taken for a counter.
 const ITEM_NUMBER = /(#|\b(no\.?|invoice|order|ticket|issue|item|case|message) |\p{L}-)\d+/giu;
+const BESIDE_WORDS = /(\d+ \p{Ll}+|\P{L})+/gu;
 const MOVES_ON = /\b(next|prev|previous|back|continue|skip|more|close|today)\b|^[<>‹›«»←→]+$/i;
 
 const isPassing = (piece) => PASSING.test(piece.replace(/^./, (first) => first.toLowerCase()));
@@ -22,7 +24,7 @@ const gistOf = (text) =>
   text
     .replace(COUNT, "")
     .split("\n")
-    .filter((piece) => piece && !isPassing(piece))
+    .filter((piece, place) => piece && !isPassing(piece) && !(place && QUANTITY.test(piece)))
     .join("\n");
 
 /** @type {WeakMap<string[], string[]>} */
@@ -42,10 +44,13 @@ function gistsOf(texts) {
 
 /** @param {string} heading @returns {string} */
 const subjectOf = (heading) =>
-  `${heading.match(ITEM_NUMBER) ?? ""} ${gistOf(heading).replace(/\P{L}+/gu, " ")}`.trim();
+  `${heading.match(ITEM_NUMBER) ?? ""} ${gistOf(heading).replace(BESIDE_WORDS, " ")}`.trim();
 
 lib.gist = {
   isPassing,
+
+  /** @param {string} text @returns {boolean} as "Pay invoice 17" does */
+  numbersAnItem: (text) => text.search(ITEM_NUMBER) >= 0,
 
   /** @param {Row} was @param {Row} now @returns {boolean} whether most of a list is still there */
   sameList(was, now) {

@@ -2,6 +2,10 @@
 
 const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const TITLES = `${HEADING},header,hgroup,div:is([class*=head],[class*=title])`;
+// Such a heading tells how things stand, and not what they are about.
+const REPORTS =
+  "[aria-live],[role=status],[role=alert]," +
+  ["status", "result", "message", "count", "greet"].map((word) => `[id*=${word}],[class*=${word}]`);
 const STANDS_APART = "main,nav,aside,dialog,search,[role=navigation],[role=tablist],[role$=dialog]";
 
 /** Of the page as it is at one moment. */
@@ -33,7 +37,7 @@ lib.Headings = class {
       if (last) found.set(sibling, last);
       if (!dom.matches(sibling, TITLES)) continue;
       const title = dom.matches(sibling, HEADING) ? sibling : sibling.querySelector(HEADING);
-      if (title) last = this.textOf([title]);
+      if (title && !dom.matches(title, REPORTS)) last = this.textOf([title]);
     }
     return found;
   }

@@ -70,7 +70,10 @@ function edited(was, now, old, fresh) {
     if (renamed && onlyName && stayed === was.neighbours.length) return true;
   }
   // What the other rows show too, a count, a price or a status.
-  const toggled = common.has(fresh.name) || withoutDigits(old.name) === withoutDigits(fresh.name);
+  const names = [old.name, fresh.name].map(withoutDigits);
+  const usual = (piece) => names.includes(withoutDigits(piece));
+  const toggled =
+    !lib.gist.numbersAnItem(old.name) && (names[0] === names[1] || [...common].some(usual));
   const minor = (piece) =>
     common.has(piece) ||
     (piece === old.name && toggled) ||
@@ -175,7 +178,10 @@ lib.identity = {
       if (was.text === now.text) continue;
       // The only block of a layout to have such a list says nothing about which item it is.
       const layout = !was.certain && was.neighbours.every((text) => !text.includes(old.name));
-      const idle = inList && was.holdsList && layout && was.neighbours.length;
+      // Nor do the messages beside a field, which its label leads.
+      const leads = (row) => old.role.endsWith("box") && row.text.startsWith(`${old.name}\n`);
+      const aside = was.holdsList ? inList : leads(was) && leads(now);
+      const idle = aside && layout && was.neighbours.length;
       if (!idle && !lib.gist.sameRow(was, now)) return false;
     }
     return !was && !now;

@@ -31,6 +31,8 @@ const ITEM_CLASS = /(?:^|\s)((?:\S*[_-])?(?:row|item|card|entry))(?:\s|$)/;
 // An article or a card that stands alone is as likely to be the whole page.
 const ITEM_EVEN_ALONE = /[ _-](row|item|entry)$/;
 const NO_ITEM = /^(td|th|ul|ol|table|tbody|thead|select|main|nav|body|html|slot)$/;
+// These are items only if several have the same button.
+const CELL = /^(td|th|tbody)$/;
 const STATE_CLASS = /\S*(\d|active|select|current|odd|even|open|focus|hover|done|complete|is-)\S*/g;
 const LONGEST_LIST = 100;
 
@@ -122,7 +124,7 @@ function actionOf(element) {
 /** @param {Element[]} children @returns {Array<[string, Element[]]>} the later has the last word */
 function kindsOf(children) {
   const shapes = grouped(children, shapeOf);
-  const cells = /^(td|tbody)$/.test(lib.dom.tag(children.at(-1)));
+  const cells = CELL.test(lib.dom.tag(children.at(-1)));
   const kinds = [...shapes].filter(([, [first]]) => !NO_ITEM.test(lib.dom.tag(first)));
   if (shapes.size === 1 && !cells) return kinds;
   for (const [action, members] of grouped(children, actionOf)) {
@@ -239,7 +241,9 @@ lib.Survey = class {
   /** @param {Element} element @returns {Group | undefined} */
   group(element) {
     const { dom } = lib;
-    if (NO_ITEM.test(dom.tag(element)) && !/^(td|tbody)$/.test(dom.tag(element))) return undefined;
+    if (NO_ITEM.test(dom.tag(element)) && !CELL.test(dom.tag(element))) return undefined;
+    // A table's header is no item, and its text changes with every sort.
+    if (dom.tag(element) === "tr" && element.parentElement?.localName === "thead") return undefined;
     const groups = once(this.groups, dom.get(element, "parentNode"), (parent) => {
       const found = new Map();
       const children = dom.childNodes(parent).filter((child) => dom.type(child) === 1);
