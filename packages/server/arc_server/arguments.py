@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 
+from arc_core import wire
 from arc_core.errors import InvalidArguments
 
 _JSON_TYPES: Mapping[Any, str] = {
@@ -24,6 +25,14 @@ _JSON_TYPES: Mapping[Any, str] = {
 _BOUNDS = {"ge": "minimum", "le": "maximum", "pattern": "pattern"}
 _ARRAY_BOUNDS = {"min_length": "minItems", "max_length": "maxItems"}
 _MOST_PROBLEMS_SHOWN = 10
+
+_LONGEST_TEXT = 10_000
+"""For an argument that declares no `max_length` of its own."""
+_LARGEST_NUMBER = 2**53 - 1
+"""JavaScript counts exactly up to here."""
+_MOST_CHARACTERS = 8_000_000
+_MOST_VALUES = 50_000
+_DEEPEST = 16
 
 
 def _as_text(value: object) -> object:
@@ -59,6 +68,7 @@ class Arguments(BaseModel):
     def _read_as_sent(cls, sent: object) -> object:
         if not isinstance(sent, dict):
             return sent
+        _require_bounded(sent)
         given = {name: value for name, value in sent.items() if value is not None}
         if unknown := [cls._unknown(name) for name in given if name not in cls.model_fields]:
             raise ValueError("; ".join(unknown[:_MOST_PROBLEMS_SHOWN]))
@@ -96,20 +106,58 @@ Count = Annotated[int, Field(ge=0)]
 
 def _coerce(name: str, field: FieldInfo, value: object) -> object:
     """Do what pydantic's lax mode does not: unpack JSON in a string, and keep true from being 1."""
-    if not isinstance(value, str | bool):
-        return value
     expected = _json_type(field)
     if expected in ("array", "object") and isinstance(value, str):
         with suppress(ValueError, RecursionError):
-            return json.loads(value)
-    if expected == "number" and isinstance(value, bool):
-        raise ValueError(f"{name}: Input should be a number")
+            value = wire.decode(value)
+        _require_bounded(value)
+    if expected == "number":
+        _require_number(name, value)
+    elif expected == "string":
+        declared = (getattr(constraint, "max_length", None) for constraint in field.metadata)
+        _require_short(name, value, next(filter(None, declared), _LONGEST_TEXT))
+    elif isinstance(value, list):
+        for item in value:
+            _require_short(name, item, _LONGEST_TEXT)
     return value
 
 
 @cache
 def _json_type(field: FieldInfo) -> str:
     return str(_schema(field.annotation)["type"])
+
+
+def _require_number(name: str, value: Any) -> None:
+    if isinstance(value, bool):
+        raise ValueError(f"{name}: Input should be a number")
+    try:
+        size = abs(float(value) if isinstance(value, str) else value)
+    except (ValueError, TypeError):
+        return  # pydantic says what is wrong with it.
+    if size > _LARGEST_NUMBER:
+        raise ValueError(f"{name}: a number may be at most {_LARGEST_NUMBER} either side of 0")
+
+
+def _require_short(name: str, value: object, longest: int) -> None:
+    if isinstance(value, str) and len(value) > longest:
+        raise ValueError(f"{name}: it has {len(value)} characters, and may have at most {longest}")
+
+
+def _require_bounded(sent: object) -> None:
+    """Level by level, so that neither depth nor width can make the refusal itself costly."""
+    level, values, characters = [sent], 0, 0
+    for _ in range(_DEEPEST + 1):
+        characters += sum(len(each) for each in level if isinstance(each, str))
+        if characters > _MOST_CHARACTERS:
+            raise ValueError(f"they may hold at most {_MOST_CHARACTERS} characters in all")
+        if not (holders := [each for each in level if isinstance(each, dict | list)]):
+            return
+        values += sum(map(len, holders))
+        if values > _MOST_VALUES:
+            raise ValueError(f"they may hold at most {_MOST_VALUES} values in all")
+        level = [inner for each in holders for inner in each]
+        level += (inner for each in holders if isinstance(each, dict) for inner in each.values())
+    raise ValueError(f"they may be nested at most {_DEEPEST} deep")
 
 
 def _schema(annotation: Any) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from typing import Literal
 
 from arc_core.errors import ToolError
 
-_LONGEST = 2_000_000
 _PARSED = "parsed"
 # These cannot be handed to the parser. U+FFFD is legal in just the places where they are.
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
@@ -29,8 +28,6 @@ class Script:
 
 
 def checked(code: str) -> Script:
-    if len(code) > _LONGEST:
-        raise BadScript(f"The code has {len(code):,} characters; the limit is {_LONGEST:,}.")
     if not code.strip():
         raise BadScript("The code is empty.")
     parser = _parser()

@@ -20,6 +20,7 @@ from arc_server.state.ownership import Ownership
 from arc_server.tool import Effect, Family, tool
 
 _STOPS_MS = 2000
+_LONGEST_URL = 2 * 2**20  # Chromium loads none that is longer.
 _BLANK = "about:blank"
 
 
@@ -34,7 +35,7 @@ class OpenUrl(Navigating):
     """Open a URL in a new background tab, which becomes your current tab. Starts the browser if
     it is not running."""
 
-    url: str
+    url: str = Field(max_length=_LONGEST_URL)
     new_tab: bool = Field(True, description="false: load it in tab_id or your current tab.")
     space: Text | None = Field(None, description="A space's id or title.")
     little_arc: bool = Field(False, description="Show it in a Little Arc, out of your reach.")

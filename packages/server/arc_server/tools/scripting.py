@@ -13,13 +13,17 @@ from arc_server.page.page import Page
 from arc_server.results import Result
 from arc_server.tool import Effect, Family, tool
 
+_LONGEST_CODE = 2_000_000
+
 
 class ExecuteJavascript(OnTab):
     """Run JavaScript in a tab and return its value as JSON; a promise is awaited. It sees the
     page's DOM but not the page's variables. `A` has all(selector), one(selector), and for an
     element click, setValue, key, describe and visible."""
 
-    code: str = Field(description="An expression, or statements with a return.")
+    code: str = Field(
+        max_length=_LONGEST_CODE, description="An expression, or statements with a return."
+    )
     timeout_ms: TimeoutMs = Field(30000, description="How long to await a promise.")
 
 

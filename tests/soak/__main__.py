@@ -1,0 +1,129 @@
+"""Many mixed calls on each back end, first undisturbed and then with faults."""
+
+import argparse
+import asyncio
+import itertools
+import logging
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import psutil
+
+from tests.soak.faults import Faults
+from tests.soak.run import TABS, Run
+from tests.soak.shop import Shop
+from tests.support.agent import SERVER, start_agent
+from tests.support.rigs import RIGS
+from tests.support.site import serve_site
+
+WARM_UP_CALLS = 1000
+MOST_GROWTH = 1.1
+MOST_FINDS_SHOWN = 15
+
+log = logging.getLogger("soak")
+
+
+@asynccontextmanager
+async def started(backend, seed):
+    with tempfile.TemporaryDirectory(prefix="soak-") as folder:
+        audit = {"ARC_MCP_AUDIT_LOG": str(Path(folder, "audit.jsonl"))}
+        async with (
+            serve_site() as site,
+            RIGS[backend]() as rig,
+            start_agent(rig.environ | audit, site) as agent,
+        ):
+            (server,) = (each for each in psutil.Process().children() if SERVER in each.cmdline())
+            run = Run(agent, Shop(site), random.Random(seed))
+            run.slots = [await run.open() for _ in range(TABS)]
+            log.info("%s: %d tabs are open", backend, TABS)
+            yield run, rig, server
+
+
+async def memory(run, rig, server):
+    return {
+        "server": server.memory_info().rss,
+        "worker": await rig.worker_bytes(server),
+        "pages": await rig.page_bytes([slot.tab_id for slot in run.slots]),
+    }
+
+
+async def steady(run, rig, server, options, deadline):
+    await run.until(min(WARM_UP_CALLS, options.calls), deadline)
+    before = await memory(run, rig, server)
+    await run.until(options.calls, deadline)
+    after = await memory(run, rig, server)
+    measured = [part for part in before if before[part]]
+    for part in measured:
+        if after[part] > before[part] * MOST_GROWTH:
+            run.finds.append(f"the memory of the {part} grew by over a tenth")
+    return ", ".join(f"{p} {before[p] / 1e6:.1f} -> {after[p] / 1e6:.1f} MB" for p in measured)
+
+
+async def with_faults(run, rig, server, options, deadline):
+    faults, struck = Faults(run, rig, server), Counter()
+    calling = asyncio.create_task(run.until(options.calls, deadline))
+    try:
+        for name in itertools.cycle(filter(faults.possible, options.faults)):
+            due = run.made + options.every
+            while run.made < due and not calling.done():
+                await asyncio.sleep(0.01)
+            if calling.done():
+                break
+            await faults.strike(name)
+            log.info("%s at call %d; %d finds", name, run.made, len(run.finds))
+            struck[name] += 1
+        await calling
+    finally:
+        calling.cancel()
+    return f"faults {dict(struck)}, failed during one {dict(run.excused)}"
+
+
+async def soak(backend, mode, options):
+    """Whether the run was clean."""
+    began = time.monotonic()
+    async with started(backend, options.seed) as (run, rig, server):
+        try:
+            figures = await mode(run, rig, server, options, began + options.minutes * 60)
+        except AssertionError as error:
+            figures = "stopped"
+            run.finds.append(str(error))
+        actions = await run.count_actions()
+    if run.made < options.calls:
+        run.finds.append(f"only {run.made} of {options.calls} calls were made")
+    print(
+        f"{backend}, {mode.__name__}: {run.made} calls and {actions} actions in "
+        f"{time.monotonic() - began:.0f} s, the slowest {run.slowest:.1f} s; {figures}; "
+        f"{len(run.finds)} finds",
+        *run.finds[:MOST_FINDS_SHOWN],
+        sep="\n  ",
+        flush=True,
+    )
+    return not run.finds
+
+
+def main():
+    modes = {mode.__name__: mode for mode in (steady, with_faults)}
+    parser = argparse.ArgumentParser(prog="nox -s soak --", description=__doc__)
+    parser.add_argument("--backends", nargs="+", choices=RIGS, default=list(RIGS))
+    parser.add_argument("--modes", nargs="+", choices=modes, default=list(modes))
+    parser.add_argument("--faults", nargs="+", choices=Faults.NAMES, default=Faults.NAMES)
+    parser.add_argument("--calls", type=int, default=10_000, help="in each run")
+    parser.add_argument("--every", type=int, default=400, help="calls between two faults")
+    parser.add_argument("--minutes", type=float, default=15, help="the most for each run")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--verbose", action="store_true", help="tell of each fault")
+    options = parser.parse_args()
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    log.setLevel(logging.INFO if options.verbose else logging.WARNING)
+    runs = itertools.product(options.backends, options.modes)
+    clean = [asyncio.run(soak(backend, modes[mode], options)) for backend, mode in runs]
+    return 0 if all(clean) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

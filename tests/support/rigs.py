@@ -1,0 +1,257 @@
+"""Each back end's browser, with the means to look into it and to make it fail."""
+
+import asyncio
+import os
+import shlex
+import tempfile
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import psutil
+
+from arc_core.errors import ToolError
+from arc_server.chromium.launch import find_program
+from arc_server.devtools.connection import Connection
+from arc_server.devtools.discovery import recorded_endpoint
+from arc_server.devtools.wire import open_socket
+from tests.support.chromium import FLAGS, start_chromium
+from tests.support.extension import start_extension
+
+_DROP_AT_NEXT_SEND = """{
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function () {
+    WebSocket.prototype.send = send;
+    this.close();
+  };
+}"""
+
+
+def _having(word, processes):
+    found = []
+    for process in processes:
+        with suppress(psutil.Error):
+            if word in " ".join(process.cmdline()):
+                found.append(process)
+    return found
+
+
+def _kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+async def _heap(send):
+    """What scripts and the DOM hold, once the garbage is gone."""
+    for _ in range(2):
+        await send("HeapProfiler.collectGarbage")
+    usage = await send("Runtime.getHeapUsage")
+    return usage["usedSize"] + usage.get("embedderHeapUsedSize", 0)
+
+
+class Simulated:
+    """`server`, where a method takes it, is the process of a server that the caller started."""
+
+    def __init__(self, sim):
+        self.sim = sim
+        self.environ = sim.environ
+
+    async def page_bytes(self, tab_ids):
+        return sum([await _heap(self.sim.browser.tabs[each].page.send) for each in tab_ids])
+
+    async def worker_bytes(self, server):
+        """The largest: how many there are depends on the moment."""
+        return max(each.memory_info().rss for each in _having("osascript", server.children()))
+
+    async def kill_worker(self, server):
+        _kill(_having("osascript", server.children()))
+
+    async def restart(self, server):
+        await self.sim.user.quit()
+        await asyncio.sleep(0.5)
+        await self.sim.user.launch(*self.sim.flags)
+
+    async def close_tab(self, tab_id, url):
+        await self.sim.user.close_tab(tab_id)
+
+    async def drop_socket(self):
+        self.sim.devtools.drop_connections()
+
+
+class _WithPort:
+    """A browser that is looked into over a DevTools connection of the test's own."""
+
+    @asynccontextmanager
+    async def connection(self):
+        connection = Connection(await open_socket(recorded_endpoint(self.profile()).url, 60))
+        try:
+            yield connection
+        finally:
+            await connection.aclose()
+
+    async def _bytes(self, kind, prefix):
+        total = 0
+        async with self.connection() as connection:
+            for target in await self._targets(connection):
+                if target["type"] == kind and target["url"].startswith(prefix):
+                    session = await connection.attach(target["targetId"])
+                    total += await _heap(partial(session.send, timeout=60))
+        return total
+
+    @staticmethod
+    async def _targets(connection):
+        return (await connection.browser.send("Target.getTargets", timeout=60))["targetInfos"]
+
+    async def page_bytes(self, tab_ids):
+        return await self._bytes("page", "http:")
+
+    async def worker_bytes(self, server):
+        return None
+
+    async def close_tab(self, tab_id, url):
+        async with self.connection() as connection:
+            for target in await self._targets(connection):
+                if target["url"].startswith(url):
+                    closed = {"targetId": target["targetId"]}
+                    await connection.browser.send("Target.closeTarget", closed, timeout=60)
+
+    async def kill_worker(self, server):
+        """The nearest thing to a worker here: the processes that draw the pages."""
+        _kill(_having("--type=renderer", self.process(server).children(recursive=True)))
+
+
+class OverDevTools(_WithPort):
+    """The server's connection passes through a relay, which keeps its port and can be cut."""
+
+    def __init__(self, chromium):
+        self.chromium = chromium
+        self._writers = set()
+
+    def profile(self):
+        return self.chromium.profile
+
+    def process(self, server):
+        return psutil.Process(self.chromium.process.pid)
+
+    async def relay(self, reader, writer):
+        async def pump(source, sink):
+            self._writers.add(sink)
+            with suppress(OSError):
+                while data := await source.read(2**16):
+                    sink.write(data)
+                    await sink.drain()
+            self._writers.discard(sink)
+            sink.close()
+
+        try:
+            answers, requests = await asyncio.open_connection("127.0.0.1", self.chromium.port)
+        except OSError:
+            writer.close()
+        else:
+            await asyncio.gather(pump(reader, requests), pump(answers, writer))
+
+    async def restart(self, server):
+        await self.chromium.stop()
+        await self.chromium.start()
+
+    async def drop_socket(self):
+        for writer in tuple(self._writers):
+            writer.transport.abort()
+
+
+class Launched(_WithPort):
+    """It has a pipe and no socket to drop."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        program = find_program(os.environ.get("ARC_MCP_EXECUTABLE"))
+        command = shlex.join([program, *FLAGS, "--remote-debugging-port=0"])
+        (folder / "browser").write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        (folder / "browser").chmod(0o755)
+        self.environ = {
+            "PATH": os.environ["PATH"],
+            "ARC_MCP_BROWSER": "launch",
+            "ARC_MCP_HEADLESS": "1",
+            "ARC_MCP_EXECUTABLE": str(folder / "browser"),
+            "ARC_MCP_PROFILE_DIR": str(self.profile()),
+            "ARC_MCP_STATE_DIR": str(folder / "state"),
+            "ARC_MCP_DATA_DIR": str(folder / "data"),
+        }
+
+    def profile(self):
+        return self._folder / "profile"
+
+    def process(self, server):
+        (supervisor,) = server.children()
+        return supervisor.children()[0]
+
+    async def restart(self, server):
+        """The server starts the next one."""
+        self.process(server).kill()
+        await asyncio.sleep(0.5)
+
+
+class ThroughExtension(_WithPort):
+    def __init__(self, extension):
+        self.extension = extension
+        self.environ = extension.environ()
+
+    def profile(self):
+        return self.extension.chromium.profile
+
+    async def worker_bytes(self, server):
+        return await self._bytes("service_worker", self.extension.origin)
+
+    async def kill_worker(self, server):
+        worker = {"targetId": await self.extension.worker()}
+        await self.extension.chromium.cdp.send("Target.closeTarget", worker, timeout=60)
+
+    async def restart(self, server):
+        await self.extension.chromium.stop()
+        await self.extension.chromium.start()
+        await self.extension.choose(token=self.extension.token)
+
+    async def drop_socket(self):
+        with suppress(ToolError):
+            await self.extension.evaluate(_DROP_AT_NEXT_SEND)
+        await asyncio.sleep(0.5)
+
+
+@asynccontextmanager
+async def _simulated(browser):
+    from arc_simulator.live import Simulator
+
+    async with Simulator(browser=browser, devtools=True) as sim:
+        yield Simulated(sim)
+
+
+@asynccontextmanager
+async def _over_devtools():
+    async with start_chromium() as chromium:
+        rig = OverDevTools(chromium)
+        async with await asyncio.start_server(rig.relay, "127.0.0.1", 0) as relay:
+            port = relay.sockets[0].getsockname()[1]
+            rig.environ = chromium.environ(ARC_MCP_CDP_PORT=str(port))
+            yield rig
+
+
+@asynccontextmanager
+async def _launched():
+    with tempfile.TemporaryDirectory(prefix="launch-", ignore_cleanup_errors=True) as folder:
+        yield Launched(Path(folder))
+
+
+@asynccontextmanager
+async def _through_extension():
+    async with start_extension() as extension:
+        yield ThroughExtension(extension)
+
+
+RIGS = {
+    "arc": partial(_simulated, "arc"),
+    "dia": partial(_simulated, "dia"),
+    "devtools": _over_devtools,
+    "launch": _launched,
+    "extension": _through_extension,
+}
