@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import logging
 import re
 import time
 from collections import Counter
@@ -19,6 +20,8 @@ AT_ONCE = 8
 CLIENT_SECONDS = 60
 
 _NAME = re.compile(r"shop-(\d+)-")
+
+log = logging.getLogger("soak")
 
 
 @dataclass
@@ -62,6 +65,7 @@ class Run:
 
     def find(self, what):
         self.finds.append(f"call {self.made}, last fault {self.fault}: {what}"[:700])
+        log.info("%s", self.finds[-1])
 
     async def open(self):
         name = next(self._names)

@@ -36,10 +36,14 @@ def _having(word, processes):
     return found
 
 
-def _kill(processes):
+async def _kill(processes):
+    """Returns once their parent has noticed."""
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
+    for _ in range(200):
+        if any(process.is_running() for process in processes):
+            await asyncio.sleep(0.05)
 
 
 async def _heap(send):
@@ -65,7 +69,7 @@ class Simulated:
         return max(each.memory_info().rss for each in _having("osascript", server.children()))
 
     async def kill_worker(self, server):
-        _kill(_having("osascript", server.children()))
+        await _kill(_having("osascript", server.children()))
 
     async def restart(self, server):
         await self.sim.user.quit()
@@ -118,7 +122,7 @@ class _WithPort:
 
     async def kill_worker(self, server):
         """The nearest thing to a worker here: the processes that draw the pages."""
-        _kill(_having("--type=renderer", self.process(server).children(recursive=True)))
+        await _kill(_having("--type=renderer", self.process(server).children(recursive=True)))
 
 
 class OverDevTools(_WithPort):
@@ -188,7 +192,7 @@ class Launched(_WithPort):
 
     async def restart(self, server):
         """The server starts the next one."""
-        self.process(server).kill()
+        await _kill([self.process(server)])
         await asyncio.sleep(0.5)
 
 
