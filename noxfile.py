@@ -82,17 +82,23 @@ def real_pages(session: nox.Session) -> None:
 
 @nox.session
 def fuzz(session: nox.Session) -> None:
-    """Every property test, with many more examples and a new seed."""
-    arguments = session.posargs or ["-m", "hypothesis", "-n", "2"]
+    """Every property test with many more examples and a new seed, and every tool's arguments."""
+    arguments = session.posargs or ["-m", "hypothesis", "-n", "2", "--dist", "loadgroup", "-rP"]
     session.run("pytest", "-q", *arguments, env={"HYPOTHESIS_PROFILE": "fuzz"})
 
 
 @nox.session
 def bench(session: nox.Session) -> None:
-    """Measure beside the peers, or run one of: devtools_engine, local_data, many_tabs."""
+    """Measure beside the peers, or run one of: devtools_engine, input_sizes, local_data, many_tabs."""
     named = bool(session.posargs) and not session.posargs[0].startswith("-")
     name, *arguments = session.posargs if named else ["peers", *session.posargs]
     session.run("python", "-m", f"benchmarks.{name}", *arguments)
+
+
+@nox.session
+def soak(session: nox.Session) -> None:
+    """10,000 calls on each back end, then as many with faults. `-- --help` shows the choices."""
+    session.run("python", "-m", "tests.soak", *session.posargs)
 
 
 @nox.session

@@ -13,11 +13,11 @@ from hypothesis_jsonschema import from_schema
 
 from tests.support.selectors import selector_like
 
-PAGE = """<title>Fuzz</title><h1>Orders</h1><p>Some text, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!</p>
+PAGE = """<title>Fuzz</title><h1>Orders</h1><p>Text, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!</p>
 <form onsubmit="return false"><label>Name <input id=name placeholder=Name></label>
 <input type=number id=count><input type=date><input type=checkbox><input type=password>
 <input type=file multiple><input type=range><textarea></textarea>
-<select><option>One<option>Two</select><button>Save</button><button disabled>Save all</button></form>
+<select><option>One<option>Two</select><button>Save</button><button disabled>Saved</button></form>
 <div contenteditable>Draft</div><a href="#end" draggable=true>End</a><p hidden>Hidden</p>
 <iframe srcdoc="<button>Inner</button>"></iframe><svg><circle r=9 /></svg>
 <table><tr><th>Id<td>1</table><div style="height: 2000px"></div><p id=end>Bottom</p>"""
@@ -29,7 +29,17 @@ _SELECTORS = [
     *["text=Inner", "label=Name", "placeholder=Name", "role=button", "ref=e1", "ref=e4"],
 ]
 _CODE = [
-    *["1", "document.title", "document.body", "window", "null", "Symbol()", "10n", "NaN", "return "],
+    *[
+        "1",
+        "document.title",
+        "document.body",
+        "window",
+        "null",
+        "Symbol()",
+        "10n",
+        "NaN",
+        "return ",
+    ],
     *["await ", "throw ", "A.all('p')", "Promise.reject()", "'\\ud800'", "()=>", "/*", "//", "\0"],
     *"(){}[]`'\",;\n\\",
 ]
@@ -41,7 +51,22 @@ _TEXTS = [
     *["e1+1", "a.1", "a.0.1.1", "x" * 9_999, "(" * 5_000, "a " * 4_000],
 ]
 _EDGE_TEXTS = ["", "\0", "__proto__", "İ²🍮\\", "x" * 9_999, ":not(" * 1_600 + "a" + ")" * 1_600]
-_NUMBERS = [0, 1, 2, -1, 0.5, 1e-320, 2**31, 2**32, 2**53 - 1, 2**63, 10**30, 1e308, -1e308, 10**400]
+_NUMBERS = [
+    0,
+    1,
+    2,
+    -1,
+    0.5,
+    1e-320,
+    2**31,
+    2**32,
+    2**53 - 1,
+    2**63,
+    10**30,
+    1e308,
+    -1e308,
+    10**400,
+]
 _WAITS = {"timeout_ms": 150, "settle_ms": 30, "delay_ms": 1}
 """The longest that is asked for, since a call that waits finds nothing meanwhile."""
 _CONFINED = {"url", "paths", "code", "steps", *_WAITS}
@@ -105,7 +130,9 @@ class Calls:
             **dict.fromkeys(_WAITS, 0),
             **dict.fromkeys(["x", "y"], 20),
             **dict.fromkeys(["value", "text", "query", "space", "request_id"], "Save"),
-            "selector": {"select_option": "select", "upload_file": "[type=file]"}.get(tool, "#name"),
+            "selector": {"select_option": "select", "upload_file": "[type=file]"}.get(
+                tool, "#name"
+            ),
             "timeout_ms": 5000 if tool == "screenshot" else _WAITS["timeout_ms"],
             "from_selector": "a",
             "to_selector": "h1",

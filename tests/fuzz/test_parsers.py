@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
@@ -25,6 +25,7 @@ from arc_core.redaction import redact_urls_in
 from arc_core.snapshot_parts import Cursor
 from arc_server.app import SETTINGS
 from arc_server.apple_events.window_record import WindowRecord
+from arc_server.chromium.settings import ChromiumSettings
 from arc_server.clock import Clock
 from arc_server.extension import bundle
 from arc_server.extension.listener import Listener
@@ -114,8 +115,9 @@ _SETTING = spelt_from(
 ).filter(lambda text: "\0" not in text)
 
 
-@settings(max_examples=settings().max_examples * 2)
 @given(st.sampled_from([(kind, name) for kind in SETTINGS for name in kind.variables()]), _SETTING)
+@example((ServerSettings, "ARC_MCP_STATE_DIR"), "~nobody-here")
+@example((ChromiumSettings, "ARC_MCP_PROFILE_DIR"), "~nobody-here")
 def test_settings(variable, value):
     kind, name = variable
     with patch.dict(os.environ, {name: value}, clear=True):

@@ -39,6 +39,14 @@ def test_arguments_are_read_as_clients_send_them():
         ({"selector": "a", "scope": "mine"}, "scope: Input should be 'all' or 'own'"),
         ({"selector": "a", "rows": [{"valeu": "x"}]}, "rows.0: valeu: no such argument"),
         ({"selector": "a", "rows": "[{"}, "rows: Input should be a valid list"),
+        ({"selector": "a" * 10_001}, "selector: it has 10001 characters, and may have at most"),
+        ({"selector": "a", "rows": [{"value": "a" * 10_001}]}, "rows.0: value: it has 10001"),
+        ({"selector": "a", "rows": ["a" * 10_001]}, "rows: it has 10001"),
+        ({"selector": "a", "nth": 2**53}, "nth: a number may be at most"),
+        ({"selector": "a", "nth": "9" * 400}, "nth: a number may be at most"),
+        ({"selector": "a", "rows": [0] * 50_001}, "at most 50000 values in all"),
+        ({"selector": "a", "rows": ["a" * 10_000] * 800}, "at most 8000000 characters in all"),
+        ({"selector": "a", "rows": "[" * 20 + "]" * 20}, "nested at most 16 deep"),
     ],
 )
 def test_a_wrong_argument_is_named_with_what_was_expected(sent, words):
@@ -46,6 +54,21 @@ def test_a_wrong_argument_is_named_with_what_was_expected(sent, words):
         Sample.parse("sample", sent)
 
     assert words in str(refusal.value)
+
+
+def test_an_argument_may_be_as_long_as_it_declares():
+    class Essay(Arguments):
+        text: Text = Field(max_length=20_000)
+
+    assert Essay.parse("essay", {"text": "a" * 20_000}).text == "a" * 20_000
+    with pytest.raises(InvalidArguments, match="at most 20000"):
+        Essay.parse("essay", {"text": "a" * 20_001})
+
+
+def test_half_a_character_in_a_list_sent_as_text_is_replaced():
+    sent = {"selector": "a", "rows": '[{"value": "\\ud800"}]'}
+
+    assert Sample.parse("sample", sent).rows == [Row(value="\ufffd")]
 
 
 def test_a_refusal_does_not_quote_the_value():

@@ -44,7 +44,6 @@ def plan(chance, serial, turn):
         (2, Planned("wait_for_text", {"regex": r"shop-\d+-"}, names_page=True)),
         (1, Planned("console_messages", {})),
         (1, Planned("claim_tab", {"exclusive": True})),
-        (1, Planned("release_tab", {})),
         (2, Planned("scroll", {"direction": "top"})),
         (2, Planned("hover", {"selector": "a"})),
         (8, Planned("click", buy, f"click {button}")),

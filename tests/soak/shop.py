@@ -30,7 +30,8 @@ class Shop:
         self._page = site.page(
             "<h1></h1><label>Note <input></label><p id=keys tabindex=0>Keys</p>"
             f"<a href=#top>Top</a><button name=script hidden></button>{buttons}"
-            + _SCRIPT % site.route(self._listen).replace("http", "ws")
+            + _SCRIPT
+            % site.route(self._listen).replace("http", "ws")
         )
 
     def url(self, name):

@@ -1,9 +1,9 @@
 """Environment variables. Each part of the server declares its own as a subclass of `Settings`."""
 
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 PREFIX = "ARC_MCP_"
@@ -11,6 +11,17 @@ PREFIX = "ARC_MCP_"
 
 class ConfigurationError(Exception):
     """A setting that the server must not start with. The message names the variable."""
+
+
+def expanded(path: Path) -> Path:
+    """Raises ValueError."""
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError(f"{path} begins with a home folder that does not exist") from None
+
+
+UserPath = Annotated[Path, AfterValidator(expanded)]
 
 
 class Settings(BaseSettings):
@@ -52,13 +63,8 @@ class ServerSettings(Settings):
     label: str = Field(
         "default", description="The name under which this agent owns tabs. Default: default."
     )
-    state_dir: Path = Field(
+    state_dir: UserPath = Field(
         Path("~/Library/Application Support/arc-control-mcp"),
         description="Where the agent window and tab ownership are recorded. "
         "Default: ~/Library/Application Support/arc-control-mcp.",
     )
-
-    @field_validator("state_dir")
-    @classmethod
-    def _expand(cls, path: Path) -> Path:
-        return path.expanduser().absolute()

@@ -145,7 +145,7 @@ class LaunchSource:
 
 def find_program(chosen: str | None) -> str:
     for name in [chosen] if chosen else _PROGRAMS:
-        if program := shutil.which(Path(name).expanduser()):
+        if program := shutil.which(os.path.expanduser(name)):  # noqa: PTH111 (it never raises)
             return str(program)
     raise LaunchFailed(f"{chosen} is not a program." if chosen else "No browser is installed.")
 

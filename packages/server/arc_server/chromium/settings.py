@@ -1,10 +1,8 @@
 """The variables of the `devtools`, `launch` and `extension` back ends."""
 
-from pathlib import Path
+from pydantic import Field
 
-from pydantic import Field, field_validator
-
-from arc_server.settings import Settings
+from arc_server.settings import Settings, UserPath
 
 
 class ChromiumSettings(Settings):
@@ -13,7 +11,7 @@ class ChromiumSettings(Settings):
     cdp_port: int | None = Field(
         None, ge=1, le=65535, description="The browser's DevTools port, on 127.0.0.1."
     )
-    profile_dir: Path | None = Field(
+    profile_dir: UserPath | None = Field(
         None,
         description="The browser's data folder. devtools: where to look for its port. "
         "launch: a profile to keep, in place of a temporary one.",
@@ -22,8 +20,3 @@ class ChromiumSettings(Settings):
         None, description="launch: the browser to start. Default: the first that is installed."
     )
     headless: bool = Field(False, description="launch: 1 shows no window (also --headless).")
-
-    @field_validator("profile_dir")
-    @classmethod
-    def _expand(cls, path: Path | None) -> Path | None:
-        return path and path.expanduser().absolute()

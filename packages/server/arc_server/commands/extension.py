@@ -9,7 +9,7 @@ from arc_server.commands.version import installed_version
 from arc_server.extension import bundle
 from arc_server.extension.pairing import TokenFile
 from arc_server.extension.settings import ExtensionSettings
-from arc_server.settings import ConfigurationError, ServerSettings
+from arc_server.settings import ConfigurationError, ServerSettings, expanded
 
 _STEPS = """\
 The extension is in {folder}
@@ -36,7 +36,10 @@ def main(argv: list[str]) -> int:
     args = parser.parse_args(argv)
 
     state_dir, ports = ServerSettings.load().state_dir, ExtensionSettings.load().ports
-    folder = (args.dir or state_dir / "extension").expanduser().absolute()
+    try:
+        folder = expanded(args.dir or state_dir / "extension")
+    except ValueError as error:
+        parser.error(str(error))
     token_file = TokenFile(state_dir)
     version = ".".join(re.findall(r"\d+", installed_version())[:3])
     try:

@@ -1,13 +1,12 @@
 """The variables that set the guardrails. A value that is not understood stops the server."""
 
-from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, PlainValidator, field_validator
+from pydantic import Field, PlainValidator
 from pydantic_settings import NoDecode
 
 from arc_core.origin_rules import Rule, parse_rules
-from arc_server.settings import Settings
+from arc_server.settings import Settings, UserPath
 
 _ON = ("1", "true", "yes", "on")
 _OFF = ("0", "false", "no", "off")
@@ -45,14 +44,6 @@ class GuardrailSettings(Settings):
     protect_secrets: Switch = Field(
         False, description="1 refuses typing into password, one-time-code and card fields."
     )
-    audit_log: Path | None = Field(
+    audit_log: UserPath | None = Field(
         None, description="A file that gets one JSON line for each change and each refusal."
     )
-
-    @field_validator("audit_log")
-    @classmethod
-    def _expand(cls, path: Path | None) -> Path | None:
-        try:
-            return path and path.expanduser().absolute()
-        except RuntimeError:
-            raise ValueError(f"{path} begins with a home folder that does not exist") from None

@@ -23,6 +23,14 @@ NOT_INSTALLED = "not installed"
 _UNNEEDED = re.compile(r"^ *(?://[^\n]*\n|/\*.*?\*/\n?|\n)|^ +", re.MULTILINE | re.DOTALL)
 
 
+class GarbledReply(ToolError):
+    code = "garbled_reply"
+    remedy = "If a script has changed JSON or a built-in prototype, reload_tab undoes that."
+
+    def __init__(self) -> None:
+        super().__init__("The page's answer could not be read. An action may have run.")
+
+
 class PageFault(ToolError):
     """A `lib.Fault` of page_js. Its code and remedy are defined where it is thrown."""
 
@@ -83,13 +91,33 @@ def expression(call: PageCall, call_id: str, *, install: bool, document: str | N
 
 def read_envelope(result: str | list[str], tab_id: str, location: str) -> PageReply:
     """An operation that runs in steps gives its envelope in an array."""
-    envelope = wire.decode(result if isinstance(result, str) else result[0])
-    fault = envelope.get("fault")
-    return PageReply(
-        tab=Tab(tab_id, envelope["title"], envelope["url"], location),
-        document=envelope["document"],
-        ready=envelope["ready"],
-        leaving=envelope["leaving"],
-        value=envelope.get("value"),
-        fault=Fault(fault["code"], fault["message"], fault["details"]) if fault else None,
-    )
+    try:
+        envelope = wire.decode(result if isinstance(result, str) else result[0])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise GarbledReply from None
+    match envelope:
+        case {
+            "title": str(title),
+            "url": str(url),
+            "document": str(document),
+            "ready": str(ready),
+            "leaving": bool(leaving),
+        }:
+            return PageReply(
+                tab=Tab(tab_id, title, url, location),
+                document=document,
+                ready=ready,
+                leaving=leaving,
+                value=envelope.get("value"),
+                fault=_fault(envelope.get("fault")),
+            )
+    raise GarbledReply
+
+
+def _fault(sent: object) -> Fault | None:
+    match sent:
+        case None:
+            return None
+        case {"code": str(code), "message": str(message), "details": dict(details)}:
+            return Fault(code, message, details)
+    raise GarbledReply

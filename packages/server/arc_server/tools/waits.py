@@ -73,8 +73,6 @@ class WaitForText(OnTab):
             raise ValueError("give texts or regex")
         if self.regex == "" or not all(text.strip() for text in self.texts or ()):
             raise ValueError("an empty text or regex would match any page")
-        if any(len(text) > 10_000 for text in [*(self.texts or ()), self.regex or ""]):
-            raise ValueError("a text or regex may have at most 10000 characters")
         return self
 
 
