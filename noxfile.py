@@ -89,7 +89,7 @@ def fuzz(session: nox.Session) -> None:
 
 @nox.session
 def bench(session: nox.Session) -> None:
-    """Measure beside the peers, or run one of: devtools_engine, input_sizes, local_data, many_tabs."""
+    """Measure beside the peers, or run the module of benchmarks/ that is named."""
     named = bool(session.posargs) and not session.posargs[0].startswith("-")
     name, *arguments = session.posargs if named else ["peers", *session.posargs]
     session.run("python", "-m", f"benchmarks.{name}", *arguments)

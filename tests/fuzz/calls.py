@@ -114,8 +114,10 @@ class Calls:
         properties = self.schemas[tool]["properties"]
         usual = self._usual(tool)
         yield usual
+        if "tab_id" in properties:
+            yield usual | {"tab_id": _EDGE_TEXTS[3]}
         for name, schema in properties.items():
-            if name in _CONFINED and name not in _WAITS:
+            if name in {*_CONFINED, "tab_id"} - set(_WAITS):
                 continue
             if schema["type"] == "number":
                 values = [0, 1e-320, 0.5] if name in _WAITS else _edges(schema)

@@ -5,6 +5,7 @@ import pytest
 
 from arc_server.devtools.connection import Connection
 from arc_server.devtools.session import CLOSED, CommandFailed, CommandTimedOut, Disconnected
+from arc_server.devtools.tab import TabSession
 
 
 class ScriptedWire:
@@ -108,3 +109,17 @@ async def test_something_that_is_not_devtools_ends_the_connection(browser, wire,
 
     with pytest.raises(Disconnected):
         await browser.send("A.a")
+
+
+@pytest.mark.parametrize("way", ["send", "ask"])
+async def test_a_command_turned_away_during_a_commit_is_sent_again_and_no_other(browser, wire, way):
+    tab = TabSession(browser.child("s"), "T")
+    await wire.sent.get()
+    reloading = asyncio.create_task(getattr(tab, way)("Page.reload"))
+
+    for reason in ("Not attached to an active page", "No"):
+        wire.says(id=(await wire.sent.get())["id"], sessionId="s", error={"message": reason})
+
+    with pytest.raises(CommandFailed, match=r"Page\.reload: No\."):
+        await reloading
+    assert wire.sent.empty()

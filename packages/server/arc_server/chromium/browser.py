@@ -30,7 +30,7 @@ from arc_server.desktop.gate import IdleGate
 from arc_server.desktop.idle import idle_by_ioreg
 from arc_server.desktop.settings import DesktopSettings
 from arc_server.devtools.session import CLOSED, CommandTimedOut, Disconnected, Json
-from arc_server.devtools.tab import DialogOpened, TabSession
+from arc_server.devtools.tab import DialogOpened, TabSession, past_commit
 from arc_server.devtools.world import World
 from arc_server.page.script import PING, read_envelope
 from arc_server.results import Result
@@ -231,6 +231,9 @@ class ChromiumBrowser:
         return reply
 
     async def _load(self, tab_id: str, method: str, params: Json) -> None:
+        await past_commit(lambda: self._start_loading(tab_id, method, params))
+
+    async def _start_loading(self, tab_id: str, method: str, params: Json) -> None:
         session = (await self._use(tab_id)).session
         started = asyncio.get_running_loop().create_future()
         unheard = session.on("Page.frameStartedLoading", lambda _: started.cancel())

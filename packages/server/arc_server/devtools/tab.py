@@ -1,15 +1,17 @@
 """A session on a tab, which follows the tab's dialogs and navigations."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from arc_core.redaction import redact_url
 from arc_server.browser import NoAnswer, PageUnreachable, TabLoading
 from arc_server.devtools.session import (
     CLOSED,
     COMMAND_SECONDS,
+    CommandFailed,
     CommandTimedOut,
     Json,
     Listener,
@@ -18,7 +20,12 @@ from arc_server.devtools.session import (
 )
 from arc_server.results import Result
 
+T = TypeVar("T")
+
 _LONGEST_MESSAGE = 500
+_COMMITTING = "Not attached to an active page"
+_COMMIT_TRIES = 100
+_COMMIT_PAUSE_SECONDS = 0.05
 _SAME_DOCUMENT = ("sameDocument", "historySameDocument")
 
 
@@ -65,6 +72,18 @@ class Loading:
     fetching: bool = False
 
 
+async def past_commit(command: Callable[[], Awaitable[T]]) -> T:
+    """While a new document is taking over, the browser turns some commands away unrun."""
+    for _ in range(_COMMIT_TRIES):
+        try:
+            return await command()
+        except CommandFailed as refusal:
+            if _COMMITTING not in refusal.reason:
+                raise
+        await asyncio.sleep(_COMMIT_PAUSE_SECONDS)
+    return await command()
+
+
 class TabSession:
     """A `Session`. Make it straight after attaching: an earlier dialog can never be answered."""
 
@@ -99,7 +118,7 @@ class TabSession:
     async def send(
         self, method: str, params: Params = None, *, timeout: float = COMMAND_SECONDS
     ) -> Json:
-        return await self._session.send(method, params, timeout=timeout)
+        return await past_commit(lambda: self._session.send(method, params, timeout=timeout))
 
     def begin(self, method: str, params: Params = None) -> asyncio.Future[Json]:
         return self._session.begin(method, params)
@@ -129,6 +148,9 @@ class TabSession:
 
         `of` is the session of a frame, if the command is for one.
         """
+        return await past_commit(lambda: self._ask(method, params, timeout, of))
+
+    async def _ask(self, method: str, params: Params, timeout: float, of: Session | None) -> Json:
         self.check()
         answer = (of or self._session).begin(method, params)
         answer.add_done_callback(lambda _: self._changed())
