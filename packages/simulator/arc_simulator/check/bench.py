@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import json
 from asyncio.subprocess import PIPE, Process
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ class Bench:
         """What the making of the window showed."""
         self._source = Path(__file__).with_name("probes.js").read_text(encoding="ascii")
         self._numbers = itertools.count(1)
-        self._gates = defaultdict[str, asyncio.Event](asyncio.Event)
+        self._gates: dict[str, asyncio.Event] = {}
         self._once: dict[str, Any] = {}
         self._tabs: list[str] = []
         self._their_tabs: list[str] = []
@@ -130,12 +130,13 @@ class Bench:
     def address(self, *, held: bool = False) -> str:
         """A new one each time. A `held` page does not begin to arrive until it is released."""
         url = f"{self.site}{next(self._numbers)}"
-        if not held:
-            self.release(url)
+        if held:
+            self._gates[url] = asyncio.Event()
         return url
 
-    def release(self, url: str) -> None:
-        self._gates[url].set()
+    def release(self) -> None:
+        while self._gates:
+            self._gates.popitem()[1].set()
 
     async def push(self, url: str) -> dict[str, Any]:
         await self.window()
@@ -166,7 +167,8 @@ class Bench:
     async def serve_page(self, request: web.Request) -> web.Response:
         url = f"{self.site}{request.match_info['number']}"
         self.requests[url] += 1
-        await self._gates[url].wait()
+        if gate := self._gates.get(url):
+            await gate.wait()
         return web.Response(text=_PAGE, content_type="text/html")
 
 

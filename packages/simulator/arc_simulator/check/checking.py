@@ -91,4 +91,6 @@ async def _try(bench: Bench, assumption: Assumption, needs: list[Finding]) -> Fi
         verdict, remark = Verdict.FAILED, str(instead)
     except (LookupError, TypeError, ValueError, AttributeError) as surprise:
         verdict, remark = Verdict.FAILED, f"an answer had another form: {surprise!r}"
+    # A page that is left loading must not hold up the next trial.
+    bench.release()
     return Finding(assumption, verdict, remark, (time.perf_counter() - began) * 1000)

@@ -166,7 +166,7 @@ async def lost_while_loading(bench: Bench) -> None:
     tab = (await bench.push(url))["id"]
     async with _never_answering(bench, tab):
         await asyncio.sleep(bench.patience.glance)
-        bench.release(url)
+        bench.release()
         await bench.arrival(tab, url)
 
 
