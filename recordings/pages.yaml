@@ -457,11 +457,17 @@ steps:
     tabId: TAB-1
     args:
       value: Bath
+      row: 0
       within: null
       target: {selector: '#town', nth: 0, exact: false, verbose: false, form: css, value: '#town',
         name: null, partial: false}
     answer:
-      value: {tag: input, type: text, matches: 1, reformatted: false}
+      value:
+        tag: input
+        type: text
+        matches: 1
+        reformatted: false
+        undone: []
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -518,7 +524,7 @@ steps:
     tabId: TAB-1
     args: {quietMs: 300}
     answer:
-      value: {quietFor: 60000, settledMs: 0, mutations: 0, opens: null}
+      value: {quietFor: 60000, settledMs: 0, undone: null, mutations: 0, opens: null}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
