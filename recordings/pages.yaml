@@ -444,6 +444,7 @@ steps:
       value:
         target: {tag: input, id: name}
         defaultPrevented: false
+        dropped: false
         secret: false
         invalid: null
       url: http://127.0.0.1:PORT-1/order.html

@@ -23,6 +23,10 @@ async def test_what_the_page_did_not_take_is_a_failure(tab, tool, selector, argu
     assert (await tab.fails(tool, selector=selector, **arguments))["code"] == code
 
 
+async def test_a_key_that_a_field_drops_is_warned_of(tab):
+    assert "as it was" in (await tab.call("press_key", selector="#full", key="b"))["warning"]
+
+
 async def test_a_password_does_not_follow_the_focus_into_a_plain_field(tab):
     await tab.fails("type", selector="#leaks", text="walrus")
 

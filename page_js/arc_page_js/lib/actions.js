@@ -175,9 +175,14 @@ lib.ops.pressKey = function* ({ target, stroke }) {
     named[name] = lib.dom.attr(receiver, name)?.slice(0, 80);
   }
   const secret = lib.isSecret(receiver);
+  const writes = lib.editing.takesKeys(receiver) && stroke.text && stroke.key !== "Enter";
+  const state = () => writes && `${receiver.selectionEnd} ${lib.editing.textOf(receiver)}`;
+  const before = state();
   const seen = yield* lib.watchingSubmission(receiver, () => lib.keyboard.press(stroke, { to }));
   const invalid = seen.invalid.length && !seen.submitted ? seen.invalid : null;
-  return { target: named, defaultPrevented: seen.value.cancelled, secret, invalid, reResolved };
+  const defaultPrevented = seen.value.cancelled;
+  const dropped = Boolean(writes) && !defaultPrevented && state() === before;
+  return { target: named, defaultPrevented, dropped, secret, invalid, reResolved };
 };
 
 /** @param {{target: ?object, strokes: object[], clear: boolean}} args the target comes once */

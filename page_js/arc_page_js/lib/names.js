@@ -148,6 +148,8 @@ lib.name = (element, role) => {
   let name = declaredName(element, tag, {});
   if (!name.trim() && BY_CONTENT.has(role)) name = contentOf(element, {});
   if (!name.trim()) name = attr("title");
+  // A field may show its value as its tooltip.
+  if (name && tag === "input" && name === element.value && lib.isSecret(element)) name = "";
   if (!name.trim() && /box$|^spin/.test(role)) {
     name = attr("placeholder") || attr("aria-placeholder");
   }

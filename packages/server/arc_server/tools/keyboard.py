@@ -35,6 +35,7 @@ class Pressed(Result):
     used_focused_element: bool
     default_prevented: bool
     invalid: list[dict[str, str | None]] | None = None
+    warning: str | None = None
     re_resolved: bool | None = None
 
 
@@ -47,7 +48,9 @@ async def press_key(args: PressKey, page: Page, call: Call) -> Pressed:
         else:
             done = await page.act("pressKey", Target(args.selector, exact=args.exact), how)
     key = REDACTED if done["secret"] and len(args.key) == 1 else args.key
-    return Pressed.model_validate(done | {"key": key, "usedFocusedElement": args.selector is None})
+    warning = "The key was pressed, but the field's text is as it was." if done["dropped"] else None
+    said = {"key": key, "usedFocusedElement": args.selector is None, "warning": warning}
+    return Pressed.model_validate(done | said)
 
 
 class Type(ActingAtOnce):
