@@ -33,6 +33,8 @@ const dom = (lib.dom = {
   /** @type {(element: Element, pseudo?: string) => CSSStyleDeclaration} */
   style: getComputedStyle.bind(globalThis),
   shadowRoot,
+  parentNode,
+  previousElement: unshadowed(Element, "previousElementSibling"),
   root: () => dom.get(document, "documentElement"),
   body: () => dom.get(document, "body") ?? dom.root(),
   isFrame: (element) => ["iframe", "frame"].includes(dom.tag(element)),

@@ -23,7 +23,8 @@ lib.Headings = class {
     const { dom } = lib;
     if (/^(tr|td|li)$/.test(dom.tag(element))) return above;
     if (dom.matches(element, STANDS_APART)) return "";
-    const parent = dom.get(element, "parentNode");
+    if (!dom.previousElement(element)) return above;
+    const parent = dom.parentNode(element);
     if (!this.byParent.has(parent)) this.byParent.set(parent, this.among(dom.childNodes(parent)));
     return this.byParent.get(parent).get(element) ?? above;
   }

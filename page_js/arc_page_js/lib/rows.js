@@ -34,7 +34,9 @@ const NO_ITEM = /^(td|th|ul|ol|table|tbody|thead|select|main|nav|body|html|slot)
 // These are items only if several have the same button.
 const CELL = /^(td|th|tbody)$/;
 const STATE_CLASS = /\S*(\d|active|select|current|odd|even|open|focus|hover|done|complete|is-)\S*/g;
+const ACTION = "button,[role=button],a";
 const LONGEST_LIST = 100;
+const NO_GROUPS = new Map();
 
 /** The shapes of which a parent has had several: its last row is still a row. */
 const listed = new WeakMap();
@@ -115,7 +117,7 @@ function subjectOf(dialog) {
 
 /** Rows with a class or an id each still have the same button. @returns {string} */
 function actionOf(element) {
-  const control = lib.dom.call(element, "querySelector", "button,[role=button],a");
+  const control = lib.dom.call(element, "querySelector", ACTION);
   const name = control && (lib.dom.attr(control, "aria-label") ?? control.textContent);
   const word = name && /\p{L}+|[^\s\d]/u.exec(name)?.[0];
   return word ? `${lib.dom.tag(element)} > ${word}` : "";
@@ -134,6 +136,13 @@ function kindsOf(children) {
   return kinds;
 }
 
+/** Cells are items only where several have an action. @param {Node} row @returns {boolean} */
+const hasPlainCells = (row) =>
+  row.localName === "tr" &&
+  !listed.has(row) &&
+  !row.querySelector(":scope > :not(td,th)") &&
+  row.querySelectorAll(ACTION).length < 2;
+
 /** @param {Node} node @param {string} way @returns {string} what kind of thing is next to it */
 function beside(node, way) {
   const { dom } = lib;
@@ -142,22 +151,26 @@ function beside(node, way) {
   return !node ? "" : dom.type(node) === 1 ? shapeOf(node) : "text";
 }
 
-const wordsOf = (text) => text.replace(/\d+/g, "");
-
 /** Siblings of one shape. Each fact is worked out once, and only for the rows asked about. */
 class Group {
   /** @param {Element[]} members */
   constructor(members) {
     this.members = members;
-    this.places = new Map(members.map((member, i) => [member, i]));
+    this.places = new Map();
+    members.forEach((member, i) => this.places.set(member, i));
     this.texts = new Map();
+    this.words = new Map();
     this.twins = new Map();
     this.marks = new Map();
     // The browser's own text is quick to get for 50,000 rows, and narrows the search for twins.
-    this.alike = grouped(members, (member) => lib.dom.get(member, "textContent"));
+    const contentOf = (member) => members.length > 1 && lib.dom.get(member, "textContent");
+    this.contents = members.map(contentOf);
+    this.alike = grouped(members, (member) => this.contents[this.places.get(member)]);
   }
 
   text = (member) => once(this.texts, member, () => textOf([member]));
+
+  wordsOf = (text) => once(this.words, text, () => text.replace(/\d+/g, ""));
 
   /** In a grid with no row elements, a row's words stand between one member and the next. */
   textWithLeadIn = (member) => {
@@ -180,8 +193,8 @@ class Group {
   /** @param {Element} member @param {Set<Element>} [without] @returns {Partial<Row>} */
   describe(member, without) {
     const place = this.places.get(member);
-    const neighbours = [-2, -1, 1, 2].flatMap((step) => this.members[place + step] ?? []);
-    const alike = this.alike.get(lib.dom.get(member, "textContent"));
+    const neighbours = [-2, -1, 1, 2].map((step) => this.members[place + step]).filter(Boolean);
+    const alike = this.alike.get(this.contents[place]);
     let text = without ? textOf([member], without) : this.text(member);
     let twins = alike;
     if (alike.length > 1) {
@@ -198,7 +211,8 @@ class Group {
       marks = { ...lib.marks.ofTwin(member), tally };
     }
     const texts = neighbours.map(this.text);
-    const vague = !without && texts.some((other) => wordsOf(other) === wordsOf(this.text(member)));
+    const words = !without && this.wordsOf(this.text(member));
+    const vague = !without && texts.some((other) => this.wordsOf(other) === words);
     const entry = vague || !texts.length ? lib.marks.entry(member) : null;
     if (entry && vague) entry.others = neighbours.map((other) => lib.marks.entry(other)?.words);
     const itemKey = without || twins.length > 1 ? null : lib.marks.key(member, place);
@@ -241,10 +255,12 @@ lib.Survey = class {
   /** @param {Element} element @returns {Group | undefined} */
   group(element) {
     const { dom } = lib;
-    if (NO_ITEM.test(dom.tag(element)) && !CELL.test(dom.tag(element))) return undefined;
+    const tag = dom.tag(element);
+    if (NO_ITEM.test(tag) && !CELL.test(tag)) return undefined;
     // A table's header is no item, and its text changes with every sort.
-    if (dom.tag(element) === "tr" && element.parentElement?.localName === "thead") return undefined;
-    const groups = once(this.groups, dom.get(element, "parentNode"), (parent) => {
+    if (tag === "tr" && element.parentElement?.localName === "thead") return undefined;
+    const groups = once(this.groups, dom.parentNode(element), (parent) => {
+      if (CELL.test(tag) && hasPlainCells(parent)) return NO_GROUPS;
       const found = new Map();
       const children = dom.childNodes(parent).filter((child) => dom.type(child) === 1);
       for (const [shape, members] of kindsOf(children)) {
@@ -266,7 +282,7 @@ lib.Survey = class {
     if (!group) return above;
     const certain = isItem(element);
     const outer = above && once(this.outers, group, () => this.around(group, certain, above));
-    const row = { ...group.describe(element), certain, outer };
+    const row = Object.assign(group.describe(element), { certain, outer });
     row.key = lib.digest(row.text + (outer?.key ?? ""));
     this.sources.set(row, { element, group });
     return row;

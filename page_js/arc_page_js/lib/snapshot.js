@@ -129,7 +129,7 @@ class Reader {
     const quiet = outer.quiet && !lib.keepsContent(element);
     const shown = style.visibility === "visible";
     const block = tag === "br" || tag === "label" || !lib.runsOn(display);
-    const { cursor } = style;
+    const cursor = inControl ? null : style.cursor;
     const level = { outer, element, style, shown, item, clip, quiet, inControl, block, cursor };
     if (block) this.flush();
     if (options.viewportOnly || options.boxes) {
