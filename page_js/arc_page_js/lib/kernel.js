@@ -18,6 +18,7 @@
 const LEAVING_MS = 1500;
 const REMEMBERED_CALLS = 16;
 const MICROTASKS_PER_PAUSE = 40;
+const MAY_LEAVE = new Set(["click", "pressKey", "submitFields"]);
 
 /** @type {Object<string, (args: any, script: ?Function) => any>} */
 lib.ops = Object.create(null);
@@ -144,24 +145,39 @@ let stepped = {};
  * Between a person's events the page runs its microtasks, which is when frameworks draw. So an
  * operation may be a generator, and each `yield` is such a pause. Chromium runs microtasks before
  * it reads a script's result, by when the array holds the real envelope.
- * @param {string} id @param {Generator} steps @returns {string[]}
+ * @param {Request} request @param {Generator} steps @returns {string[]}
  */
-function inSteps(id, steps) {
+function inSteps({ id, op, args }, steps) {
   const message = "The action began, but its outcome was lost. Look at the page.";
-  const reply = [envelope({ fault: { code: "unfinished", message, details: { id } } })];
-  (async () => {
-    let outcome;
+  const unfinished = envelope({ fault: { code: "unfinished", message, details: { id } } });
+  const reply = [];
+  let outcome;
+  /** @returns {boolean} whether steps are left */
+  const advance = () => {
+    if (outcome) return false;
     try {
-      let step = steps.next();
-      for (; !step.done; step = steps.next()) {
-        for (let turn = 0; turn < MICROTASKS_PER_PAUSE; turn++) await null;
-      }
+      const step = steps.next();
+      if (!step.done) return true;
       outcome = { value: step.value };
     } catch (error) {
       outcome = { fault: lib.faultOf(error) };
     }
     stepped = { id, outcome };
-    reply[0] = conclude(outcome);
+    Object.defineProperty(reply, 0, { value: conclude(outcome) });
+    return false;
+  };
+  // A browser that reads earlier must ask again. By then an operation that leaves the page has
+  // taken its outcome along, so that kind is finished on the spot, with no pauses.
+  const readEarly = () => {
+    if (!(MAY_LEAVE.has(op) || args.submit)) return unfinished;
+    while (advance());
+    return reply[0];
+  };
+  Object.defineProperty(reply, 0, { get: readEarly, enumerable: true, configurable: true });
+  (async () => {
+    while (advance()) {
+      for (let turn = 0; turn < MICROTASKS_PER_PAUSE; turn++) await null;
+    }
   })();
   return reply;
 }
@@ -189,7 +205,7 @@ lib.call = (json, script) => {
   try {
     const value = perform(request, script);
     const steps = value?.[Symbol.toStringTag] === "Generator";
-    reply = steps ? inSteps(request.id, value) : conclude({ value });
+    reply = steps ? inSteps(request, value) : conclude({ value });
   } catch (error) {
     reply = conclude({ fault: lib.faultOf(error) });
   }

@@ -34,6 +34,19 @@ async def test_an_outcome_is_fetched_if_arc_reads_the_result_before_microtasks(s
     assert (await tab.fails("fill", selector="#fixed", value="x"))["code"] == "value_not_kept"
 
 
+async def test_an_action_that_leaves_the_page_succeeds_on_such_an_arc_too(simulator, agent):
+    form = f'<form action="{agent.site.page("<title>Sent</title>")}"><input><button>Go</button>'
+    simulator.quirks.add("result-before-microtasks")
+
+    for tool, arguments in [
+        ("click", {"selector": "button"}),
+        ("fill", {"selector": "input", "value": "x", "submit": True}),
+    ]:
+        tab = await agent.open(form)
+        assert (await tab.call(tool, **arguments))["navigated"]
+        assert await tab.evaluate("document.title") == "Sent"
+
+
 async def test_a_new_tab_is_reported_only_if_the_action_opened_it(simulator, agent):
     target = agent.site.page("<title>Opened</title>")
     tab = await agent.open(
