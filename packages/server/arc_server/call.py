@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from arc_core.errors import ToolError
 from arc_server.page.page import Page
-from arc_server.pipeline.reply import Reply
+from arc_server.reply import Reply
 from arc_server.results import Result
 from arc_server.tool import Tool
 

@@ -13,7 +13,7 @@ from arc_core import wire
 from arc_server.client_pipes import client_pipes
 from arc_server.instructions import instructions
 from arc_server.pipeline.pipeline import Pipeline, UnknownTool
-from arc_server.pipeline.reply import Reply
+from arc_server.reply import Reply
 from arc_server.tool import Tool
 
 

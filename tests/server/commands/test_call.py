@@ -10,7 +10,7 @@ import pytest
 
 from arc_server.cli import main
 from arc_server.pipeline.pipeline import Pipeline
-from arc_server.pipeline.reply import Reply
+from arc_server.reply import Reply
 from arc_server.results import Image
 from tests.arc_data.folders import copy_sample
 from tests.support.agent import SERVER

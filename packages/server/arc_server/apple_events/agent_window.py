@@ -8,12 +8,12 @@ import anyio
 
 from arc_core.errors import ToolError
 from arc_core.placement import Placement, display_of
+from arc_server.apple_events.accessibility import Accessibility, DesktopFailed, NotPermitted
 from arc_server.apple_events.application import Application
+from arc_server.apple_events.displays import read_displays
 from arc_server.apple_events.placing import Placer
 from arc_server.apple_events.window_record import Entry, WindowRecord
 from arc_server.clock import Clock
-from arc_server.desktop.accessibility import Accessibility, DesktopFailed, NotPermitted
-from arc_server.desktop.displays import read_displays
 from arc_server.desktop.settings import DesktopSettings, WindowMode, warnings_of
 from arc_server.results import Result
 

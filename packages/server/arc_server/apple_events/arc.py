@@ -7,10 +7,12 @@ from typing import Any
 
 from arc_core.errors import ToolError
 from arc_core.tabs import Space, Tab, Window
+from arc_server.apple_events.accessibility import Accessibility
 from arc_server.apple_events.agent_window import AgentWindow
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.background import BackgroundTabs
 from arc_server.apple_events.errors import AutomationRefused, EventFailed, NoWindows
+from arc_server.apple_events.focus import Focus
 from arc_server.apple_events.opening import Opener
 from arc_server.apple_events.pages import Pages
 from arc_server.apple_events.pool import WorkerPool
@@ -29,8 +31,6 @@ from arc_server.browser import (
     TabNotFound,
 )
 from arc_server.clock import Clock
-from arc_server.desktop.accessibility import Accessibility
-from arc_server.desktop.focus import Focus
 from arc_server.desktop.gate import IdleGate
 from arc_server.desktop.idle import idle_by_script
 from arc_server.desktop.settings import DesktopSettings

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from arc_core import urls
 from arc_core.errors import InvalidArguments
 from arc_core.tabs import Space, Tab, find_space, space_titled
+from arc_server.apple_events.accessibility import DesktopFailed
 from arc_server.apple_events.agent_window import Found
 from arc_server.apple_events.errors import EventFailed, NotRunning, WouldNotStart
+from arc_server.apple_events.focus import Keeping
 from arc_server.apple_events.new_tab import push_tab
 from arc_server.apple_events.pages import Pages
 from arc_server.apple_events.stage import NotShown, Stage
 from arc_server.browser import Opened, OpenRequest
-from arc_server.desktop.accessibility import DesktopFailed
-from arc_server.desktop.focus import Keeping
 from arc_server.desktop.gate import UserActive
 from arc_server.results import Result
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from arc_core.errors import ToolError
 from arc_core.placement import Placement, Plan, plan
+from arc_server.apple_events.accessibility import Accessibility, DesktopFailed, DesktopWindow
 from arc_server.apple_events.application import Application
+from arc_server.apple_events.displays import read_displays
 from arc_server.clock import Clock
-from arc_server.desktop.accessibility import Accessibility, DesktopFailed, DesktopWindow
-from arc_server.desktop.displays import read_displays
 
 _LISTED_SECONDS = 2.0
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import anyio
 
 from arc_core.errors import ToolError
+from arc_server.apple_events.accessibility import Accessibility, DesktopFailed
 from arc_server.apple_events.agent_window import AgentWindow, Found
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.errors import NoWindows
+from arc_server.apple_events.focus import Focus
 from arc_server.apple_events.routes import Routes
 from arc_server.apple_events.window_record import WindowRecord
 from arc_server.browser import FocusReport
 from arc_server.clock import Clock
-from arc_server.desktop.accessibility import Accessibility, DesktopFailed
-from arc_server.desktop.focus import Focus
 from arc_server.desktop.gate import IdleGate
 from arc_server.results import Result
 

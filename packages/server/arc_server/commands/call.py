@@ -16,7 +16,7 @@ from arc_server.app import application
 from arc_server.backends import END_WITH_THE_SERVER
 from arc_server.carry_over import carried_over
 from arc_server.pipeline.pipeline import UnknownTool
-from arc_server.pipeline.reply import Reply
+from arc_server.reply import Reply
 from arc_server.results import Image
 from arc_server.settings import ServerSettings
 

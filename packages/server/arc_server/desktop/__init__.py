@@ -1,1 +1,1 @@
-"""The Mac around the browser: whether the user is at work, and what is in front of them."""
+"""The user at the machine: whether they are at work, and how they want it shared."""

@@ -2,7 +2,7 @@
 
 from arc_core.addresses import origin_of
 from arc_core.audit import Entry, loggable
-from arc_server.pipeline.reply import Reply
+from arc_server.reply import Reply
 from arc_server.tool import Tool
 
 

@@ -20,9 +20,9 @@ from arc_server.page.page import Doorkeeper, Page, Runner
 from arc_server.pipeline.auditing import entry_for
 from arc_server.pipeline.entering import vetted
 from arc_server.pipeline.limits import limited
-from arc_server.pipeline.reply import Reply
 from arc_server.pipeline.screening import hide_passwords, screened, veil_tabs
 from arc_server.pipeline.targeting import Targeting
+from arc_server.reply import Reply
 from arc_server.results import Result, TabSummary
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Tool

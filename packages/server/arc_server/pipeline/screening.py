@@ -7,7 +7,7 @@ from arc_core.addresses import origin_of
 from arc_core.redaction import without_passwords
 from arc_core.tabs import Tab
 from arc_server.guardrails.policy import Guardrails
-from arc_server.pipeline.reply import Reply
+from arc_server.reply import Reply
 from arc_server.tool import Family, Traits
 
 _MOVED = " The tab moved there during this call, and what was done before that stands."

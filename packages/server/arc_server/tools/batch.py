@@ -10,7 +10,7 @@ from arc_core.tabs import Tab
 from arc_server.arguments import Arguments
 from arc_server.call import Call
 from arc_server.page.observing import Observation, Observing
-from arc_server.pipeline.reply import Reply
+from arc_server.reply import Reply
 from arc_server.results import Result
 from arc_server.tool import Effect, Family, tool
 

@@ -2,8 +2,8 @@
 
 from collections.abc import AsyncIterator
 
+from arc_server.apple_events.accessibility import Accessibility, DesktopFailed
 from arc_server.check import Check, Verdict
-from arc_server.desktop.accessibility import Accessibility, DesktopFailed
 from arc_server.desktop.gate import IdleGate
 from arc_server.desktop.settings import DesktopSettings, warnings_of
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import anyio
 
 from arc_core.errors import ToolError
+from arc_server.apple_events.accessibility import Accessibility, DesktopFailed
 from arc_server.apple_events.application import Application
 from arc_server.clock import Clock
-from arc_server.desktop.accessibility import Accessibility, DesktopFailed
 
 _LATE_RAISE_SECONDS = 0.25
 
