@@ -130,6 +130,17 @@ dom.walk = (root, { enter, text, leave, done }) => {
 
 /** @param {Element} element @returns {?(ShadowRoot | Document)} */
 const innerTree = (element) => shadowRoot(element) ?? dom.frameDocument(element);
+lib.treeIn = innerTree;
+
+/** @param {Node} node @returns {Window} */
+lib.windowOf = (node) => dom.window(node) ?? window;
+
+/** @param {?Element} element @returns {Element[]} it and what it is drawn in, within its frame */
+lib.lineage = (element) => {
+  const line = [];
+  for (let at = element; at; at = dom.parent(at)) line.push(at);
+  return line;
+};
 
 /**
  * CSS, matched in every tree below `root`. A tree's matches come where its host stands.

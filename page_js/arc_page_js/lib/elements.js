@@ -16,6 +16,9 @@ lib.drawn = (element) => {
   return !!boxed && lib.dom.call(boxed, "checkVisibility");
 };
 
+/** @param {Element} element @returns {boolean} laid out, however small or transparent */
+lib.rendered = (element) => lib.dom.call(element, "checkVisibility", { visibilityProperty: true });
+
 /** @param {Element} element one with no box of its own @returns {boolean} */
 function showsContents(element) {
   let shown = false;

@@ -7,19 +7,6 @@ let announced = null;
 /** Each edited field's value as of its last `change`. @type {WeakMap<Element, string>} */
 const committed = new WeakMap();
 
-/** @param {Node} node @returns {Window} */
-lib.windowOf = (node) => lib.dom.window(node) ?? window;
-
-/** @param {Element} element @returns {?(ShadowRoot|Document)} */
-lib.treeIn = (element) => lib.dom.shadowRoot(element) ?? lib.dom.frameDocument(element);
-
-/** @param {?Element} element @returns {Element[]} it and what it is drawn in, within its frame */
-lib.lineage = (element) => {
-  const line = [];
-  for (let at = element; at; at = lib.dom.parent(at)) line.push(at);
-  return line;
-};
-
 /**
  * @param {Node} target @param {string} kind a constructor's name @param {string} type
  * @param {object} [init]

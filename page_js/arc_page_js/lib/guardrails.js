@@ -57,27 +57,6 @@ lib.guardTyping = (element) => {
   }
 };
 
-/** @param {number[]} point @returns {?Element} what lies there, or the frame that hides it */
-function elementAt([x, y]) {
-  const { dom } = lib;
-  let found = dom.call(document, "elementFromPoint", x, y);
-  while (found) {
-    const frame = dom.frameDocument(found);
-    if (frame) {
-      const [box, style] = [found.getBoundingClientRect(), dom.style(found)];
-      x -= box.left + found.clientLeft + parseFloat(style.paddingLeft);
-      y -= box.top + found.clientTop + parseFloat(style.paddingTop);
-    }
-    const inner = frame
-      ? dom.call(frame, "elementFromPoint", x, y)
-      : dom.get(found, "shadowRoot")?.elementFromPoint(x, y);
-    if (!inner || inner === found) break;
-    found = inner;
-  }
-  return found;
-}
-lib.elementAt = elementAt;
-
 /** @param {Element} focused @returns {boolean} whether it only stands for a closed shadow tree */
 function hidesTheFocus(focused) {
   const { dom } = lib;
@@ -91,7 +70,7 @@ function hidesTheFocus(focused) {
  */
 lib.ops.guardInput = ({ at, text, follow }) => {
   const { dom } = lib;
-  const element = at ? elementAt(at) : dom.active();
+  const element = at ? lib.elementAt(at) : dom.active();
   if (!element) return;
   if (follow) lib.frames.follow(element);
   const secrets = text && limits.protectSecrets;

@@ -41,16 +41,6 @@ const NO_GROUPS = new Map();
 /** The shapes of which a parent has had several: its last row is still a row. */
 const listed = new WeakMap();
 
-/** @param {string} text @returns {string} 64 bits of it */
-lib.digest = (text) => {
-  let [a, b] = [0x811c9dc5, text.length];
-  for (let i = 0; i < text.length; i++) {
-    a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
-    b = Math.imul(b ^ text.charCodeAt(i), 0x5bd1e995) ^ (b >>> 15);
-  }
-  return `${a}.${b}`;
-};
-
 /** @param {Map} memory @returns {any} what `make` gave for this key the first time */
 function once(memory, key, make) {
   let value = memory.get(key);

@@ -5,40 +5,16 @@ const HIDDEN_MS = 35_000;
 /** @type {Animation[]} */
 let veils = [];
 
-/** @param {Element} element @returns {object} its box in the tab, less what its holders cut off */
-function unclipped(element) {
-  const { dom } = lib;
-  let { x, y, w, h } = dom.box(element);
-  let position = dom.style(element).position;
-  for (let at = dom.above(element); at; at = dom.above(at)) {
-    const style = dom.style(at);
-    const escapes =
-      position === "fixed" || (position === "absolute" && style.position === "static");
-    if (escapes && !dom.isFrame(at)) continue;
-    position = style.position;
-    const scrollsPage = dom.matches(at, "html,body");
-    const boxless = ["inline", "contents"].includes(style.display);
-    if (!dom.isFrame(at) && (scrollsPage || boxless || style.overflow === "visible")) continue;
-    const limit = dom.box(at);
-    const right = Math.min(x + w, limit.x + limit.w);
-    const bottom = Math.min(y + h, limit.y + limit.h);
-    [x, y] = [Math.max(x, limit.x), Math.max(y, limit.y)];
-    [w, h] = [right - x, bottom - y];
-  }
-  return { x, y, w, h };
-}
-lib.unclipped = unclipped;
-
 /** @param {{target: object}} args */
 lib.ops.frameElement = ({ target }) => {
   const { element, matches, reResolved } = lib.targets.pick(target);
   const whole = lib.dom.box(element);
-  let box = unclipped(element);
+  let box = lib.unclipped(element);
   const off = box.x < 0 || box.y < 0 || box.x + box.w > innerWidth || box.y + box.h > innerHeight;
   if (off || box.w < whole.w - 1 || box.h < whole.h - 1) {
     const centred = { block: "center", inline: "nearest", behavior: "instant" };
     lib.dom.call(element, "scrollIntoView", centred);
-    box = unclipped(element);
+    box = lib.unclipped(element);
   }
   if (box.w < 1 || box.h < 1) {
     const message = "The element has no box to picture. Open what holds it, or pick another.";

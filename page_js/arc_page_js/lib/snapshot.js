@@ -20,12 +20,7 @@ const VALUE_CAP = 80;
 // Nothing inside these is drawn far from them, so off screen they need no look.
 const SELF_CONTAINED = /^(tr|li|p|dt|pre)$/;
 
-const overlap = (a, b) => {
-  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  return { x, y, w: Math.min(a.x + a.w, b.x + b.w) - x, h: Math.min(a.y + a.h, b.y + b.h) - y };
-};
-lib.overlap = overlap;
-const meets = (a, b) => overlap(a, b).w > 0 && overlap(a, b).h > 0;
+const meets = (a, b) => lib.overlap(a, b).w > 0 && lib.overlap(a, b).h > 0;
 
 /** @param {Text} node @param {Element} parent @returns {object} its box in the tab */
 function textBox(node, parent) {
@@ -139,7 +134,7 @@ class Reader {
       const away = !level.onScreen && level.box.h > 0 && SELF_CONTAINED.test(tag);
       if (away && options.viewportOnly) return false;
       const clips = level.block && style.overflow !== "visible" && !/^(body|html)$/.test(tag);
-      if (clips || dom.isFrame(element)) level.clip = overlap(level.clip, level.box);
+      if (clips || dom.isFrame(element)) level.clip = lib.overlap(level.clip, level.box);
     }
     if (level.shown) this.list(level, tag);
     const whole = outer.element && !options.interactiveOnly && !options.viewportOnly;

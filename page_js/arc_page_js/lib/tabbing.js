@@ -51,6 +51,3 @@ lib.tabbing = {
     return stops.slice(stops.indexOf(from) + 1).find((at) => isStop(at, from)) ?? null;
   },
 };
-
-/** @param {Element} element @returns {boolean} laid out, however small or transparent */
-lib.rendered = (element) => lib.dom.call(element, "checkVisibility", { visibilityProperty: true });

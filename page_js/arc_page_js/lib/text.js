@@ -27,6 +27,16 @@ lib.head = (text, most) => text.slice(0, text.codePointAt(most - 1) > 0xffff ? m
 /** @param {string} text @param {number} most @returns {string} with a mark if it was cut */
 lib.cut = (text, most) => (text.length > most ? lib.head(text, most) + "…" : text);
 
+/** @param {string} text @returns {string} 64 bits of it */
+lib.digest = (text) => {
+  let [a, b] = [0x811c9dc5, text.length];
+  for (let i = 0; i < text.length; i++) {
+    a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
+    b = Math.imul(b ^ text.charCodeAt(i), 0x5bd1e995) ^ (b >>> 15);
+  }
+  return `${a}.${b}`;
+};
+
 /** @param {string} tag @returns {boolean} */
 lib.neverShown = (tag) => NEVER_SHOWN.has(tag);
 

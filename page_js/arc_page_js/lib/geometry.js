@@ -1,0 +1,52 @@
+// Boxes and points in the tab's viewport.
+
+/** @typedef {{x: number, y: number, w: number, h: number}} Box */
+
+/** @param {Box} a @param {Box} b @returns {Box} with a side of 0 or less if they are apart */
+lib.overlap = (a, b) => {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  return { x, y, w: Math.min(a.x + a.w, b.x + b.w) - x, h: Math.min(a.y + a.h, b.y + b.h) - y };
+};
+
+/** @param {Element} element @returns {Box} its box in the tab, less what its holders cut off */
+lib.unclipped = (element) => {
+  const { dom } = lib;
+  let { x, y, w, h } = dom.box(element);
+  let position = dom.style(element).position;
+  for (let at = dom.above(element); at; at = dom.above(at)) {
+    const style = dom.style(at);
+    const escapes =
+      position === "fixed" || (position === "absolute" && style.position === "static");
+    if (escapes && !dom.isFrame(at)) continue;
+    position = style.position;
+    const scrollsPage = dom.matches(at, "html,body");
+    const boxless = ["inline", "contents"].includes(style.display);
+    if (!dom.isFrame(at) && (scrollsPage || boxless || style.overflow === "visible")) continue;
+    const limit = dom.box(at);
+    const right = Math.min(x + w, limit.x + limit.w);
+    const bottom = Math.min(y + h, limit.y + limit.h);
+    [x, y] = [Math.max(x, limit.x), Math.max(y, limit.y)];
+    [w, h] = [right - x, bottom - y];
+  }
+  return { x, y, w, h };
+};
+
+/** @param {number[]} point @returns {?Element} what lies there, or the frame that hides it */
+lib.elementAt = ([x, y]) => {
+  const { dom } = lib;
+  let found = dom.call(document, "elementFromPoint", x, y);
+  while (found) {
+    const frame = dom.frameDocument(found);
+    if (frame) {
+      const [box, style] = [found.getBoundingClientRect(), dom.style(found)];
+      x -= box.left + found.clientLeft + parseFloat(style.paddingLeft);
+      y -= box.top + found.clientTop + parseFloat(style.paddingTop);
+    }
+    const inner = frame
+      ? dom.call(frame, "elementFromPoint", x, y)
+      : dom.get(found, "shadowRoot")?.elementFromPoint(x, y);
+    if (!inner || inner === found) break;
+    found = inner;
+  }
+  return found;
+};
