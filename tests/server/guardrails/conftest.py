@@ -1,15 +1,11 @@
 import json
-import os
-from contextlib import AsyncExitStack, asynccontextmanager
-from unittest.mock import patch
+from contextlib import asynccontextmanager
 
 import pytest
-from mcp import Client
 
-from arc_server.app import application
-from arc_server.mcp_server import mcp_server
-from tests.support.agent import Agent, eventually
+from tests.support.agent import eventually
 from tests.support.chromium import start_chromium
+from tests.support.in_process import agent_in_process
 
 LOADED = "location.href != 'about:blank' && document.readyState == 'complete'"
 
@@ -28,12 +24,8 @@ def guarded(chromium, site, tmp_path):
     async def start(environ=None, **variables):
         log = tmp_path / "audit.jsonl"
         variables = {"STATE_DIR": tmp_path / "state", "AUDIT_LOG": log} | variables
-        chosen = {f"ARC_MCP_{name}": str(value) for name, value in variables.items()}
-        async with AsyncExitStack() as stack:
-            stack.enter_context(patch.dict(os.environ, (environ or chromium.environ()) | chosen))
-            pipeline = await stack.enter_async_context(application())
-            agent = Agent(await stack.enter_async_context(Client(mcp_server(pipeline, "0"))), site)
-            agent.pipeline, agent.log = pipeline, log
+        async with agent_in_process(environ or chromium.environ(), site, **variables) as agent:
+            agent.log = log
             agent.audited = lambda: [json.loads(line) for line in log.read_text().splitlines()]
             try:
                 yield agent
