@@ -6,6 +6,8 @@ from urllib.parse import unquote
 
 from ada_url import URL
 
+from arc_core.urls import BLANK
+
 DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443, "ftp": 21}
 
 _WRAPPERS = frozenset({"blob", "filesystem", "view-source"})
@@ -40,7 +42,7 @@ class Address:
 def address_of(url: str, wrappers: tuple[str, ...] = ()) -> Address | None:
     """None if there is no telling where the URL leads. A tab with no URL is a blank one."""
     try:
-        parsed = URL(url or "about:blank")
+        parsed = URL(url or BLANK)
     except ValueError:
         return None
     scheme = parsed.protocol.removesuffix(":")

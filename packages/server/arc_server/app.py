@@ -43,7 +43,7 @@ async def application() -> AsyncIterator[Pipeline]:
     tools = choose_tools(all_tools(), ToolsetSettings.load().tools)
     clock = Clock()
     guardrails = Guardrails(GuardrailSettings.load(), settings.state_dir)
-    ownership = Ownership(settings.state_dir, settings.label, settings.browser, clock)
+    ownership = Ownership(settings.state_dir, settings.label, settings.backend, clock)
     async with AsyncExitStack() as stack:
         browser = make_browser(settings, clock)
         stack.push_async_callback(browser.aclose)

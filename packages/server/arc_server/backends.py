@@ -54,7 +54,7 @@ END_WITH_THE_SERVER = frozenset({"launch"})
 
 def make_browser(settings: ServerSettings, clock: Clock) -> Browser:
     """Touches nothing: a back end connects at its first call."""
-    make = BACKENDS.get(settings.browser.strip().lower())
+    make = BACKENDS.get(settings.backend)
     if make is None:
         raise ConfigurationError(
             f"ARC_MCP_BROWSER: {settings.browser!r} is not one of {', '.join(BACKENDS)}"

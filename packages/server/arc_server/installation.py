@@ -1,4 +1,4 @@
-"""The command that starts this very installation again, from any folder and with any PATH."""
+"""This installation: its version, and the command that starts it from any folder and PATH."""
 
 import json
 import os
@@ -11,6 +11,10 @@ from pathlib import Path
 from arc_server.settings import ConfigurationError
 
 PROGRAM = "arc-control-server"
+
+
+def installed_version() -> str:
+    return distribution(PROGRAM).version
 
 
 def own_command() -> list[str]:

@@ -7,6 +7,8 @@ from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 PREFIX = "ARC_MCP_"
+ON = ("1", "true", "yes", "on")
+OFF = ("0", "false", "no", "off")
 
 
 class ConfigurationError(Exception):
@@ -68,3 +70,8 @@ class ServerSettings(Settings):
         description="Where the agent window and tab ownership are recorded. "
         "Default: ~/Library/Application Support/arc-control-mcp.",
     )
+
+    @property
+    def backend(self) -> str:
+        """`browser`, spelt as the back ends are named."""
+        return self.browser.strip().lower()

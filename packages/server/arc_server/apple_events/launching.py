@@ -21,7 +21,7 @@ class Launch:
     @classmethod
     def configured(cls, settings: ServerSettings) -> Self | None:
         """None for a back end that sends no Apple Events."""
-        if not (usual := _USUAL.get(settings.browser.strip().lower())):
+        if not (usual := _USUAL.get(settings.backend)):
             return None
         name, flags = usual
         app = (AppleEventSettings.load().app or name).strip()

@@ -12,7 +12,7 @@ from arc_server.app import application
 from arc_server.arc_data.checks import data_checks
 from arc_server.backends import browser_checks
 from arc_server.check import Check, Verdict
-from arc_server.commands.version import installed_version
+from arc_server.installation import installed_version
 from arc_server.settings import ConfigurationError, ServerSettings
 
 

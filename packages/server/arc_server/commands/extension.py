@@ -5,10 +5,10 @@ import re
 import sys
 from pathlib import Path
 
-from arc_server.commands.version import installed_version
 from arc_server.extension import bundle
 from arc_server.extension.pairing import TokenFile
 from arc_server.extension.settings import ExtensionSettings
+from arc_server.installation import installed_version
 from arc_server.settings import ConfigurationError, ServerSettings, expanded
 
 _STEPS = """\

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from arc_server.app import SETTINGS
 from arc_server.cli import COMMANDS
-from arc_server.commands.version import installed_version
+from arc_server.installation import installed_version
 from arc_server.tools import all_tools
 
 

@@ -18,7 +18,7 @@ async def _serve() -> None:
     # What start-up makes is kept for good, so to look for garbage in it only costs time.
     gc.disable()
     from arc_server.app import application
-    from arc_server.commands.version import installed_version
+    from arc_server.installation import installed_version
     from arc_server.mcp_server import mcp_server, serve_stdio
 
     async with application() as pipeline:

@@ -1,10 +1,6 @@
 """`--version`."""
 
-from importlib.metadata import version
-
-
-def installed_version() -> str:
-    return version("arc-control-server")
+from arc_server.installation import installed_version
 
 
 def main(argv: list[str]) -> int:

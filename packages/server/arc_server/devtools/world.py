@@ -1,6 +1,6 @@
 """page_js in the isolated world of one frame."""
 
-from arc_server.browser import NoAnswer, PageCall, PageUnreachable
+from arc_server.browser import NoAnswer, PageCall, PageUnreachable, TabLoading
 from arc_server.devtools.session import CommandFailed, Json, Session
 from arc_server.devtools.tab import TabSession
 from arc_server.page.script import NOT_INSTALLED, library, new_call_id, request_json
@@ -16,7 +16,7 @@ _LEFT = ("navigated or closed", "context was destroyed")
 
 
 class KeepsNavigating(PageUnreachable):
-    code = "tab_loading"
+    code = TabLoading.code
     remedy = "Call wait_for_load, and try again."
 
     def __init__(self) -> None:

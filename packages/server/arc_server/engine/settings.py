@@ -6,11 +6,9 @@ from pydantic import Field, PlainValidator
 from pydantic_settings import NoDecode
 
 from arc_core.origin_rules import Rule, parse_rules
-from arc_server.settings import Settings
+from arc_server.settings import OFF, Settings
 
 DEFAULT_PORT = 9222
-
-_OFF = ("0", "false", "no", "off")
 
 
 def _named_origins(value: str | tuple[Rule, ...]) -> tuple[Rule, ...]:
@@ -37,7 +35,7 @@ class EngineSettings(Settings):
 
     @property
     def turned_off(self) -> bool:
-        return (self.cdp or "").strip().lower() in _OFF
+        return (self.cdp or "").strip().lower() in OFF
 
     @property
     def port(self) -> int | None:

@@ -6,17 +6,14 @@ from pydantic import Field, PlainValidator
 from pydantic_settings import NoDecode
 
 from arc_core.origin_rules import Rule, parse_rules
-from arc_server.settings import Settings, UserPath
-
-_ON = ("1", "true", "yes", "on")
-_OFF = ("0", "false", "no", "off")
+from arc_server.settings import OFF, ON, Settings, UserPath
 
 
 def _switch(value: str | bool) -> bool:
     word = str(value).strip().lower()
-    if word not in _ON + _OFF:
-        raise ValueError(f"{value!r} is neither on ({', '.join(_ON)}) nor off ({', '.join(_OFF)})")
-    return word in _ON
+    if word not in ON + OFF:
+        raise ValueError(f"{value!r} is neither on ({', '.join(ON)}) nor off ({', '.join(OFF)})")
+    return word in ON
 
 
 def _rules(value: str | tuple[Rule, ...]) -> tuple[Rule, ...]:

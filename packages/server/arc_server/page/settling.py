@@ -57,7 +57,7 @@ class Undone(ToolError):
     remedy = "Look at the page."
 
 
-class Opened(Result):
+class LedTo(Result):
     navigated: bool | None = None
     new_tabs: list[NewTab] | None = None
     warning: str | None = None
@@ -81,15 +81,15 @@ async def settling(
         return
     moved = page.tab and page.tab.url != start.tab.url
     if moved or (page.last and page.last.document != start.document):
-        call.report(Opened(navigated=True))
+        call.report(LedTo(navigated=True))
     if settles and args.observe and _has_loaded_another(page, start.document):
         # An observation waits for a slow page longer than settling does.
         call.report(_arrived())
     if known is not None:
         if opened := await new_tabs.since(known, page, call, start.tab.url, link):
-            call.report(Opened(new_tabs=opened))
+            call.report(LedTo(new_tabs=opened))
         elif link:
-            call.report(Opened(warning="The link's new tab did not open. Give it to open_url."))
+            call.report(LedTo(warning="The link's new tab did not open. Give it to open_url."))
 
 
 async def _settle(page: Page, call: Call, document: str, quiet_ms: float) -> str | None:

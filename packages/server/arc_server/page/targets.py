@@ -1,17 +1,15 @@
 """The element that a call is about."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from arc_core import selectors
 from arc_core.errors import ToolError
 from arc_core.selectors import Candidate
-from arc_server.arguments import OnTab, Text
+from arc_server.arguments import Count, OnTab, Text
 from arc_server.results import Result
 
-Nth = Annotated[int, Field(ge=0)]
+Nth = Count
 
 
 class MatchesKeepChanging(ToolError):

@@ -55,7 +55,7 @@ class Ownership:
     """What this process owns is known from memory. The file serves the runs that come after it."""
 
     def __init__(self, state_dir: Path, label: str, browser: str, clock: Clock) -> None:
-        self._browser = browser.strip().lower()
+        self._browser = browser
         self.label = label
         self.file = state_dir / file_name(label)
         self.leases = Leases(state_dir, label, clock)

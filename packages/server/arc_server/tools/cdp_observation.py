@@ -11,7 +11,7 @@ from arc_core.console_log import ConsoleLog, Message
 from arc_core.network_log import NetworkLog, Request
 from arc_core.redaction import redact_headers, redact_url
 from arc_core.stamps import stamp
-from arc_server.arguments import OnTab, Text
+from arc_server.arguments import Count, OnTab, Text
 from arc_server.call import Call
 from arc_server.devtools.tab import Dialog
 from arc_server.engine import dialogs, responses
@@ -218,7 +218,7 @@ class ResponseBody(OnTab):
 
     request_id: Text = Field(description="An id from network_requests.")
     max_chars: Annotated[int, Field(ge=1, le=200_000)] = 20_000
-    offset: Annotated[int, Field(ge=0)] = 0
+    offset: Count = 0
 
 
 class Body(Result):

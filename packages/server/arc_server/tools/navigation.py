@@ -21,7 +21,6 @@ from arc_server.tool import Effect, Family, tool
 
 _STOPS_MS = 2000
 _LONGEST_URL = 2 * 2**20  # Chromium loads none that is longer.
-_BLANK = "about:blank"
 
 
 class DidNotNavigate(ToolError):
@@ -90,7 +89,9 @@ async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> Sig
     async for _ in call.polls(args.timeout_ms, PROMPTLY):
         sight = await look(page)
         # A new tab first holds an empty page, or the browser's new-tab page.
-        if (sight.url == _BLANK != url) or (sight.document is None and not urls.is_internal(url)):
+        if (sight.url == urls.BLANK != url) or (
+            sight.document is None and not urls.is_internal(url)
+        ):
             sight = Sight("loading")
         if sight.reached(args.until):
             return sight

@@ -9,6 +9,7 @@ from arc_server.browser import Browser, BrowserStatus
 from arc_server.desktop.gate import UserActivity
 from arc_server.desktop.settings import DesktopSettings, WindowMode
 from arc_server.guardrails.policy import Guardrails, GuardrailStatus
+from arc_server.guardrails.refusals import Paused
 from arc_server.results import Result, SpaceName, TabRow
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Effect, Family, tool
@@ -70,7 +71,7 @@ async def arc_status(
             version=None,
             frontmost=None,
             error=_PAUSED,
-            code="paused",
+            code=Paused.code,
         )
         windows: list[Window] = []
         agent_window: Result = NotAsked(mode=browser.window_mode, error=_PAUSED)
