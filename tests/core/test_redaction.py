@@ -32,6 +32,13 @@ def test_a_url_loses_what_may_be_a_credential(url, bare, with_query):
         ("at f (https://a.test/a.js?v=9:10:5)", "at f (https://a.test/a.js:10:5)"),
         ("fetch at 'https://a.test/x?t=1' failed", "fetch at 'https://a.test/x' failed"),
         ("GET /api/me?token=1 gave 500", "GET /api/me gave 500"),
+        ("see api.a.test/v1?key=1 or api/v1?key=2", "see api.a.test/v1 or api/v1"),
+        ("url=a.test:81?key=1; x?y=1", "url=a.test:81; x?y=1"),
+        # The browser cuts the middle out of a long string in an object, question mark and all.
+        (
+            '{u: "https://a.test/aa…bb&t=1", p: "/a/a…b&t=1"}',
+            '{u: "https://a.test/aa…", p: "/a/a…"}',
+        ),
         ("wss://a.test/s?k=1, then /why? and 1/2?x=3", "wss://a.test/s, then /why? and 1/2?x=3"),
     ],
 )
@@ -47,11 +54,18 @@ def test_secret_headers_are_hidden_and_the_others_lose_their_queries():
         "Link": "</2?t=hush>; rel=next",
         "Refresh": "0; url=/in?t=hush",
         "Accept": "*/*",
+        "X-User-Auth": "hush",
+        "X-OTP": "hush",
+        "Sec-WebSocket-Protocol": "v1, hush",
+        "X-Caller": "Bearer hush",
+        "X-Identity": "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.hush",
+        ":authority": "a.test",
     }
 
     shown = redact_headers(headers)
 
     assert "hush" not in str(shown)
+    assert shown[":authority"] == "a.test"
     assert (shown["cookie"], shown["link"], shown["accept"]) == (
         "[redacted]",
         "</2>; rel=next",

@@ -10,7 +10,9 @@ _USER_INFO = re.compile(r"^((?:[a-z][a-z0-9+.-]*:)*//)[^/?#]*@", re.IGNORECASE)
 _SESSION_PARAMETER = re.compile(r";\w{0,20}sess\w{0,20}=[^/;?]*", re.IGNORECASE)
 # A path counts where its query has the form of one: "/why?" in a sentence has not.
 _URL_IN_TEXT = re.compile(
-    r"""(?:https?|wss?|file|ftp)://[^\s"<>]*|(?<![^\s"'<(=])\.{0,2}/[^\s"<>]*""", re.IGNORECASE
+    r"""(?P<whole>(?:https?|wss?|file|ftp)://)[^\s"<>]*"""
+    r"""|(?<![^\s"'<(=])(?:\.{0,2}/|[a-z][\w-]{0,62}[./])[^\s"<>]*""",
+    re.IGNORECASE,
 )
 _AFTER_URL = re.compile(r"(?::\d{1,7}){0,2}[)\]'`,.;]{0,4}$")
 _PARAMETERS = re.compile(r"[?#][\w.%\[\]-]+=")
@@ -22,9 +24,10 @@ _SECRET_PARAMETER = re.compile(
 )
 
 _SECRET_HEADER = re.compile(
-    "cookie|authorization|authentication|^x-auth|token|secret|key|session|signature|password"
-    "|credential|csrf|xsrf|jwt|^dpop$"
+    r"cookie|auth(?!ority$)|token|secret|key|session|signature|pass(word|code|phrase)|credential"
+    r"|csrf|xsrf|jwt|bearer|\b(dpop|t?otp|mfa|2fa)\b|^sec-websocket-protocol$"
 )
+_SECRET_VALUE = re.compile(r"^(?i:bearer|basic) \S|\beyJ[\w-]{8,}\.eyJ")
 _URL_HEADERS = frozenset({"location", "content-location", "referer", ":path", "ping-to"})
 
 
@@ -47,7 +50,11 @@ def redact_urls_in(text: str, *, include_query: bool = False) -> str:
 
     def redact(found: re.Match[str]) -> str:
         url = found[0]
-        if url[0] in "./" and not _PARAMETERS.search(url):
+        # The browser shortens a string by its middle, which may be where the query began.
+        start, cut, rest = url.partition("…")
+        if "=" in rest and not include_query:
+            return redact_url(start) + cut
+        if not (found["whole"] or _PARAMETERS.search(url)):
             return url
         # A stack trace puts the line, the column and a bracket straight after the query.
         after = _AFTER_URL.search(url, max(0, len(url) - 20))
@@ -60,7 +67,9 @@ def redact_urls_in(text: str, *, include_query: bool = False) -> str:
 def without_secrets(headers: Mapping[str, str]) -> dict[str, str]:
     """Names in lower case, since one header can arrive under two spellings."""
     return {
-        name.lower(): REDACTED if _SECRET_HEADER.search(name.lower()) else value
+        name.lower(): REDACTED
+        if _SECRET_HEADER.search(name.lower()) or _SECRET_VALUE.search(value)
+        else value
         for name, value in headers.items()
     }
 
