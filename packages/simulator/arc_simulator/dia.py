@@ -67,6 +67,8 @@ class DiaDictionary(ArcDictionary):
                 return thing.title
             case Space(), _:
                 raise NotOnRecord
+            case Tab(), "ispinned" | "isfocused" if "dia-flags-unreadable" in self.quirks:
+                raise EventError(Failure.CANNOT_CONVERT)
             case Tab(), "ispinned":
                 return thing.location != "unpinned"
             case Tab(), "isfocused":

@@ -61,6 +61,7 @@ QUIRKS = MappingProxyType(
         "dia-hangs-while-loading": "Dia's execute hangs on a loading tab, as Arc's does",
         "dia-shared-tabs": "every Dia window lists all tabs, not only its own and the pinned",
         "dia-hides-active-tab": "Dia's windows have no active tab unless it is the front app",
+        "dia-flags-unreadable": "a Dia tab's isPinned and isFocused cannot be read from JXA",
         "dia-focus-activates": "focus brings Dia to the front, not only its window",
     }
 )

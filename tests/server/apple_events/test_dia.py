@@ -36,7 +36,7 @@ async def test_profiles_are_spaces_and_the_user_keeps_their_place(simulator, age
 
 
 async def test_a_tab_is_followed_to_another_profile_and_listed_once(simulator, agent):
-    simulator.quirks.add("dia-shared-tabs")
+    simulator.quirks.update({"dia-shared-tabs", "dia-flags-unreadable"})
     tab = await agent.open(COUNTER)
     simulator.browser.tabs[tab.id].space = simulator.browser.spaces[1]
 

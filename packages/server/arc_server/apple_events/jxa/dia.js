@@ -17,8 +17,11 @@ const tabsOf = (window, name) => window.profiles.byName(name).tabs;
 const holdersOf = (window) =>
   new Map(namesOf(window).flatMap((name) => tabsOf(window, name).id().map((id) => [id, name])));
 
-/** @param {boolean} pinned */
+/** @param {?boolean} pinned */
 const locationOf = (pinned) => (pinned ? "pinned" : "unpinned");
+
+/** Nobody has reported that this spelling works, so it may fail. @param {any} tabs one or all */
+const arePinned = (tabs) => lib.orNull(() => tabs.ispinned());
 
 /** @param {any} window @returns {?string} */
 const activeSpaceId = (window) => lib.orNull(() => window.activeProfile.name());
@@ -41,7 +44,8 @@ function readColumns(tabs) {
   for (let attempt = 0; attempt < MOST_LISTINGS; attempt++) {
     const ids = tabs.id();
     if (ids.length === 0) return { ids, titles: [], urls: [], locations: [] };
-    const [titles, urls, pinned] = [tabs.title(), tabs.url(), tabs.ispinned()];
+    const [titles, urls] = [tabs.title(), tabs.url()];
+    const pinned = arePinned(tabs) ?? ids.map(() => false);
     const whole = [titles, urls, pinned].every((column) => column.length === ids.length);
     if (whole && String(tabs.id()) === String(ids)) {
       return { ids, titles, urls, locations: pinned.map(locationOf) };
@@ -136,13 +140,13 @@ lib.dialects.dia = {
   tab: onTab((tab) => ({
     title: tab.title(),
     url: tab.url(),
-    location: locationOf(tab.ispinned()),
+    location: locationOf(arePinned(tab)),
   })),
 
   loading: onTab((tab) => tab.loading()),
 
   addressOnceLoaded: onTab((tab) =>
-    tab.loading() ? null : { url: tab.url(), location: locationOf(tab.ispinned()) },
+    tab.loading() ? null : { url: tab.url(), location: locationOf(arePinned(tab)) },
   ),
 
   execute: onTab((tab, app, args) =>
