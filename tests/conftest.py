@@ -13,13 +13,17 @@ settings.register_profile(
 settings.register_profile("fuzz", max_examples=2000, **_slow_is_fine)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
+ONE_BROWSER = ("tests/extension/", "tests/server/chromium/", "tests/server/engine/")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a browser go to one process: those of a back end, or else of a file."""
+    """Tests that share a browser go to one process: those of a back end, folder or file."""
     for item in items:
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
-        group = parameters.get("backend") or item.nodeid.partition("::")[0]
+        file = item.nodeid.partition("::")[0]
+        folder = next((each for each in ONE_BROWSER if file.startswith(each)), None)
+        group = parameters.get("backend") or folder or file
         item.add_marker(pytest.mark.xdist_group(group))
 
 

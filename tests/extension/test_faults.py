@@ -1,12 +1,10 @@
 import asyncio
-import json
-from contextlib import suppress
 
 from aiohttp import web
 from websockets.asyncio.server import serve
 
-from arc_core.errors import ToolError
-from tests.support.agent import eventually, start_agent
+from arc_server.chromium import browser
+from tests.support.agent import agent_in_process, eventually
 
 
 async def test_a_discarded_tab_says_so_and_a_reload_wakes_it(arc, extension, site):
@@ -23,13 +21,16 @@ async def test_a_discarded_tab_says_so_and_a_reload_wakes_it(arc, extension, sit
         await arc.call("close_tab", tab_id=tab_id)
 
 
-async def test_a_discarded_tab_is_woken_over_the_port_too(extension, site):
+async def test_a_discarded_tab_is_woken_over_the_port_too(extension, site, monkeypatch):
     url = site.page("<title>Old</title>")
-    async with start_agent(extension.chromium.environ()) as agent, extension.users_tab(url) as old:
+    on_port = agent_in_process(extension.chromium.environ())
+    async with on_port as agent, extension.users_tab(url) as old:
         await extension.evaluate(f"chrome.tabs.discard({extension.number(old)})")
         (row,) = (await agent.call("list_tabs", query=url))["tabs"]
 
-        reply = await agent.fails("execute_javascript", tab_id=row["id"], code="1")
+        with monkeypatch.context() as hurried:
+            hurried.setattr(browser, "_WAKING_SECONDS", 0.1)
+            reply = await agent.fails("execute_javascript", tab_id=row["id"], code="1")
         assert "reload_tab" in reply["error"]
 
         assert (await agent.call("reload_tab", tab_id=row["id"]))["loaded"]
@@ -131,48 +132,3 @@ async def test_a_server_without_the_token_gets_neither_the_token_nor_an_answer(e
         (hello,) = await asyncio.wait_for(heard.get(), 30)
 
     assert extension.token not in hello
-
-
-async def test_an_upload_without_file_access_names_the_switch(arc, extension, tmp_path):
-    chromium, before = extension.chromium, await extension.tab_id(1)
-    settings = await chromium.open("chrome://extensions/", background=True)
-    change = {"extensionId": extension.origin.rpartition("/")[2], "fileAccess": False}
-
-    async def loaded():
-        return await chromium.evaluate(settings, "Boolean(globalThis.chrome?.developerPrivate)")
-
-    async def restarted():
-        with suppress(ToolError):
-            return await extension.tab_id(1) != before
-
-    await eventually(loaded)
-    await chromium.evaluate(
-        settings,
-        f"""const api = chrome.developerPrivate;
-        api.updateProfileConfiguration({{ inDeveloperMode: true }})
-          .then(() => api.updateExtensionConfiguration({json.dumps(change)}))""",
-    )
-    await eventually(restarted)
-    await extension.showing("connected")
-    (tmp_path / "letter.txt").write_text("Dear all")
-    tab = await arc.open("<input type=file>")
-
-    reply = await tab.fails("upload_file", selector="input", paths=[str(tmp_path / "letter.txt")])
-
-    assert reply["code"] == "no_file_access" and "Allow access to file URLs" in reply["error"]
-    assert await tab.evaluate("document.querySelector('input').files.length") == 0
-
-
-async def test_after_a_browser_restart_old_ids_are_refused_and_work_goes_on(arc, extension):
-    old = await arc.open("<title>Before</title>")
-
-    await extension.chromium.stop()
-    await extension.chromium.start()
-    await extension.choose(token=extension.token)  # A killed browser may not have saved it.
-    await extension.showing("connected")
-
-    new = await arc.open("<title>After</title>")
-    assert await new.evaluate("document.title") == "After"
-    same_number = f"{old.id.partition('-')[0]}-{extension.number(new.id)}"
-    for tab_id in (old.id, same_number):
-        assert (await arc.fails("close_tab", tab_id=tab_id))["code"] == "tab_not_found"

@@ -6,7 +6,8 @@ from contextlib import AsyncExitStack
 import psutil
 from aiohttp import web
 
-from tests.support.agent import SERVER, eventually, start_agent
+from arc_server.cli import main
+from tests.support.agent import agent_in_process, eventually, start_agent
 
 FOCUS = """Promise.all([chrome.windows.getLastFocused(), chrome.tabs.query({ active: true })])
   .then(([front, selected]) => [front.id, selected.map((tab) => tab.url).sort()])"""
@@ -42,7 +43,7 @@ async def test_three_agents_work_at_once_and_two_finish_when_the_first_is_killed
         others = set(psutil.Process().children())
         first = await stack.enter_async_context(start_agent(extension.environ(), site))
         (doomed,) = set(psutil.Process().children()) - others
-        third = start_agent(extension.environ(ARC_MCP_LABEL="third"), site)
+        third = agent_in_process(extension.environ(ARC_MCP_LABEL="third"), site)
         agents = [first, arc, await stack.enter_async_context(third)]
         tabs = await asyncio.gather(*(a.open(f"<title>{n}</title>") for n, a in enumerate(agents)))
 
@@ -72,13 +73,12 @@ async def test_an_agent_keeps_a_tab_that_another_has_let_go_and_sees_its_dialog(
     assert (await tab.fails("execute_javascript", code="1"))["dialog"]["message"] == "Sure?"
 
 
-async def test_doctor_finds_the_extension(extension):
-    doctor = await asyncio.create_subprocess_exec(
-        SERVER, "doctor", env=extension.environ(), stdout=asyncio.subprocess.PIPE
-    )
-    said, _ = await doctor.communicate()
+async def test_doctor_finds_the_extension(extension, monkeypatch, capsys):
+    for name, value in extension.environ().items():
+        monkeypatch.setenv(name, value)
 
-    assert doctor.returncode == 0 and b"ok    Extension" in said
+    assert await asyncio.to_thread(main, ["doctor"]) == 0
+    assert "ok    Extension" in capsys.readouterr().out
 
 
 async def test_trusted_clicks_leave_the_focus_alone_even_when_they_open_a_tab(arc, extension, site):
@@ -86,6 +86,7 @@ async def test_trusted_clicks_leave_the_focus_alone_even_when_they_open_a_tab(ar
     tab = await arc.open(f"<button>Press</button>{link}")
     before = await extension.evaluate(FOCUS)
 
+    await tab.call("switch_to_tab")
     await tab.call("trusted_click", selector="button")
     assert await extension.evaluate(FOCUS) == before
     await tab.call("trusted_click", selector="a")
@@ -104,3 +105,17 @@ async def test_trusted_clicks_leave_the_focus_alone_even_when_they_open_a_tab(ar
     # A headless window keeps its focus when another takes it, so it does not count as regaining it.
     for focused in ("false", "true"):
         await extension.evaluate(f"chrome.windows.update({before[0]}, {{ focused: {focused} }})")
+
+
+async def test_a_popup_that_a_trusted_click_opens_is_minimized(arc, extension, site):
+    opens = f"window.open('{site.page('<p>Sign in')}', '', 'width=300,height=300')"
+    tab = await arc.open(f'<button onclick="{opens}">Sign in</button>')
+
+    await tab.call("trusted_click", selector="button")
+
+    async def minimized():
+        popups = await extension.evaluate("chrome.windows.getAll({ windowTypes: ['popup'] })")
+        return [popup["id"] for popup in popups if popup["state"] == "minimized"]
+
+    (popup,) = await eventually(minimized)
+    await extension.evaluate(f"chrome.windows.remove({popup})")

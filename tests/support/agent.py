@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import os
 import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
@@ -124,6 +126,17 @@ async def start_agent(environ, site=None, args=(), stderr=None, command=SERVER):
     parameters = StdioServerParameters(command=command, args=list(args), env=dict(environ))
     async with Client(stdio_client(parameters, errlog=stderr or sys.__stderr__)) as client:
         yield Agent(client, site)
+
+
+@asynccontextmanager
+async def agent_in_process(environ, site=None):
+    """Saves the start of a process, and lets a test shorten the server's waits."""
+    from arc_server.app import application
+    from arc_server.mcp_server import mcp_server
+
+    with patch.dict(os.environ, environ):
+        async with application() as pipeline, Client(mcp_server(pipeline, "0")) as client:
+            yield Agent(client, site)
 
 
 async def eventually(condition, seconds=30):

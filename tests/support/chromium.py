@@ -64,6 +64,12 @@ class Chromium:
         self.cdp = self.connection.browser
         self.users_tab = (await eventually(self.pages, 60))[0]["targetId"]
 
+    async def quit(self):
+        """As the user does. A killed browser may leave its profile half written."""
+        self.cdp.begin("Browser.close")
+        await asyncio.to_thread(self.process.wait, 60)
+        await self.stop()
+
     async def stop(self):
         if self.connection:
             await self.connection.aclose()

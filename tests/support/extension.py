@@ -1,20 +1,22 @@
 """The extension, unpacked by the real command and loaded in a headless Chromium."""
 
-import asyncio
+import io
 import json
 import os
 import socket
 import tempfile
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, contextmanager, redirect_stdout, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 from arc_core.errors import ToolError
+from arc_server.cli import main
 from arc_server.clock import Clock
 from arc_server.extension import bundle
 from arc_server.extension.link import ExtensionLink
 from arc_server.extension.listener import Listener
 from arc_server.extension.pairing import TokenFile
-from tests.support.agent import SERVER, eventually
+from tests.support.agent import eventually
 from tests.support.chromium import start_chromium
 
 
@@ -48,12 +50,9 @@ class Extension:
         } | more
 
     async def install(self):
-        process = await asyncio.create_subprocess_exec(
-            SERVER, "extension", "install", env=self.environ(), stdout=asyncio.subprocess.PIPE
-        )
-        printed, _ = await process.communicate()
+        with patch.dict(os.environ, self.environ()), redirect_stdout(io.StringIO()):
+            assert main(["extension", "install"]) == 0
         self.token = (self.state / "extension-token").read_text().strip()
-        assert self.token in printed.decode()
 
     async def worker(self):
         """The id of the worker's target, if it runs."""

@@ -42,6 +42,16 @@ async def test_other_buttons_counts_and_points(tab):
     assert outside["code"] == "off_screen"
 
 
+async def test_no_file_chooser_shows_even_for_an_input_that_is_not_in_the_page(arc):
+    choose = "Object.assign(document.createElement('input'), { type: 'file' }).click()"
+    tab = await arc.open(f'<button onclick="{choose}">Attach</button>')
+
+    clicked = await tab.call("trusted_click", selector="button")
+    pressed = await tab.call("trusted_press_key", key="Enter")
+
+    assert "file chooser" in clicked["note"] and "file chooser" in pressed["note"]
+
+
 async def test_a_click_that_would_land_elsewhere_is_refused_and_lands_nowhere(tab):
     names = ("under", "bait", "off", "gone", "absent")
 

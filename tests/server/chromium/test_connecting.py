@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from arc_server.browser import OpenRequest, PageCall
+from arc_server.chromium.agent_window import SharedWindow
 from arc_server.chromium.browser import ChromiumBrowser
 from arc_server.chromium.port import AwaitingApproval, NoDebuggingPort, PortSource
 from arc_server.chromium.settings import ChromiumSettings
@@ -55,8 +56,8 @@ class GoBetween:
 
 @asynccontextmanager
 async def browser_with(tmp_path, approval_seconds=60, **settings):
-    source = PortSource(ChromiumSettings(**settings), tmp_path, Clock(), approval_seconds)
-    browser = ChromiumBrowser(TargetLink(source), Clock())
+    source = PortSource(ChromiumSettings(**settings), approval_seconds)
+    browser = ChromiumBrowser(TargetLink(source, SharedWindow(tmp_path, Clock())), Clock())
     try:
         yield browser
     finally:
@@ -86,7 +87,9 @@ async def test_a_connection_that_waits_for_approval_is_asked_for_once(between, t
     assert between.sockets == 1
 
 
-async def test_after_a_drop_a_read_is_sent_again_and_an_action_is_not(between, tmp_path, site):
+async def test_after_a_drop_a_read_is_sent_again_and_an_action_is_not(
+    between, chromium, tmp_path, site
+):
     between.approved.set()
     url = site.page("<title>n</title><button onclick='document.title += `!`'>Go</button>")
     async with browser_with(tmp_path, cdp_port=between.port) as browser:
@@ -103,7 +106,13 @@ async def test_after_a_drop_a_read_is_sent_again_and_an_action_is_not(between, t
 
         between.drop_at = b"n!"
         assert (await browser.run(tab_id, PING)).tab.title == "n!"
+        await browser.close_tab(tab_id)
     assert between.sockets == 3
+
+    async def only_the_users_tab_is_left():
+        return len(await chromium.pages()) == 1
+
+    assert await eventually(only_the_users_tab_is_left)
 
 
 @pytest.mark.parametrize("record", [None, "", "port\n/devtools/browser/x", "70000\n/x", "\xff"])

@@ -6,6 +6,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arc_server.chromium import launch
 from arc_server.chromium.launch import LaunchFailed, LaunchSource, find_program
 from arc_server.chromium.settings import ChromiumSettings
 from tests.support.agent import eventually, start_agent
@@ -25,6 +26,7 @@ def environ(tmp_path):
     quiet = shlex.join(
         [
             find_program(os.environ.get("ARC_MCP_EXECUTABLE")),
+            "--kiosk",  # No toolbar to draw.
             *(f for f in FLAGS if f != "--headless"),
         ]
     )
@@ -35,11 +37,15 @@ def environ(tmp_path):
     }
 
 
+def browser_of(supervisor):
+    (browser,) = supervisor.children()
+    (profile,) = [word for word in browser.cmdline() if word.startswith("--user-data-dir=")]
+    return browser, Path(profile.partition("=")[2])
+
+
 def server_and_browser(others):
     (server,) = set(psutil.Process().children()) - others
-    (browser,) = server.children()[0].children()
-    (profile,) = [word for word in browser.cmdline() if word.startswith("--user-data-dir=")]
-    return server, browser, Path(profile.partition("=")[2])
+    return server, *browser_of(server.children()[0])
 
 
 async def until_gone(browser, profile):
@@ -49,7 +55,7 @@ async def until_gone(browser, profile):
     assert await eventually(gone, 60)
 
 
-async def test_it_signs_in_outlives_a_crash_and_stops_its_browser_on_exit(environ, site):
+async def test_it_signs_in_outlives_a_crash_and_its_browser_goes_with_it(environ, site):
     others = set(psutil.Process().children())
     form = """<form onsubmit="document.body.textContent = `Hello, ${who.value}`; return false">
       <label>Name <input id=who></label><button>Sign in</button></form>"""
@@ -63,21 +69,26 @@ async def test_it_signs_in_outlives_a_crash_and_stops_its_browser_on_exit(enviro
         crashed.kill()
         await until_gone(crashed, profile)
         assert await (await agent.open("<p>Again")).text() == "Again"
-        _, browser, profile = server_and_browser(others)
+        server, browser, profile = server_and_browser(others)
         assert psutil.CONN_LISTEN not in {each.status for each in browser.net_connections("tcp")}
 
-    await until_gone(browser, profile)
-
-
-async def test_its_browser_goes_when_the_server_is_terminated(environ, site):
-    others = set(psutil.Process().children())
-    async with start_agent(environ, site, LAUNCH) as agent:
-        await agent.open("<p>Work")
-        server, browser, profile = server_and_browser(others)
-
         server.send_signal(signal.SIGTERM)
-
         await until_gone(browser, profile)
+
+
+async def test_on_exit_a_browser_that_will_not_quit_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(launch, "_STOP_SECONDS", 0)
+    answers = r"""head -c 1 <&3; printf '{"id": 1, "result": {}}\0' >&4; sleep 600; :"""
+    source = LaunchSource(ChromiumSettings(executable=script(tmp_path / "browser", answers)))
+    others = set(psutil.Process().children())
+    connection = await source.connect()
+    (supervisor,) = set(psutil.Process().children()) - others
+    browser, profile = browser_of(supervisor)
+
+    await connection.aclose()
+    await source.aclose()
+
+    await until_gone(browser, profile)
 
 
 async def test_a_browser_that_will_not_start_is_quoted(tmp_path):

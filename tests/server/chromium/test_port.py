@@ -5,13 +5,16 @@ import asyncio
 import pytest
 from aiohttp import web
 
-from tests.support.agent import eventually, start_agent
+from arc_server.chromium import agent_window
+from arc_server.chromium.agent_window import PLACEHOLDER
+from arc_server.clock import Clock
+from tests.support.agent import agent_in_process, eventually
 
 
 @pytest.fixture(scope="module")
 async def running_agent(chromium, site):
     environ = chromium.environ(ARC_MCP_CDP_PORT="", ARC_MCP_PROFILE_DIR=str(chromium.profile))
-    async with start_agent(environ, site) as agent:
+    async with agent_in_process(environ, site) as agent:
         yield agent
 
 
@@ -44,23 +47,52 @@ async def users_tab(chromium, site):
     await asyncio.wait([chromium.cdp.begin("Target.closeTarget", {"targetId": t}) for t in opened])
 
 
+async def crash(chromium, target_id):
+    async with chromium.attached(target_id) as session:
+        crashed = asyncio.Event()
+        session.on("Inspector.targetCrashed", lambda _: crashed.set())
+        session.begin("Page.crash")
+        await crashed.wait()
+
+
 async def window_of(chromium, tab_id):
     return await chromium.cdp.send("Browser.getWindowForTarget", {"targetId": tab_id})
 
 
-async def test_an_agent_tab_gets_a_minimized_window_and_the_users_stays_in_front(
+async def selected(chromium):
+    tabs = await chromium.targets("tab")
+    return sorted(tab["url"] for tab in tabs if tab["embedderData"]["tabActive"])
+
+
+async def test_agent_tabs_share_a_minimized_window_and_real_clicks_leave_it_alone(
     arc, chromium, users_tab
 ):
-    tab = await arc.open("<button onclick='this.remove()'>Go</button>")
-    await tab.click("text=Go")
+    tab, second = await arc.open("<button>Go</button>"), await arc.open("about:blank")
+    await tab.call("switch_to_tab")
+    await tab.call("trusted_click", selector="button")
 
     ours, theirs = await window_of(chromium, tab.id), await window_of(chromium, chromium.users_tab)
+    assert ours == await window_of(chromium, second.id)
     assert ours["windowId"] != theirs["windowId"]
     assert ours["bounds"]["windowState"] == "minimized"
+    assert await selected(chromium) == ["about:blank", PLACEHOLDER]
     # A new tab lands in the window that was last active.
     assert (await window_of(chromium, await users_tab("")))["windowId"] == theirs["windowId"]
     rows = (await arc.call("list_tabs"))["tabs"]
     assert [row["id"] for row in rows if row["isActive"]] == [chromium.users_tab]
+    assert "agent-window" not in str(rows)
+    assert await second.evaluate("[location.href, origin]") == ["about:blank", "null"]
+
+
+async def test_a_crashed_placeholder_is_brought_back(arc, chromium, monkeypatch):
+    first = await arc.open("about:blank")
+    (placeholder,) = [page for page in await chromium.pages() if page["url"] == PLACEHOLDER]
+    await crash(chromium, placeholder["targetId"])
+    monkeypatch.setattr(agent_window, "_ANSWERS_SECONDS", 1)
+
+    second = await arc.open("about:blank")
+
+    assert await window_of(chromium, first.id) == await window_of(chromium, second.id)
 
 
 async def test_only_tabs_in_use_are_attached_and_a_stuck_one_stalls_nothing(
@@ -108,11 +140,7 @@ async def test_a_frozen_tab_is_thawed_for_use(arc, chromium, users_tab):
 
 async def test_a_crashed_tab_says_so_and_a_reload_brings_it_back(arc, chromium):
     tab = await arc.open("<title>Fragile</title>")
-    async with chromium.attached(tab.id) as session:
-        crashed = asyncio.Event()
-        session.on("Inspector.targetCrashed", lambda _: crashed.set())
-        session.begin("Page.crash")
-        await crashed.wait()
+    await crash(chromium, tab.id)
 
     assert "reload_tab" in (await tab.fails("execute_javascript", code="1"))["error"]
     await tab.call("reload_tab")
@@ -143,6 +171,63 @@ async def test_what_only_arc_has_is_refused_and_opens_nothing(arc, chromium, lac
 
     assert (await arc.fails("open_url", url="about:blank", **lacking))["code"] == "unsupported"
     assert len(await chromium.pages()) == before
+
+
+async def test_what_a_real_click_opens_is_put_away(arc, chromium, site):
+    opens = f"window.open('{site.page('<title>Opened</title>')}', '', this.title)"
+    tab = await arc.open(
+        f"""<button onclick="{opens}">Tab</button>
+        <button onclick="{opens}" title="width=300,height=300">Popup</button>"""
+    )
+
+    async def put_away():
+        opened = [page["targetId"] for page in await chromium.pages() if page.get("openerId")]
+        states = [(await window_of(chromium, each))["bounds"]["windowState"] for each in opened]
+        hidden = states == ["minimized"] * len(clicked) and PLACEHOLDER in await selected(chromium)
+        return hidden and opened
+
+    clicked = []
+    for kind in ("Tab", "Popup"):
+        clicked.append(await tab.call("trusted_click", selector=f"text={kind}"))
+        opened = await eventually(put_away)
+    arc.opened += opened
+
+
+async def test_a_screenshot_that_shows_its_tab_puts_the_window_away_again(arc, chromium):
+    tab = await arc.open("<p>Work")
+
+    await tab.call("screenshot", activate=True)
+
+    assert (await window_of(chromium, tab.id))["bounds"]["windowState"] == "minimized"
+    assert PLACEHOLDER in await selected(chromium)
+
+
+async def test_a_real_click_that_closes_its_tab_is_a_success(arc):
+    tab = await arc.open("<button onclick='window.close()'>Allow")
+
+    async def may_close_itself():
+        return await tab.evaluate("history.length") == 1
+
+    await eventually(may_close_itself)
+    reply = await tab.call("trusted_click", selector="button")
+
+    async def gone():
+        return tab.id not in (await arc.call("list_tabs")).raw
+
+    assert reply["clicked"]["text"] == "Allow"
+    assert await eventually(gone)
+
+
+async def test_where_a_link_opens_nothing_each_tab_gets_a_window(chromium, tmp_path, monkeypatch):
+    monkeypatch.setattr(agent_window, "_OPEN_BEHIND", "function () {}")
+    monkeypatch.setattr(agent_window, "_ARRIVES_SECONDS", 0)
+    window = agent_window.SharedWindow(tmp_path, Clock())
+
+    tabs = [await window.open_tab(chromium.cdp) for _ in range(2)]
+
+    assert len({tab.window.id for tab in tabs} & set(window.ids())) == 2
+    for tab in tabs:
+        await chromium.cdp.send("Target.closeTarget", {"targetId": tab.id})
 
 
 async def test_a_restart_cuts_an_action_off_once_and_the_next_call_reconnects(arc, chromium, site):

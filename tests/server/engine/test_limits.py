@@ -5,7 +5,7 @@ from aiohttp import web
 
 from arc_server.engine.settings import EngineSettings
 from arc_server.settings import ConfigurationError
-from tests.support.agent import eventually, start_agent
+from tests.support.agent import agent_in_process, eventually
 from tests.support.images import colours
 
 
@@ -58,7 +58,7 @@ async def test_the_guardrails_hold_for_real_input_pictures_and_capture(sim, site
         "<body bgcolor=red><script>console.log('hush')</script>", host="localhost"
     )
     users = await sim.user.open_tab(forbidden)
-    async with start_agent(environ, site) as agent:
+    async with agent_in_process(environ, site) as agent:
         tab = await agent.open(
             f"""<iframe src="{forbidden}" style="border: 0"></iframe>
             <input id=user oninput="word.focus()"><input id=word type=password>"""

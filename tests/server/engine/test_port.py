@@ -1,15 +1,15 @@
 """The engine on Arc, where a tab has to be found on a port that may fail."""
 
 import asyncio
-import subprocess
 
 from arc_server.app import application
 from arc_server.arguments import OnTab
+from arc_server.cli import main
 from arc_server.engine.engine import Engine
 from arc_server.page.page import Page
 from arc_server.results import Result
 from arc_server.tool import Effect, Family, tool
-from tests.support.agent import SERVER, eventually, start_agent
+from tests.support.agent import agent_in_process, eventually
 
 COUNTER = "<button onclick='this.textContent++'>0</button>"
 
@@ -29,7 +29,7 @@ async def test_fifty_screenshots_and_clicks_in_a_row_leave_the_users_tab_in_fron
 
     for _ in range(50):
         await tab.call("trusted_click", selector="button")
-        pictures.add((await tab.call("screenshot", format="jpeg")).images[0].data)
+        pictures.add((await tab.call("screenshot", selector="button")).images[0].data)
 
     assert await tab.text() == "50"
     assert len(pictures) == 50
@@ -189,7 +189,7 @@ async def test_a_silent_port_gives_the_steps_and_leaves_other_tools_working(arc,
 
 
 async def test_turned_off_the_engine_says_so_and_probes_nothing(sim, site):
-    async with start_agent(sim.environ | {"ARC_MCP_CDP": "Off"}, site) as agent:
+    async with agent_in_process(sim.environ | {"ARC_MCP_CDP": "Off"}, site) as agent:
         tab = await agent.open(COUNTER)
         await tab.click("button")
         replies = [await agent.fails("cdp_status"), await tab.fails("screenshot")]
@@ -198,20 +198,20 @@ async def test_turned_off_the_engine_says_so_and_probes_nothing(sim, site):
     assert not sim.devtools.commands
 
 
-async def test_check_cdp_says_whether_the_port_answers(sim):
+async def test_check_cdp_says_whether_the_port_answers(sim, monkeypatch, capsys):
     async def check(**variables):
-        command = [SERVER, "--check-cdp"]
-        how = {"env": sim.environ | variables, "capture_output": True, "text": True}
-        return await asyncio.to_thread(subprocess.run, command, **how)
+        for name, value in (sim.environ | variables).items():
+            monkeypatch.setenv(name, value)
+        return await asyncio.to_thread(main, ["--check-cdp"]), capsys.readouterr().out
 
-    answering, bad_port = await asyncio.gather(check(), check(ARC_MCP_CDP_PORT="92x2"))
+    answering, bad_port = await check(), await check(ARC_MCP_CDP_PORT="92x2")
     sim.quirks.add("devtools-forbidden")
     refusing = await check()
 
-    assert [done.returncode for done in (answering, bad_port, refusing)] == [0, 1, 1]
-    assert f"127.0.0.1:{sim.devtools.port}" in answering.stdout
-    assert "ARC_MCP_CDP_PORT is not a port number" in bad_port.stdout
-    assert sim.devtools.flag in refusing.stdout
+    assert [status for status, _ in (answering, bad_port, refusing)] == [0, 1, 1]
+    assert f"127.0.0.1:{sim.devtools.port}" in answering[1]
+    assert "ARC_MCP_CDP_PORT is not a port number" in bad_port[1]
+    assert sim.devtools.flag in refusing[1]
 
 
 async def test_a_hidden_tab_draws_while_the_pointer_moves_or_each_move_takes_a_second(arc, sim):

@@ -42,12 +42,27 @@ export const closeAgentWindowIfEmpty = () =>
     if (empty && windows.length > 1) await chrome.windows.remove(windowId);
   });
 
-/** A link that opens a new tab at a real click brings its window forward. This undoes that. */
+/** @param {number} windowId @returns {Promise<boolean>} false unless it is the agent window */
+export async function putAway(windowId, minimize = true) {
+  if (windowId !== (await findAgentWindow())) return false;
+  const placeholder = (await chrome.tabs.query({ windowId })).find(isPlaceholder);
+  if (placeholder) await chrome.tabs.update(placeholder.id, { active: true });
+  await chrome.windows.update(windowId, { focused: false });
+  if (minimize) await chrome.windows.update(windowId, { state: "minimized" });
+  return true;
+}
+
+/** A tab or a popup that a page opens at a real click comes forward. This undoes that. */
 export class FocusKeeper {
   #before = null;
   #until = 0;
+  /** The tab that has asked for a window since the last input. */
+  #opener = null;
 
   constructor() {
+    chrome.debugger.onEvent.addListener(({ tabId }, method) => {
+      if (method === "Page.windowOpen") this.#opener = tabId;
+    });
     chrome.tabs.onCreated.addListener((tab) => {
       if (tab.active && Date.now() < this.#until) this.#putBack(tab.windowId);
     });
@@ -57,18 +72,25 @@ export class FocusKeeper {
   expectInput() {
     this.#before = Promise.all([chrome.windows.getLastFocused(), chrome.windows.getAll()]);
     this.#until = Date.now() + AFTER_INPUT_MS;
+    this.#opener = null;
   }
 
   async #putBack(windowId) {
-    const [front, windows] = await this.#before;
-    const watched = front.id === windowId && front.focused;
-    if (watched || windowId !== (await findAgentWindow())) return;
-    const placeholder = (await chrome.tabs.query({ windowId })).find(isPlaceholder);
-    if (placeholder) await chrome.tabs.update(placeholder.id, { active: true });
-    const { state } = windows.find(({ id }) => id === windowId) ?? {};
-    await chrome.windows.update(windowId, { focused: false });
-    if (state === "minimized") await chrome.windows.update(windowId, { state });
+    const [[front, windows], ours] = await Promise.all([this.#before, findAgentWindow()]);
+    if (front.id === ours && front.focused) return;
+    const minimized = windows.find(({ id }) => id === ours)?.state === "minimized";
+    if (windowId === ours) await putAway(ours, minimized);
+    else if (minimized && (await this.#isPopupOf(ours, windowId))) {
+      await chrome.windows.update(windowId, { focused: false });
+      await chrome.windows.update(windowId, { state: "minimized" });
+    } else return;
     // Not if another application was in front: that would raise the browser.
     if (front.focused) await chrome.windows.update(front.id, { focused: true });
+  }
+
+  async #isPopupOf(ours, windowId) {
+    const { type } = await chrome.windows.get(windowId);
+    if (type !== "popup" || this.#opener === null) return false;
+    return (await chrome.tabs.get(this.#opener)).windowId === ours;
   }
 }

@@ -2,6 +2,7 @@
 // go to a tab's debugger, and those without are about tabs and windows.
 
 import { nameOf } from "./activity.js";
+import { putAway } from "./agent-window.js";
 import { vetCommand } from "./commands.js";
 import { describe, noSuchSession, notRelayed, Refusal, switchedOff } from "./refusals.js";
 
@@ -81,12 +82,13 @@ export class Agent {
     if (method === "Tabs.list") return { windows: await tabs.list() };
     if (method === "Tabs.active") return { tab: await tabs.active() };
     if (method === "Tabs.create") return tabs.create(params.url);
-    if (!/^Tabs\.(get|close|select|load|attach)$/.test(method)) throw notRelayed(method);
+    if (!/^Tabs\.(get|close|select|putAway|load|attach)$/.test(method)) throw notRelayed(method);
 
     const tab = await tabs.find(params.tabId);
     place.address ||= tab.url;
     if (method === "Tabs.get") return tabs.describe(tab);
     if (method === "Tabs.select") return tabs.select(tab, params.activate);
+    if (method === "Tabs.putAway") return { done: await putAway(tab.windowId) };
     if (method === "Tabs.load") return tabs.load(tab, params.url);
     // Not awaited: that would last as long as the page asks whether to leave.
     if (method === "Tabs.close") return void chrome.tabs.remove(tab.id).catch(() => {});

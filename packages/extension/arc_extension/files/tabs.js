@@ -102,6 +102,9 @@ export class Tabs {
 
   /** @param {chrome.tabs.Tab} tab @param {boolean} activate */
   async select(tab, activate) {
+    const { state } = await chrome.windows.get(tab.windowId);
+    // Nobody would see it there, and its next real click would raise the window.
+    if (!activate && state === "minimized" && tab.windowId === (await findAgentWindow())) return;
     await chrome.tabs.update(tab.id, { active: true });
     if (activate) await chrome.windows.update(tab.windowId, { focused: true });
   }

@@ -30,7 +30,8 @@ async function start() {
 }
 
 // Having a listener is what makes the browser start the worker for an event.
-for (const event of [chrome.alarms.onAlarm, chrome.runtime.onStartup]) event.addListener(() => {});
+const { onInstalled, onStartup } = chrome.runtime;
+for (const event of [chrome.alarms.onAlarm, onInstalled, onStartup]) event.addListener(() => {});
 chrome.alarms.create("stay-reachable", { periodInMinutes: ALARM_SECONDS / 60 });
 chrome.action.setBadgeBackgroundColor({ color: "#4f46e5" });
 start();

@@ -24,12 +24,12 @@ from arc_server.browser import (
     TabNotFound,
     Unsupported,
 )
-from arc_server.chromium.link import BLANK, AgentWindow, Link
+from arc_server.chromium.link import AgentWindow, Link
 from arc_server.clock import Clock
 from arc_server.desktop.gate import IdleGate
 from arc_server.desktop.idle import idle_by_ioreg
 from arc_server.desktop.settings import DesktopSettings
-from arc_server.devtools.session import CLOSED, CommandTimedOut, Disconnected, Json
+from arc_server.devtools.session import CLOSED, CommandFailed, CommandTimedOut, Disconnected, Json
 from arc_server.devtools.tab import DialogOpened, TabSession, past_commit
 from arc_server.devtools.world import World
 from arc_server.page.script import PING, read_envelope
@@ -38,6 +38,8 @@ from arc_server.results import Result
 _WAKING_SECONDS = 5.0
 _CLOSING_SECONDS = 10.0
 _REFUSAL_SECONDS = 15.0
+_MOST_RESETS = 200
+_RESET_PAUSE = 0.005
 
 
 class Placed(Result):
@@ -128,9 +130,9 @@ class ChromiumBrowser:
         try:
             session = (await self._use(new.id)).session
             await session.until(session.enabled.done, _REFUSAL_SECONDS)
-            if new.blank and request.url != BLANK:
+            if new.shows != request.url:
+                _forget_the_blank_page(session, new.shows)
                 await self.navigate(new.id, request.url)
-                _forget_the_blank_page(session)
             if request.activate:
                 await self.select_tab(new.id, activate=True)
         except ToolError:
@@ -166,8 +168,9 @@ class ChromiumBrowser:
         try:
             yield
         finally:
-            if before and before.id != tab_id:
-                with suppress(ToolError):
+            with suppress(ToolError):
+                # Minimizing hands the focus back. Selecting would raise the browser again.
+                if not await self._link.put_away(tab_id) and before and before.id != tab_id:
                     await self.select_tab(before.id, activate=True)
         left = "This browser cannot put another application back in front."
         report(FocusReport(focus_restored=False, focus_restore_error=left))
@@ -303,13 +306,22 @@ async def _ready(used: _InUse, patience: float) -> None:
         raise TabAsleep
 
 
-def _forget_the_blank_page(session: TabSession) -> None:
+def _forget_the_blank_page(session: TabSession, blank: str) -> None:
     """So that going back from the first real page fails, as in a tab that the user opened."""
 
-    def reset(params: Json) -> None:
-        unheard()
-        session.begin("Page.resetNavigationHistory")
+    def arrived(params: Json) -> None:
+        frame = params["frame"]
+        # The blank page's own arrival may be heard first.
+        if frame["url"] + frame.get("urlFragment", "") != blank:
+            unheard()
+            reset(_MOST_RESETS)
 
-    unheard = session.on("Page.frameNavigated", reset)
-    if session.documents:
-        reset({})
+    def reset(tries: int) -> None:
+        def answered(answer: asyncio.Future[Json]) -> None:
+            # A page in a new process tells of its arrival before the browser knows of it.
+            if tries > 1 and isinstance(answer.exception(), CommandFailed):
+                answer.get_loop().call_later(_RESET_PAUSE, reset, tries - 1)
+
+        session.begin("Page.resetNavigationHistory").add_done_callback(answered)
+
+    unheard = session.on("Page.frameNavigated", arrived)

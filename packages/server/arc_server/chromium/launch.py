@@ -5,19 +5,17 @@ import os
 import shutil
 import signal
 import tempfile
-from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 from arc_core.errors import ToolError
 from arc_server.browser import Browser, BrowserUnavailable
 from arc_server.chromium.browser import ChromiumBrowser
-from arc_server.chromium.link import BLANK, NewTab
+from arc_server.chromium.link import BLANK
 from arc_server.chromium.settings import ChromiumSettings
-from arc_server.chromium.targets import TargetLink, create_blank
+from arc_server.chromium.targets import TargetLink
 from arc_server.clock import Clock
 from arc_server.devtools.connection import Connection
-from arc_server.devtools.session import Session
 from arc_server.devtools.wire import LARGEST_MESSAGE, PipeWire
 from arc_server.settings import ServerSettings
 
@@ -100,12 +98,6 @@ class LaunchSource:
                 complaints.seek(0)
                 raise self._failure(program, complaints.read().decode(errors="replace")) from None
         return connection
-
-    async def create(self, browser: Session) -> NewTab:
-        return NewTab(await create_blank(browser), None)
-
-    def agent_windows(self) -> Collection[str]:
-        return ()
 
     async def aclose(self) -> None:
         """The pipe is closed by now, and the browser on its way out."""

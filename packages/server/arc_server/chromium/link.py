@@ -21,8 +21,8 @@ class NewTab:
     id: str
     window: AgentWindow | None
     """None in a browser that is the agent's altogether."""
-    blank: bool = True
-    """False if it could only be made with its address."""
+    shows: str = BLANK
+    """Its first address: a blank page, unless it could only be made with the one asked for."""
 
 
 class Link(Protocol):
@@ -48,7 +48,11 @@ class Link(Protocol):
     async def close(self, tab_id: str) -> None:
         """Asks the tab to close."""
 
-    async def select(self, tab_id: str, *, activate: bool) -> None: ...
+    async def select(self, tab_id: str, *, activate: bool) -> None:
+        """Without `activate`, a minimized agent window keeps its placeholder selected."""
+
+    async def put_away(self, tab_id: str) -> bool:
+        """Minimize the agent window and select its placeholder. False if the tab is elsewhere."""
 
     async def attach(self, tab_id: str) -> TabSession: ...
 

@@ -1,26 +1,19 @@
 """The `devtools` back end: the user's own browser, over its DevTools port."""
 
 import asyncio
-from collections.abc import Collection
-from contextlib import suppress
-from pathlib import Path
 
 from arc_server.browser import Browser, BrowserUnavailable
+from arc_server.chromium.agent_window import SharedWindow
 from arc_server.chromium.browser import ChromiumBrowser
-from arc_server.chromium.link import AgentWindow, NewTab
 from arc_server.chromium.settings import ChromiumSettings
-from arc_server.chromium.targets import TargetLink, create_blank, window_of
+from arc_server.chromium.targets import TargetLink
 from arc_server.clock import Clock
 from arc_server.devtools.connection import Connection
 from arc_server.devtools.discovery import endpoint_on, recorded_endpoint, usual_data_folders
-from arc_server.devtools.session import Session
 from arc_server.devtools.wire import open_socket
 from arc_server.settings import ServerSettings
-from arc_server.state.files import file_lock, read_json, write_json
 
 APPROVAL_SECONDS = 20.0
-
-_MOST_WINDOWS_RECORDED = 1000
 
 
 class NoDebuggingPort(BrowserUnavailable):
@@ -38,21 +31,13 @@ class AwaitingApproval(BrowserUnavailable):
 
 
 class PortSource:
-    """DevTools cannot choose a tab's window, so each agent tab gets a minimized one of its own."""
-
     name = "devtools"
-    window_mode = "window-per-tab"
+    window_mode = "dedicated"
 
     def __init__(
-        self,
-        settings: ChromiumSettings,
-        state_dir: Path,
-        clock: Clock,
-        approval_seconds: float = APPROVAL_SECONDS,
+        self, settings: ChromiumSettings, approval_seconds: float = APPROVAL_SECONDS
     ) -> None:
         self._settings = settings
-        self._record = state_dir / "devtools-windows.json"
-        self._clock = clock
         self._approval_seconds = approval_seconds
         self._opening: asyncio.Task[Connection] | None = None
 
@@ -64,22 +49,6 @@ class PortSource:
             raise AwaitingApproval("The browser has not yet allowed the debugging connection.")
         self._opening = None
         return opening.result()
-
-    async def create(self, browser: Session) -> NewTab:
-        tab_id = await create_blank(browser, newWindow=True, windowState="minimized")
-        window_id = await window_of(browser, tab_id) or ""
-        lock = self._record.with_suffix(".lock")
-        # Unrecorded, the window is only listed among the user's.
-        with suppress(OSError):
-            async with file_lock(lock, self._clock, stale_after=5, retry=0.01):
-                windows = [*self.agent_windows(), window_id][-_MOST_WINDOWS_RECORDED:]
-                write_json(self._record, {"version": 1, "windows": windows}, {"windows": list})
-        return NewTab(tab_id, AgentWindow(id=window_id, created=True, placement="minimized"))
-
-    def agent_windows(self) -> Collection[str]:
-        """Those of every agent. A browser does not use a window's id again after a restart."""
-        windows = (read_json(self._record) or {}).get("windows")
-        return windows if isinstance(windows, list) else []
 
     async def aclose(self) -> None:
         if self._opening:
@@ -114,5 +83,5 @@ def why_not(error: OSError) -> str:
 
 
 def devtools_browser(settings: ServerSettings, clock: Clock) -> Browser:
-    source = PortSource(ChromiumSettings.load(), settings.state_dir, clock)
-    return ChromiumBrowser(TargetLink(source), clock)
+    window = SharedWindow(settings.state_dir, clock)
+    return ChromiumBrowser(TargetLink(PortSource(ChromiumSettings.load()), window), clock)

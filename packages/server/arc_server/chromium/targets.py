@@ -6,47 +6,36 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Protocol
 
+from arc_core.errors import ToolError
 from arc_core.tabs import Tab, Window
 from arc_server.browser import TabNotFound
-from arc_server.chromium.link import BLANK, NewTab
+from arc_server.chromium.agent_window import SharedWindow, create_blank, is_placeholder, window_of
+from arc_server.chromium.focus import WatchedTab
+from arc_server.chromium.link import NewTab
 from arc_server.devtools.connection import Connection
-from arc_server.devtools.session import CommandFailed, Disconnected, Json, Session
+from arc_server.devtools.session import CommandFailed, Disconnected, Json
 from arc_server.devtools.tab import TabSession
+
+_TIDYING_SECONDS = 1.0
 
 
 class Source(Protocol):
-    """Where the connection comes from, and where agent tabs go in that browser."""
+    """Where the connection comes from."""
 
     name: str
     window_mode: str
 
     async def connect(self) -> Connection: ...
 
-    async def create(self, browser: Session) -> NewTab: ...
-
-    def agent_windows(self) -> Collection[str]: ...
-
     async def aclose(self) -> None: ...
-
-
-async def create_blank(browser: Session, **where: object) -> str:
-    answer = await browser.send("Target.createTarget", {"url": BLANK, "background": True, **where})
-    target_id: str = answer["targetId"]
-    return target_id
-
-
-async def window_of(browser: Session, target_id: str) -> str | None:
-    try:
-        answer = await browser.send("Browser.getWindowForTarget", {"targetId": target_id})
-    except CommandFailed:
-        return None
-    return str(answer["windowId"])
 
 
 class TargetLink:
     """A tab's id is that of its page target."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, window: SharedWindow | None = None) -> None:
+        """With no `window`, the browser is the agent's altogether."""
+        self._window = window
         self.name = source.name
         self.window_mode = source.window_mode
         self._source = source
@@ -65,8 +54,8 @@ class TargetLink:
         members: dict[str, list[Json]] = {}
         for page, home in zip(pages, homes, strict=True):
             if home:
-                members.setdefault(home, []).append(page)
-        ours = self._source.agent_windows()
+                members.setdefault(home, []).extend([] if is_placeholder(page) else [page])
+        ours = self._agent_windows()
         windows = []
         # DevTools does not say which window is in front, so the oldest comes first.
         for home in sorted(members, key=int):
@@ -83,41 +72,64 @@ class TargetLink:
             info = (await self._ask("Target.getTargetInfo", {"targetId": tab_id}))["targetInfo"]
         except CommandFailed:
             raise TabNotFound(tab_id) from None
-        if info["type"] != "page":
+        if info["type"] != "page" or is_placeholder(info):
             raise TabNotFound(tab_id)
         return self._tab(info)
 
     async def active_tab(self) -> Tab | None:
         selected = [t for t in await self._targets("tab") if _place(t).get("tabActive")]
+        selected = [tab for tab in selected if not is_placeholder(tab)]
         browser = (await self._connected()).browser
         homes = await asyncio.gather(*(window_of(browser, t["targetId"]) for t in selected))
-        ours = self._source.agent_windows()
+        ours = self._agent_windows()
         theirs = {int(h): t for h, t in zip(homes, selected, strict=True) if h and h not in ours}
         page_id = await self._page_of(theirs[min(theirs)]) if theirs else None
         return await self.tab(page_id) if page_id else None
 
     async def create(self, url: str) -> NewTab:
         await self.version()  # Finds a dead connection with a command that is safe to repeat.
-        return await self._source.create((await self._connected()).browser)
+        browser = (await self._connected()).browser
+        if self._window:
+            return await self._window.open_tab(browser)
+        return NewTab(await create_blank(browser), None)
 
     async def close(self, tab_id: str) -> None:
-        await self._tell("Target.closeTarget", tab_id)
+        await self.tab(tab_id)
+        await (await self._connected()).browser.send("Target.closeTarget", {"targetId": tab_id})
 
     async def select(self, tab_id: str, *, activate: bool) -> None:
+        await self.tab(tab_id)
+        browser = (await self._connected()).browser
         # DevTools cannot select a tab without raising its window.
-        await self._tell("Target.activateTarget", tab_id)
+        if activate or not (self._window and await self._window.hides(browser, tab_id)):
+            await browser.send("Target.activateTarget", {"targetId": tab_id})
+
+    async def put_away(self, tab_id: str) -> bool:
+        browser = (await self._connected()).browser
+        return self._window is not None and await self._window.put_away(browser, tab_id)
 
     async def attach(self, tab_id: str) -> TabSession:
+        connection = await self._connected()
         try:
-            return TabSession(await (await self._connected()).attach(tab_id), tab_id)
+            session = await connection.attach(tab_id)
         except CommandFailed:
             await self.tab(tab_id)
             raise
+        if self._window:
+            return WatchedTab(session, tab_id, connection.browser, self._window)
+        return TabSession(session, tab_id)
 
     async def aclose(self) -> None:
         if self._connection:
+            with suppress(ToolError, TimeoutError):
+                async with asyncio.timeout(_TIDYING_SECONDS):
+                    if self._window:
+                        await self._window.close_if_empty(self._connection.browser)
             await self._connection.aclose()
         await self._source.aclose()
+
+    def _agent_windows(self) -> Collection[str]:
+        return self._window.ids() if self._window else ()
 
     async def _connected(self) -> Connection:
         async with self._connecting:
@@ -132,10 +144,6 @@ class TargetLink:
         with suppress(Disconnected):
             return await (await self._connected()).browser.send(method, params)
         return await (await self._connected()).browser.send(method, params)
-
-    async def _tell(self, method: str, tab_id: str) -> None:
-        await self.tab(tab_id)
-        await (await self._connected()).browser.send(method, {"targetId": tab_id})
 
     async def _targets(self, kind: str) -> list[Json]:
         found = (await self._ask("Target.getTargets", {"filter": [{"type": kind}]}))["targetInfos"]

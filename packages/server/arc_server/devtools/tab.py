@@ -42,7 +42,10 @@ class DialogOpen(PageUnreachable):
     remedy = "Answer it with handle_dialog."
 
     def __init__(self, dialog: Dialog) -> None:
-        super().__init__(f"A dialog ({dialog.type}) blocks the tab, so nothing ran.", dialog=dialog)
+        cause = f"A dialog ({dialog.type}) blocks the tab, so nothing ran."
+        if dialog.type == "beforeunload":
+            cause = "The page asks whether to leave it (beforeunload). Accepting leaves it."
+        super().__init__(cause, dialog=dialog)
 
 
 class DialogOpened(NoAnswer):

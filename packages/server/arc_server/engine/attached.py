@@ -5,9 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from arc_server.browser import PageCall, PageReply, TabLoading
+from arc_server.browser import BrowserUnavailable, PageCall, PageReply, TabLoading, TabNotFound
 from arc_server.devtools.frames import Doors
-from arc_server.devtools.session import COMMAND_SECONDS, CommandTimedOut, Params, Session
+from arc_server.devtools.session import (
+    COMMAND_SECONDS,
+    CommandTimedOut,
+    Disconnected,
+    Params,
+    Session,
+)
 from arc_server.devtools.tab import DialogOpen, DialogOpened, TabSession
 from arc_server.devtools.world import KeepsNavigating, World
 from arc_server.engine.racing import unless
@@ -21,6 +27,7 @@ Command = tuple[str, Params]
 
 _AWAKE_SECONDS = 300.0
 _CATCHING_UP_SECONDS = 3.0
+_CLOSING_SECONDS = 0.5
 
 
 class Presence:
@@ -62,6 +69,10 @@ class Attached:
         self._presence = presence
         self._documents = self.session.documents
         self._met_dialog = False
+        self.closed = False
+        """Whether the page closed its tab in answer to this call's input."""
+        self.met_chooser = False
+        """Whether this call's input would have opened a file chooser."""
 
     @property
     def moved_on(self) -> bool:
@@ -71,7 +82,7 @@ class Attached:
     @property
     def interrupted(self) -> bool:
         """Whether the page has moved on or opened a dialog, so that it can take no more input."""
-        return self.moved_on or self._met_dialog or bool(self.session.dialog)
+        return self.moved_on or self.closed or self._met_dialog or bool(self.session.dialog)
 
     async def ready(self, patience: float = 3.0) -> None:
         """Wait for a document that can answer, and make it the one that this call is about."""
@@ -108,14 +119,17 @@ class Attached:
     async def afterwards(
         self, op: str, args: Mapping[str, object], frame: Frame | None = None
     ) -> Any:
-        """`read`, after an action. None if the page has left, or a dialog holds it."""
-        if self.moved_on:
+        """`read`, after an action. None if the page has left or closed, or a dialog holds it."""
+        if self.moved_on or self.closed:
             return None
         reading = frame.value(PageCall(op, args)) if frame else self.read(op, args)
         try:
             return await unless(self.session, lambda: self.moved_on, reading)
         except FrameGone:
             return None
+        except (Disconnected, TabNotFound):
+            if not await self._has_closed():
+                raise
         except (DialogOpen, DialogOpened):
             self._met_dialog = True
         except (KeepsNavigating, Blocked):
@@ -135,8 +149,11 @@ class Attached:
             await self.session.ask(*last, of=of)
         except DialogOpened:
             self._met_dialog = True
+        except Disconnected as lost:
+            if not (lost.sent and await self._has_closed()):
+                raise
         for answer in sent:
-            if answer.done():
+            if answer.done() and not self.closed:
                 answer.result()
 
     async def capture(self, params: Params, seconds: float = COMMAND_SECONDS) -> str:
@@ -157,10 +174,35 @@ class Attached:
         finally:
             self.session.begin("Page.stopScreencast")
 
+    @contextmanager
+    def without_choosers(self) -> Iterator[None]:
+        """No tool could close a file chooser. Afterwards the user may want one in this tab."""
+        unheard = self.session.on("Page.fileChooserOpened", self._chooser_opened)
+        self.session.begin("Page.setInterceptFileChooserDialog", {"enabled": True})
+        try:
+            yield
+        finally:
+            unheard()
+            self.session.begin("Page.setInterceptFileChooserDialog", {"enabled": False})
+
     async def redraw(self) -> None:
         """The browser gives a pointer event to whichever frame it last drew at that point. In a
         hidden tab that may be a frame of another origin which has long been scrolled away."""
         await self.capture({"format": "jpeg", "quality": 0, "optimizeForSpeed": True})
+
+    async def _has_closed(self) -> bool:
+        """A tab is listed for a moment after its session has ended."""
+        try:
+            async for _ in self.page.clock.polls(_CLOSING_SECONDS):
+                await self.page.browser.tab(self.page.id)
+        except TabNotFound:
+            self.closed = True
+        except BrowserUnavailable:
+            return False
+        return self.closed
+
+    def _chooser_opened(self, params: Params) -> None:
+        self.met_chooser = True
 
     async def _run(self, tab_id: str, call: PageCall) -> PageReply:
         return read_envelope(await self._presence.world.run(call), tab_id, self._presence.location)

@@ -9,7 +9,7 @@ from arc_core.errors import ToolError
 from arc_core.keys import Keystroke, Modifier
 from arc_core.redaction import REDACTED
 from arc_server.engine.attached import Attached, Command
-from arc_server.engine.witness import UNSEEN, NotReceived, Witness
+from arc_server.engine.witness import CHOOSER, UNSEEN, NotReceived, Witness
 from arc_server.page.targets import Target
 from arc_server.results import Result
 
@@ -72,7 +72,8 @@ async def press_key(tab: Attached, target: Target | None, stroke: Keystroke) -> 
         raise NotReceived("The key was sent, but the page did not receive it.")
     # Key by key, a password would pass through the replies.
     withheld = {"key": REDACTED} if ready["secret"] and stroke.text.strip() else {}
-    return {**ready, **(seen or {}), **withheld, "note": UNSEEN if ready["unseen"] else None}
+    note = CHOOSER if tab.met_chooser else UNSEEN if ready["unseen"] else None
+    return {**ready, **(seen or {}), **withheld, "note": note}
 
 
 async def type_text(tab: Attached, target: Target | None, typing: Typing) -> dict[str, Any]:

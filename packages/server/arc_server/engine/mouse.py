@@ -7,7 +7,7 @@ from pydantic import Field
 
 from arc_core.errors import ToolError
 from arc_server.engine.attached import Attached, Command
-from arc_server.engine.witness import UNSEEN, NotReceived, Witness
+from arc_server.engine.witness import CHOOSER, UNSEEN, NotReceived, Witness
 from arc_server.page.targets import Element, Target
 from arc_server.results import Result
 
@@ -15,7 +15,6 @@ Button = Literal["left", "right", "middle"]
 
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
 _MOST_AIMS = 3
-_CHOOSER = "That opens a file chooser, which was kept from showing. Use upload_file."
 
 
 class KeepsSlipping(ToolError):
@@ -84,7 +83,7 @@ async def click(tab: Attached, where: Target | Point, button: Button, count: int
             return Outcome(aim, aim.element, UNSEEN if aim.unseen else None)
         if seen["pressed"]:
             element = Element.model_validate(seen["element"] or aim.element)
-            return Outcome(aim, element, _CHOOSER if seen["chooser"] else None)
+            return Outcome(aim, element, CHOOSER if seen["chooser"] or tab.met_chooser else None)
         if not (intruder := seen["intruder"]):
             raise NotReceived("The click was sent, but the page did not receive it.", at=aim.at)
         # The witness swallowed that click, so aiming again repeats nothing.

@@ -11,6 +11,7 @@ from arc_server.page.frames import Frame, Projection
 from arc_server.page.targets import Target
 
 UNSEEN = "It went to a frame of another origin, so its arrival could not be checked."
+CHOOSER = "That opens a file chooser, which was kept from showing. Use upload_file."
 
 _MOST_PREPARATIONS = 3
 _MOST_PROJECTIONS = 5

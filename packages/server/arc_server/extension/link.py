@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from arc_core.tabs import Tab, Window
 from arc_server.browser import PageUnreachable, TabAsleep, TabLoading, TabNotFound
-from arc_server.chromium.link import AgentWindow, NewTab
+from arc_server.chromium.link import BLANK, AgentWindow, NewTab
 from arc_server.devtools.session import Disconnected, Json, Refused
 from arc_server.devtools.tab import TabSession
 from arc_server.extension.listener import Listener
@@ -56,13 +56,16 @@ class ExtensionLink:
         new = await self._tell("Tabs.create", url=url)
         placement = "minimized" if new["state"] == "minimized" else "unplaced"
         window = AgentWindow(id=new["windowId"], created=new["created"], placement=placement)
-        return NewTab(new["id"], window, new["blank"])
+        return NewTab(new["id"], window, BLANK if new["blank"] else url)
 
     async def close(self, tab_id: str) -> None:
         await self._tell("Tabs.close", tabId=tab_id)
 
     async def select(self, tab_id: str, *, activate: bool) -> None:
         await self._tell("Tabs.select", tabId=tab_id, activate=activate)
+
+    async def put_away(self, tab_id: str) -> bool:
+        return bool((await self._tell("Tabs.putAway", tabId=tab_id))["done"])
 
     async def load(self, tab_id: str, url: str | None) -> None:
         """Navigate, or with no `url` reload, without a debugger."""

@@ -40,10 +40,13 @@ async def _trusted(
 ) -> AsyncIterator[Attached]:
     tab = await engine.attach(page)
     try:
-        async with settling(args, page, call):
-            yield tab
+        with tab.without_choosers():
+            async with settling(args, page, call):
+                yield tab
     finally:
-        if dialog := tab.session.dialog:
+        if tab.closed:
+            call.report(Aftermath(warning="The tab closed as the input arrived."))
+        elif dialog := tab.session.dialog:
             call.report(Aftermath(dialog=dialog, warning=BLOCKING))
         elif tab.moved_on:
             call.report(Aftermath(navigated=True))

@@ -1,0 +1,51 @@
+"""These change the browser for good, so the file's name puts them last."""
+
+import json
+from contextlib import suppress
+
+from arc_core.errors import ToolError
+from tests.support.agent import eventually
+
+
+async def test_an_upload_without_file_access_names_the_switch(arc, extension, tmp_path):
+    chromium, before = extension.chromium, await extension.tab_id(1)
+    settings = await chromium.open("chrome://extensions/", background=True)
+    change = {"extensionId": extension.origin.rpartition("/")[2], "fileAccess": False}
+
+    async def loaded():
+        return await chromium.evaluate(settings, "Boolean(globalThis.chrome?.developerPrivate)")
+
+    async def restarted():
+        with suppress(ToolError):
+            return await extension.tab_id(1) != before
+
+    await eventually(loaded)
+    await chromium.evaluate(
+        settings,
+        f"""const api = chrome.developerPrivate;
+        api.updateProfileConfiguration({{ inDeveloperMode: true }})
+          .then(() => api.updateExtensionConfiguration({json.dumps(change)}))""",
+    )
+    await eventually(restarted)
+    await extension.showing("connected")
+    (tmp_path / "letter.txt").write_text("Dear all")
+    tab = await arc.open("<input type=file>")
+
+    reply = await tab.fails("upload_file", selector="input", paths=[str(tmp_path / "letter.txt")])
+
+    assert reply["code"] == "no_file_access" and "Allow access to file URLs" in reply["error"]
+    assert await tab.evaluate("document.querySelector('input').files.length") == 0
+
+
+async def test_after_a_browser_restart_old_ids_are_refused_and_work_goes_on(arc, extension):
+    old = await arc.open("<title>Before</title>")
+
+    await extension.chromium.quit()
+    await extension.chromium.start()
+    await extension.showing("connected")
+
+    new = await arc.open("<title>After</title>")
+    assert await new.evaluate("document.title") == "After"
+    same_number = f"{old.id.partition('-')[0]}-{extension.number(new.id)}"
+    for tab_id in (old.id, same_number):
+        assert (await arc.fails("close_tab", tab_id=tab_id))["code"] == "tab_not_found"
