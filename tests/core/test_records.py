@@ -82,6 +82,7 @@ def test_silence_in_a_hidden_tab_is_the_end_only_of_a_list_that_scrolling_drives
 def test_room_that_is_kept_for_rows_is_never_scrolled_past():
     assert ending(View(hidden=False, height=100, gap=(10, 900), last_row=10)) == "stalled"
     assert ending(View(hidden=False, height=100, gap=(10, 900), last_row=950)) == 885
+    assert ending(View(hidden=True, height=100, gap=(10, 900), last_row=10, scripted=False)) == 85
 
 
 def test_a_long_footer_is_left_to_bring_the_last_row_into_view():

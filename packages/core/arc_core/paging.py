@@ -69,7 +69,8 @@ class Pager:
             return 0 if waited < self.patience else "stalled"
         if view.at_bottom or self._gone_back:
             return self._at_the_end(view, waited)
-        start, end = view.gap or (float("inf"), float("inf"))
+        # With no script, nothing will be drawn in a blank stretch.
+        start, end = (view.scripted and view.gap) or (float("inf"), float("inf"))
         step = min(_STRIDE * view.height, start - _OVERLAP * view.height)
         if step >= _LEAST_STEP * view.height:
             return max(step, 1.0)

@@ -158,7 +158,7 @@ function look(stuck) {
     gap: gap && [gap.start, gap.end],
     lastRow: last ? last.rect.bottom - top : null,
     outside: items.length - inside.length,
-    scripted: get(lib.dom.document(box), "scripts").length > 0,
+    scripted: [...get(lib.dom.document(box), "scripts")].some(({ type }) => !/json/i.test(type)),
     ...(atBottom && last && signs(last.item, after.map(({ item }) => item), current.line)),
   };
 }

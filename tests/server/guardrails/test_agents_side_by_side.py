@@ -28,9 +28,11 @@ async def test_a_lease_and_tabs_are_anothers_until_its_process_dies(
             await agent.fails("open_url", url=site.page("<p>"), new_tab=False, tab_id=shared),
             await agent.fails("close_tab", tab_id=shared),
             await agent.fails("claim_tab", tab_id=shared, exclusive=True),
+            await agent.fails("extract", selector="html", scroll=True, tab_id=shared),
         ]
         assert {(r["code"], r["holder"]["sessionId"]) for r in refused} == {("tab_leased", holder)}
-        assert [line["tab"] for line in agent.audited()] == [shared] * 4
+        assert [line["tab"] for line in agent.audited()] == [shared] * 5
+        assert (await agent.call("extract", selector="html", tab_id=shared))["ok"]
         assert (await agent.call("wait_for_load", tab_id=shared))["tab"]["title"] == "Shared"
         assert (await agent.call("list_tabs", scope="own"))["count"] == 0
         assert (await agent.call("close_own_tabs", include_stale=True))["closed"] == 0
