@@ -24,6 +24,8 @@ class Entry:
     origin: str | None
     error: str | None
     """None for a success."""
+    frames: tuple[str, ...] = ()
+    """The origins of the frames of other origins that were acted in."""
 
     def line(self, time: datetime) -> bytes:
         error = self.error
@@ -34,6 +36,7 @@ class Entry:
             "tool": self.tool,
             "tab": self.tab and self.tab[:80],
             "origin": self.origin,
+            **({"frames": self.frames} if self.frames else {}),
             "ok": error is None,
             "error": error,
             "version": VERSION,

@@ -31,6 +31,7 @@ async def test_with_blocked_reads_a_frame_is_only_named(guarded, site):
         text = await tab.fails("get_page_content", selector="iframe")
 
         assert "not inspected: the user's rules forbid it" in page["snapshot"]
+        assert "Balance" not in (await tab.call("read_page")).raw
         assert "Balance" not in page.raw + text.raw and text["blocked"]
         assert (row["readable"], row["url"]) == (False, f"http://localhost:{site.port}")
 
@@ -47,3 +48,5 @@ async def test_secrets_are_protected_inside_a_frame(guarded, site):
         typed = await tab.fails("trusted_type", text="x")
 
         assert filled["rule"] == typed["rule"] == "ARC_MCP_PROTECT_SECRETS"
+        frames = [line.get("frames") for line in agent.audited()]
+        assert frames[:4] == [None, *[[f"http://localhost:{site.port}"]] * 3]

@@ -44,6 +44,8 @@ class Witness:
             tab.page.frame = None
             value = await (reader.inspect(op, target, args) if target else reader.read(op, args))
             self._frame = frame = tab.page.frame
+            if frame:
+                tab.page.acted_in.append(frame.door.url)
             if frame and self._of_typing:
                 await self._await_focus(frame)
             elif frame and "presses" in args:

@@ -71,6 +71,8 @@ class Page:
         """Where the tab was when this call first saw it."""
         self.frame: Frame | None = None
         """The frame of another origin in which the latest target was, if it was in one."""
+        self.acted_in: list[str] = []
+        """The URL of each such frame that was sent an action."""
         self.prelude: PageCall | None = None
         """To run in such a frame ahead of a call that is sent on to it."""
         self._doors = doors
@@ -235,6 +237,8 @@ class Page:
             # The ref is stale from now on, and the operation treats it as it does any such.
             await self.read("forgetFrame", {"document": way["document"]})
             return await self.send(call, via)
+        if call.acts:
+            self.acted_in.append(self.frame.door.url)
         if reply.fault:
             raise PageFault(reply.fault)
         return replace(top, value=reply.value, fault=None)

@@ -1,5 +1,7 @@
 """Which calls reach the audit log, and as what."""
 
+from collections.abc import Sequence
+
 from arc_core.addresses import origin_of
 from arc_core.audit import Entry, loggable
 from arc_server.reply import Reply
@@ -7,7 +9,12 @@ from arc_server.tool import Tool
 
 
 def entry_for(
-    tool: Tool, sent: object, reply: Reply, tab_id: str | None, url: str | None
+    tool: Tool,
+    sent: object,
+    reply: Reply,
+    tab_id: str | None,
+    url: str | None,
+    frame_urls: Sequence[str],
 ) -> Entry | None:
     """None for a read that no guardrail refused. A batch's steps have entries of their own."""
     body, traits = reply.body, tool.traits
@@ -20,4 +27,5 @@ def entry_for(
         values = traits.carries_values
         error = said if refused else loggable(code, said, sent, carries_values=values)
     origin = None if url is None else origin_of(url)
-    return Entry(tool.name, tab_id, origin, error)
+    frames = dict.fromkeys(filter(None, map(origin_of, frame_urls)))
+    return Entry(tool.name, tab_id, origin, error, tuple(frames))

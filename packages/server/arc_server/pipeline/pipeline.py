@@ -196,7 +196,7 @@ class _Running:
         # An id that names no tab is only something that the agent typed.
         tab_id = page.id if page and (page.tab or reply.body.get("code") == "tab_leased") else None
         url = self._destination or (page.first_url if page else None)
-        entry = entry_for(self._tool, sent, reply, tab_id, url)
+        entry = entry_for(self._tool, sent, reply, tab_id, url, page.acted_in if page else ())
         return entry is None or audit.record(entry)
 
     @property
