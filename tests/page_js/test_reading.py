@@ -97,3 +97,15 @@ async def test_the_region_is_one_that_shows(arc):
         await tab.evaluate(f"document.body.innerHTML = `{markup}`")
         reply = await tab.call("read_page")
         assert (reply["region"], reply["markdown"]) == (region, markdown)
+
+
+async def test_a_grid_that_scrolls_and_a_table_with_another_role_are_tables(arc):
+    tab = await arc.open(
+        """<div role=grid><div role=row><b role=columnheader>Tree</b></div>
+        <div tabindex=0><div role=row><b role=gridcell>Fig</b></div></div></div><hr>
+        <table role=region><thead><tr><td>Code<tbody><tr><td>200</table>"""
+    )
+
+    markdown = (await tab.call("read_page"))["markdown"]
+
+    assert "| Tree |\n|---|\n| Fig |" in markdown and "| Code |\n|---|\n| 200 |" in markdown

@@ -55,6 +55,11 @@ async def test_a_form_in_a_frame_of_another_site_is_filled_by_ref(arc, site):
     rest = await tab.call("read_page", scope=f"ref={frame['ref']}", cursor=start["nextCursor"])
     assert start["markdown"].startswith("## Payment")
     assert f'[textbox "City" {city} value="Rome"' in rest["markdown"]
+    whole = (await tab.call("read_page"))["markdown"]
+    tight = (await tab.call("read_page", max_chars=150))["markdown"]
+    inside = start["markdown"] + rest["markdown"]
+    assert whole.endswith(f"{inside}\n\n[end of iframe ref={frame['ref']}]")
+    assert tight.endswith("give its ref as scope)]")
     assert "hunter2" not in page.raw + rest.raw
     assert (await tab.snapshot()).ref("textbox", "City") == city
 

@@ -18,6 +18,7 @@ _FORGED_BLOCK = re.compile(r"^( *)(?=#{1,6}(?: |$)|>|[-+*](?: |$)|```|~~~|[-=]+ 
 _BACKTICKS = re.compile("`+")
 _BRACKET = re.compile(r"[\[\]]")
 _ROWS = ("head", "row")
+_UNREAD = "(cross-origin: give its ref as scope)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,23 @@ def refs_in(blocks: Sequence[Block]) -> list[int]:
     holders = (piece for block in blocks for piece in block.pieces if piece is not None)
     refs = (p.get("ref", 0) if isinstance(p, Mapping) else _run(p)[2] for p in holders)
     return [ref for ref in dict.fromkeys(refs) if ref]
+
+
+def unread_frames(blocks: Sequence[Block], text: str) -> list[int]:
+    """The refs of the frames of other origins that show, and that end a line of `text`."""
+    controls = (p for block in blocks for p in block.pieces if isinstance(p, Mapping))
+    refs = (each["ref"] for each in controls if each.get("more", {}).get("opaque"))
+    return [ref for ref in refs if _unread(ref).search(text)]
+
+
+def with_frame(text: str, ref: int, inside: str) -> str:
+    """A page cannot forge the line that ends the frame, since it holds a ref."""
+    opened = f"ref=e{ref}]\n\n{inside.rstrip()}\n\n[end of iframe ref=e{ref}]"
+    return _unread(ref).sub(lambda _: opened, text, count=1)
+
+
+def _unread(ref: int) -> re.Pattern[str]:
+    return re.compile(rf"ref=e{ref} {re.escape(_UNREAD)}\]$", re.M)
 
 
 def renumbered(block: Block, numbers: Mapping[int, int]) -> Block:
@@ -179,7 +197,7 @@ def _control(facts: Mapping[str, Any]) -> str:
     if "states" in more:
         parts.append(f"({', '.join(more['states'])})")
     if "opaque" in more:
-        parts.append("(cross-origin: give its ref as scope)")
+        parts.append(_UNREAD)
     return f"[{' '.join(parts)}]"
 
 

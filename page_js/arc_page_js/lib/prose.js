@@ -46,7 +46,8 @@ function detailsOf(element, role) {
   if (value) more.value = value;
   const states = lib.states(element, role);
   if (states.length) more.states = states;
-  if (lib.dom.isFrame(element)) more.opaque = true;
+  const closed = lib.dom.isFrame(element) && !lib.dom.frameDocument(element);
+  if (closed) more.opaque = lib.frames.shows(element);
   if (lib.dom.tag(element) === "select") {
     const offered = [...element.options].filter((option) => !option.hidden);
     more.options = offered.slice(0, MOST_OPTIONS).map((option) => lib.cut(option.label, NAME_CAP));
@@ -122,7 +123,7 @@ lib.Prose = class {
     if (/^(del|s|strike)$/.test(tag)) level.textStyle ??= { name: "struck" };
     const power = tag === "sup" && !blocks.gap && /^[-−]?\d+$/.test(element.textContent);
     if (power && /\d/.test(blocks.tail.slice(-1))) blocks.write(level, "^", element);
-    if (/^(table|grid|treegrid)$/.test(role)) {
+    if (/^(table|grid|treegrid)$/.test(role) || (tag === "table" && element.tHead)) {
       level.table = kind === "row" || isLayout(element) ? null : { spans: [] };
     }
     if (kind === "row" && level.table && /cell$|header$/.test(role)) this.cell(level.row, element);
@@ -195,7 +196,10 @@ lib.Prose = class {
     }
     const opaque = lib.dom.isFrame(element) && !lib.dom.frameDocument(element);
     const control = lib.isInteractive(role) || GAUGE.test(role) || opaque;
-    const plain = !level.inControl && tag !== "pre";
+    // The box that scrolls a grid's rows would part them from their headings.
+    const amongRows = outer.table && level.kind !== "row";
+    const holdsRows = amongRows && lib.dom.call(element, "querySelector", "tr,[role=row]");
+    const plain = !level.inControl && tag !== "pre" && !holdsRows;
     if (!control && !(plain && lib.clickable(element, style, outer.cursor))) return false;
     level.inControl ||= control && !/^(listbox|treeitem)$/.test(role);
     return this.showControl(level, tag, control ? role : "clickable", told, offset);

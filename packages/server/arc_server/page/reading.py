@@ -1,11 +1,16 @@
 """Reads a tab as Markdown, a part at a time."""
 
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
 from arc_core import markdown
+from arc_core.errors import ToolError
 from arc_core.markdown_parts import Bookmark, part
 from arc_core.snapshot_parts import BadCursor
+from arc_server.guardrails.refusals import Paused
 from arc_server.page.descent import adopt_refs
 from arc_server.page.page import Page
 from arc_server.page.refs import RefCounter
@@ -16,6 +21,8 @@ from arc_server.results import Result
 _MOST_CHARS = 1_000_000
 """Arc's answer to one script is limited to 16 MiB, and facts are longer than their Markdown."""
 _READ_AHEAD = 1000
+_MOST_FRAMES = 10
+_FRAMES_SECONDS = 6.0
 
 
 class Reading(Result):
@@ -56,6 +63,8 @@ async def read_markdown(
     texts = markdown.rendered(blocks)
     start = replace(cursor or Bookmark(""), reading=facts["reading"])
     text, rest = part(texts, start, max_chars, whole=not facts["stopped"])
+    if frames := markdown.unread_frames(blocks, text):
+        text = await _with_frames(page, text, frames, max_chars)
     return Reading(
         region=facts["region"],
         markdown=text,
@@ -66,3 +75,26 @@ async def read_markdown(
         scope=facts["scope"],
         note=None if texts else "Nothing shows there: it may be empty, hidden or still drawing.",
     )
+
+
+async def _with_frames(page: Page, text: str, refs: Sequence[int], max_chars: int) -> str:
+    """Put in each frame that can be read and fits whole, so that no cursor points into one."""
+    if await page.top_frame() is None:
+        return text
+    holder = page.frame
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_FRAMES_SECONDS):
+            for ref in refs[:_MOST_FRAMES]:
+                if (room := max_chars - len(text)) <= 0:
+                    break
+                try:
+                    inside = await read_markdown(page, Target(f"ref=e{ref}"), room)
+                except Paused:
+                    raise
+                except ToolError:
+                    continue
+                longer = markdown.with_frame(text, ref, inside.markdown)
+                if inside.markdown and not inside.truncated and len(longer) <= max_chars:
+                    text = longer
+    page.frame = holder
+    return text

@@ -21,7 +21,7 @@ def _covered(covered_by: str | None) -> str | None:
 
 class Click(OnElement, Acting):
     """Click an element, scrolling to it first. A disabled one is refused; a covered one is
-    clicked, with coveredBy."""
+    clicked, with coveredBy. `clicked` is its state afterwards."""
 
     strict: bool = Field(False, description="Refuse a covered or hidden element.")
 
