@@ -22,7 +22,12 @@ def tests(session: nox.Session) -> None:
 
     if not find_chromium():
         session.error("The tests need Chromium or Chrome: scripts/install says how to get one.")
-    session.run("pytest", *(session.posargs or ["-q", "-n", "3", "--dist", "loadgroup"]))
+    if session.posargs:
+        session.run("pytest", *session.posargs)
+        return
+    # Core's tests run apart, so that measuring their coverage slows no other.
+    session.run("pytest", "-q", "-n", "2", "tests/core", "--cov=arc_core")
+    session.run("pytest", "-q", "-n", "3", "--dist", "loadgroup", "--ignore", "tests/core")
 
 
 @nox.session

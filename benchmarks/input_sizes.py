@@ -34,7 +34,7 @@ def inputs(url):
         ("regex", "wait_for_text", 10_000, lambda n: {"regex": "text" + "|ab" * (n // 3 - 2)}),
         ("query", "list_tabs", 10_000, lambda n: {"query": "a " * (n // 2)}),
         ("value", "fill", 1_000_000, lines),
-        ("text", "type", 2_000, lambda n: FIELD | {"text": "a" * n, "clear": True}),
+        ("text", "type", 2_000, lambda n: FIELD | {"text": "word " * (n // 5), "clear": True}),
         ("code", "execute_javascript", 2_000_000, code),
         ("steps", "batch", 200, lambda n: {"steps": [{"tool": "get_current_tab"}] * n}),
         ("url", "open_url", 2_000_000, address),

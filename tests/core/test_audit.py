@@ -40,3 +40,9 @@ def test_a_url_leaves_at_most_its_origin():
     logged = loggable("invalid_url", error, sent, carries_values=False)
 
     assert logged == "Not valid: [redacted]. At https://a.test now"
+
+
+def test_a_url_that_was_not_an_argument_is_cut_to_its_origin_too():
+    error = loggable("no_match", "Not on https://a.test/x?k=1", {}, carries_values=False)
+
+    assert error == "Not on https://a.test"

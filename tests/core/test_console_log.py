@@ -63,3 +63,20 @@ def test_a_document_that_may_not_be_read_is_not_heard():
     log.threw({"timestamp": 1000, "exceptionDetails": {"text": "hush", "executionContextId": 2}})
 
     assert ([message.text for message in log.messages], log.withheld) == (["heard"], 1)
+
+
+def test_a_message_is_judged_by_the_origin_of_its_context_while_that_lasts():
+    log = ConsoleLog(lambda origin: origin != "https://private.test")
+    private = {"id": 1, "origin": "https://private.test"}
+    top = {"id": 2, "origin": "https://top.test", "auxData": {"isDefault": True, "frameId": "top"}}
+    log.context_created({"context": top}, "top")
+
+    log.context_created({"context": private}, "top")
+    log.called(call(text("an isolated world")))
+    log.context_created({"context": private | {"auxData": {"isDefault": True}}}, "top")
+    log.called(call(text("the frame"), at=2000))
+    log.context_destroyed({"executionContextId": 1})
+    log.called(call(text("after the frame"), at=3000))
+
+    assert [message.text for message in log.messages] == ["an isolated world", "after the frame"]
+    assert log.withheld == 1

@@ -39,3 +39,14 @@ def test_claude_code_also_gets_a_command_that_a_shell_reads_as_meant():
         *("claude", "mcp", "add", "arc", "--scope", "user", "--env", "ARC_MCP_LABEL=it's"),
         *("--", ENTRY.command, "--browser", "launch"),
     ]
+
+
+@pytest.mark.parametrize(("host", "load"), [("cursor", json.loads), ("codex", tomllib.loads)])
+def test_an_entry_with_no_variables_has_no_env(host, load):
+    (servers,) = load(render_entry(host, Entry("server", [], {}))).values()
+
+    assert servers["arc"]["command"] == "server" and "env" not in servers["arc"]
+
+
+def test_a_host_with_no_command_of_its_own_is_told_only_of_its_file():
+    assert next_step("codex", ENTRY) == "Add this to ~/.codex/config.toml, then restart the client."

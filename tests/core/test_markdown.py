@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from arc_core.markdown import Block, rendered
+from arc_core.markdown import Block, refs_in, rendered, renumbered
 from arc_core.markdown_parts import Bookmark, part
 from arc_core.snapshot_parts import BadCursor
 
@@ -102,3 +102,31 @@ def test_a_cursor_into_text_that_has_changed_is_refused():
         part(["zero one two three"], cursor, 8, whole=True)
     with pytest.raises(BadCursor):
         Bookmark.parse("e3+1")
+
+
+def test_refs_are_listed_once_and_renumbered_in_links_and_controls():
+    button, plain = {"role": "button", "name": "Go", "ref": 2}, {"role": "meter", "name": ""}
+    block = Block("row", ["See ", ("this", "", 1), None, button, plain, ("this", "", 1)])
+
+    anew = renumbered(block, {1: 7, 2: 8})
+
+    assert (refs_in([block]), refs_in([anew])) == ([1, 2], [7, 8])
+    assert markdown(anew) == '| See [this](ref=e7) | [button "Go" ref=e8][meter][this](ref=e7) |'
+
+
+def test_a_control_shows_its_states():
+    box = {"role": "checkbox", "name": "Tea", "more": {"states": ["checked", "disabled"]}}
+
+    assert markdown(Block("line", [box])) == '[checkbox "Tea" (checked, disabled)]'
+
+
+def test_lists_and_quotes_nest_and_a_rule_stands_apart():
+    text = markdown(
+        Block("line", ["one\nmore"], nest=["1"]),
+        Block("line", ["inner"], nest=["1", "-"], kept=1),
+        Block("paragraph", ["said"], nest=[">"]),
+        Block("paragraph", ["again"], nest=[">"], kept=1),
+        Block("rule", []),
+    )
+
+    assert text == "1. one\n   more\n   - inner\n\n> said\n>\n> again\n\n***"

@@ -68,3 +68,29 @@ def test_the_newest_are_kept_and_the_rest_counted():
         log.started(start("url", str(number)))
 
     assert (log.last_hop("699"), log.last_hop("700").id, log.dropped) == (None, "700", 700)
+
+
+def test_an_answer_fills_in_its_request_and_events_of_unknown_ones_are_ignored():
+    log = NetworkLog(lambda url: True)
+    answer = {"type": "Fetch", "response": {"status": 404, "headers": {}}}
+    log.started(start("page"))
+
+    log.served_from_cache({"requestId": "other"})
+    log.answered({"requestId": "other", "response": {"status": 200, "headers": {}}})
+    log.failed({"requestId": "other", "errorText": "reset"})
+    log.answered({"requestId": "1"} | answer)
+
+    (request,) = log.requests
+    assert (request.type, request.status, request.error_text) == ("Fetch", 404, None)
+    assert not request.from_cache
+
+
+def test_clearing_forgets_the_requests_and_the_count_of_those_withheld():
+    log = NetworkLog(lambda url: url != "private")
+    log.started(start("public"))
+    log.started(start("private", "2"))
+    assert (len(log.requests), log.withheld) == (1, 1)
+
+    log.clear()
+
+    assert (len(log.requests), log.withheld) == (0, 0)

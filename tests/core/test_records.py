@@ -87,3 +87,7 @@ def test_room_that_is_kept_for_rows_is_never_scrolled_past():
 
 def test_a_long_footer_is_left_to_bring_the_last_row_into_view():
     assert ending(View(hidden=False, height=100, at_bottom=True, last_row=-300)) == -350
+
+
+def test_a_text_that_is_no_date_has_no_instant():
+    assert instant("last week") is None and instant(None) is None

@@ -100,3 +100,13 @@ def test_a_search_keeps_the_best_match_when_only_one_fits():
 )
 def test_a_search_reads_role_name_and_address_but_not_the_syntax(query, matches):
     assert search(folded(nodes(TREE)), query, 1000).matches == matches
+
+
+def test_a_depth_that_leaves_no_node_gives_none():
+    assert folded(nodes([[1, "Plum", "link", 1]]), depth=0) == []
+
+
+def test_a_match_late_in_a_long_text_is_shown():
+    found = search(nodes([[0, "pear " * 500 + "quince"]]), "quince", 600)
+
+    assert "quince" in found.text and "…" in found.text and len(found.text) < 600

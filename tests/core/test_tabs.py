@@ -1,4 +1,6 @@
-from arc_core.tabs import Space, Tab, Window, list_once
+import pytest
+
+from arc_core.tabs import Space, SpaceNotFound, Tab, Window, find_space, list_once, users_front
 
 MAIL, NEWS, OURS = (Tab(name, name, f"https://{name}.test/", "unpinned") for name in "mno")
 
@@ -16,3 +18,17 @@ def test_tabs_that_every_window_lists_appear_once_and_ours_under_the_agent_windo
         (OURS, "agent", None, False),
     ]
     assert [row.in_agent_window for row in rows] == [False, False, True]
+
+
+def test_the_agent_window_is_the_front_one_only_when_the_user_has_none():
+    agents, users = Window("agent", (), None, True), Window("user", (), None, False)
+
+    assert [users_front(each) for each in ([agents, users], [agents], [])] == [users, agents, None]
+
+
+def test_a_space_is_found_by_its_id_before_its_exact_title():
+    work, odd = Space("1", "Work", (), True), Space("2", "1", (), False)
+
+    assert find_space([odd, work], "1") == find_space([odd, work], "Work") == work
+    with pytest.raises(SpaceNotFound, match='There are: "1", "Work"'):
+        find_space([odd, work], "work")

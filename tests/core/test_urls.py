@@ -28,3 +28,11 @@ def test_the_browsers_own_pages_are_known():
     assert urls.is_internal("ARC://settings") and urls.is_internal("view-source:http://a.test")
     assert not urls.is_internal("https://arc.test/") and not urls.is_internal("about:blank")
     assert urls.is_error_page("chrome-error://chromewebdata/")
+
+
+def test_a_tab_with_no_address_yet_is_blank():
+    assert [urls.is_blank(url) for url in ("", "about:blank", "about:srcdoc")] == [
+        True,
+        True,
+        False,
+    ]

@@ -13,10 +13,11 @@ import psutil
 from arc_core.errors import ToolError
 from arc_server.chromium.launch import find_program
 from arc_server.devtools.connection import Connection
-from arc_server.devtools.discovery import recorded_endpoint
+from arc_server.devtools.discovery import endpoint_on, recorded_endpoint
 from arc_server.devtools.wire import open_socket
 from tests.support.chromium import FLAGS, start_chromium
 from tests.support.extension import start_extension
+from tests.support.heap import heap_of
 
 _DROP_AT_NEXT_SEND = """{
   const { send } = WebSocket.prototype;
@@ -46,23 +47,55 @@ async def _kill(processes):
             await asyncio.sleep(0.05)
 
 
-async def _heap(send):
-    """What scripts and the DOM hold, once the garbage is gone."""
-    for _ in range(2):
-        await send("HeapProfiler.collectGarbage")
-    usage = await send("Runtime.getHeapUsage")
-    return usage["usedSize"] + usage.get("embedderHeapUsedSize", 0)
+class _Rig:
+    """A browser that is looked into over a DevTools connection of the test's own.
+
+    `server`, where a method takes it, is the process of a server that the caller started.
+    """
+
+    async def endpoint(self):
+        return recorded_endpoint(self.profile())
+
+    @asynccontextmanager
+    async def connection(self):
+        connection = Connection(await open_socket((await self.endpoint()).url, 60))
+        try:
+            yield connection
+        finally:
+            await connection.aclose()
+
+    async def heap(self, prefix):
+        """Of the page or the worker whose URL begins so."""
+        async with self.connection() as connection:
+            (target,) = (t for t in await self._targets(connection) if t["url"].startswith(prefix))
+            return await heap_of(await connection.attach(target["targetId"]))
+
+    @staticmethod
+    async def _targets(connection):
+        return (await connection.browser.send("Target.getTargets", timeout=60))["targetInfos"]
+
+    async def worker_bytes(self, server):
+        return None
+
+    async def close_tab(self, tab_id, url):
+        async with self.connection() as connection:
+            for target in await self._targets(connection):
+                if target["url"].startswith(url):
+                    closed = {"targetId": target["targetId"]}
+                    await connection.browser.send("Target.closeTarget", closed, timeout=60)
+
+    async def kill_worker(self, server):
+        """The nearest thing to a worker here: the processes that draw the pages."""
+        await _kill(_having("--type=renderer", self.process(server).children(recursive=True)))
 
 
-class Simulated:
-    """`server`, where a method takes it, is the process of a server that the caller started."""
-
+class Simulated(_Rig):
     def __init__(self, sim):
         self.sim = sim
         self.environ = sim.environ
 
-    async def page_bytes(self, tab_ids):
-        return sum([await _heap(self.sim.browser.tabs[each].page.send) for each in tab_ids])
+    async def endpoint(self):
+        return await endpoint_on(self.sim.devtools.port)
 
     async def worker_bytes(self, server):
         """The largest: how many there are depends on the moment."""
@@ -83,49 +116,7 @@ class Simulated:
         self.sim.devtools.drop_connections()
 
 
-class _WithPort:
-    """A browser that is looked into over a DevTools connection of the test's own."""
-
-    @asynccontextmanager
-    async def connection(self):
-        connection = Connection(await open_socket(recorded_endpoint(self.profile()).url, 60))
-        try:
-            yield connection
-        finally:
-            await connection.aclose()
-
-    async def _bytes(self, kind, prefix):
-        total = 0
-        async with self.connection() as connection:
-            for target in await self._targets(connection):
-                if target["type"] == kind and target["url"].startswith(prefix):
-                    session = await connection.attach(target["targetId"])
-                    total += await _heap(partial(session.send, timeout=60))
-        return total
-
-    @staticmethod
-    async def _targets(connection):
-        return (await connection.browser.send("Target.getTargets", timeout=60))["targetInfos"]
-
-    async def page_bytes(self, tab_ids):
-        return await self._bytes("page", "http:")
-
-    async def worker_bytes(self, server):
-        return None
-
-    async def close_tab(self, tab_id, url):
-        async with self.connection() as connection:
-            for target in await self._targets(connection):
-                if target["url"].startswith(url):
-                    closed = {"targetId": target["targetId"]}
-                    await connection.browser.send("Target.closeTarget", closed, timeout=60)
-
-    async def kill_worker(self, server):
-        """The nearest thing to a worker here: the processes that draw the pages."""
-        await _kill(_having("--type=renderer", self.process(server).children(recursive=True)))
-
-
-class OverDevTools(_WithPort):
+class OverDevTools(_Rig):
     """The server's connection passes through a relay, which keeps its port and can be cut."""
 
     def __init__(self, chromium):
@@ -164,7 +155,7 @@ class OverDevTools(_WithPort):
             writer.transport.abort()
 
 
-class Launched(_WithPort):
+class Launched(_Rig):
     """It has a pipe and no socket to drop."""
 
     def __init__(self, folder):
@@ -196,7 +187,7 @@ class Launched(_WithPort):
         await asyncio.sleep(0.5)
 
 
-class ThroughExtension(_WithPort):
+class ThroughExtension(_Rig):
     def __init__(self, extension):
         self.extension = extension
         self.environ = extension.environ()
@@ -205,7 +196,7 @@ class ThroughExtension(_WithPort):
         return self.extension.chromium.profile
 
     async def worker_bytes(self, server):
-        return await self._bytes("service_worker", self.extension.origin)
+        return (await self.heap(f"{self.extension.origin}/worker.js")).data
 
     async def kill_worker(self, server):
         worker = {"targetId": await self.extension.worker()}
