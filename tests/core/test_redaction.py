@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arc_core.redaction import redact_headers, redact_url, redact_urls_in
+from arc_core.redaction import redact_headers, redact_url, redact_urls_in, without_passwords
 
 
 @pytest.mark.parametrize(
@@ -79,3 +79,8 @@ def test_no_text_around_a_url_lets_its_query_through(before, after, tail):
     text = f"{before} https://a.test/p{tail.format('Zq8hushZq8')} {after}"
 
     assert "Zq8hushZq8" not in redact_urls_in(text)
+
+
+def test_a_password_that_a_form_put_in_the_address_is_hidden_and_the_rest_kept():
+    assert without_passwords("/in?user=ada&password=hush") == "/in?user=ada&password=[redacted]"
+    assert without_passwords("/password=reset") == "/password=reset"

@@ -33,6 +33,8 @@ from arc_server.extension.pairing import TokenFile
 from arc_server.page.script import read_envelope
 from arc_server.settings import ConfigurationError, ServerSettings
 from arc_server.state.ownership import Ownership
+from arc_simulator.host import Refused
+from arc_simulator.transcript import file as transcripts
 from tests.arc_data.strategies import damaged
 from tests.support.extension import reserved_ports
 
@@ -107,6 +109,23 @@ def test_envelopes(raw, in_array):
     else:
         assert {type(reply.tab.title), type(reply.tab.url), type(reply.document)} == {str}
         assert not reply.fault or isinstance(reply.fault.details, dict)
+
+
+_STEP = {"reads": [{"page": "ping", "answer": 1}], "events": [{}], "during": "click"}
+_TRANSCRIPT = {"version": 1, "scenario": "s", "source": "arc", "tools": ["click"]}
+_TRANSCRIPT |= {"steps": [_STEP, _STEP | {"action": {"event": "open", "error": "No"}}]}
+
+
+@given(damaged(_TRANSCRIPT))
+@example(b"[" * 200_000)
+@example(b"version: &v [*v]")
+def test_transcripts(tmp_path_factory, raw):
+    path = tmp_path_factory.getbasetemp() / "transcript.yaml"
+    path.write_bytes(raw)
+    try:
+        assert transcripts.load(path).steps[0].action is None
+    except Refused as refusal:
+        assert str(path) in str(refusal)
 
 
 _SETTING = spelt_from(

@@ -12,7 +12,6 @@ from mcp.shared.exceptions import MCPError
 
 from tests.fuzz.calls import PAGE, Calls, drawn
 from tests.support.agent import start_agent
-from tests.support.backends import chosen_backends
 from tests.support.rigs import RIGS
 from tests.support.site import TESTS
 
@@ -21,6 +20,7 @@ pytestmark = pytest.mark.hypothesis
 SEARCHING = os.environ.get("HYPOTHESIS_PROFILE") == "fuzz"
 EXAMPLES = int(os.environ.get("FUZZ_CALLS", 30 if SEARCHING else 1))
 """For each tool, from its schema. Half as many again come from outside it."""
+KINDS = os.environ.get("TEST_BACKENDS", "devtools,arc").split(",") if SEARCHING else ["devtools"]
 CLIENT_SECONDS = 60
 FINDS = {"internal_error", "deadline", "lost", "devtools_error", "tab_crashed"}
 SHORT = reprlib.Repr()
@@ -41,7 +41,16 @@ async def outcome(agent, tool, arguments):
     return "internal_error" if inside else json.loads(text).get("code", "ok"), text
 
 
-@pytest.mark.parametrize("kind", chosen_backends() if SEARCHING else ["devtools"])
+async def survives_an_endless_script(agent, tab):
+    """It holds its tab until the call's time is up, and nothing else meanwhile."""
+    code = "/(a+)+$/.test('a'.repeat(99) + '!')"
+    endless = asyncio.create_task(tab.fails("execute_javascript", code=code))
+    assert tab.id in (await agent.call("list_tabs")).raw
+    assert (await endless)["code"] == "no_answer"
+    assert await tab.evaluate("document.title") == "Fuzz"
+
+
+@pytest.mark.parametrize("kind", KINDS)
 async def test_no_arguments_make_a_tool_fail_inside_or_hang(kind, site, tmp_path):
     (tmp_path / "note").write_text("A note")
     shutil.copytree(TESTS / "arc_data/samples/typical", tmp_path / "arc")
@@ -73,6 +82,8 @@ async def test_no_arguments_make_a_tool_fail_inside_or_hang(kind, site, tmp_path
             else:
                 # Claims and switches may have left another tab as the current one.
                 await tab.call("claim_tab")
+        if SEARCHING:
+            await survives_an_endless_script(agent, tab)
 
     print(f"{kind}: {codes.total()} calls, {dict(codes.most_common())}")
     assert not finds, "\n".join(finds)

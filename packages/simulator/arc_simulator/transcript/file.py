@@ -16,6 +16,8 @@ Json = dict[str, Any]
 
 _OUTCOMES = ("answer", "error")
 _CHANNELS = ("event", "page", "devtools")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_DEEPEST = 100
 
 
 @dataclass
@@ -92,7 +94,8 @@ def load(path: Path) -> Transcript:
 
 
 def loads(text: str) -> Transcript:
-    keys = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    _require_plain(text)
+    keys = yaml.load(text, _LOADER)
     if not (isinstance(keys, dict) and "version" in keys):
         raise ValueError("it is not a transcript")
     if keys["version"] != VERSION:
@@ -108,6 +111,18 @@ def loads(text: str) -> Transcript:
             steps = [_step(first, acts=False), *(_step(step, acts=True) for step in later)]
             return Transcript(name, source, tools, steps, cassette or None)
     raise ValueError("it lacks its scenario, its source or its steps")
+
+
+def _require_plain(text: str) -> None:
+    """Loading recurses in C, which deep nesting would crash, and aliases multiply without end."""
+    depth = 0
+    for event in yaml.parse(text, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST:
+            raise ValueError(f"it is nested more than {_DEEPEST} deep")
+        if isinstance(event, yaml.AliasEvent):
+            raise ValueError("it holds an alias")
 
 
 def _step(keys: Any, *, acts: bool) -> Step:
