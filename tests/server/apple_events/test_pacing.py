@@ -1,3 +1,4 @@
+import asyncio
 import time
 
 import pytest
@@ -34,3 +35,17 @@ async def test_without_a_file_a_server_still_paces_itself(tmp_path, clock):
     pacer = Pacer(tmp_path / "taken" / "file", clock)
     async with pacer.after(1), pacer.after(1):
         assert clock.seconds >= 1001
+
+
+async def test_calls_that_come_together_take_turns(tmp_path, clock):
+    pacer, order = Pacer(tmp_path / "file", clock), []
+
+    async def call(name):
+        async with pacer.after(1):
+            order.append(f"{name} begins")
+            await asyncio.sleep(0)
+            order.append(f"{name} ends")
+
+    await asyncio.gather(call("a"), call("b"))
+
+    assert order == ["a begins", "a ends", "b begins", "b ends"]

@@ -1,5 +1,6 @@
 """Keeps a pause between calls to an application, whichever server makes them."""
 
+import asyncio
 import os
 import random
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 from arc_server.clock import Clock
 
 _MOST_WAITS = 8
+_LONGEST_TURN_SECONDS = 0.3
 
 
 class Pacer:
@@ -20,20 +22,34 @@ class Pacer:
         self._file = file
         self._clock = clock
         self._last = 0.0
+        self._turns = asyncio.Lock()
+        self._under_way: asyncio.Future[None] | None = None
 
     @asynccontextmanager
     async def after(self, pause: float) -> AsyncIterator[None]:
+        """Our calls take turns: two under way at once would reach the application with no pause
+        between them, and their drops be taken for a sign that the pause is too short."""
+        ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        async with self._turns:
+            if pause and self._under_way and not self._under_way.done():
+                # A call that is stuck must not hold up the others.
+                await asyncio.wait([self._under_way], timeout=_LONGEST_TURN_SECONDS)
+            await self._wait(pause)
+            self._under_way = ended
+        self._note_call()
+        try:
+            yield
+        finally:
+            self._note_call()
+            ended.set_result(None)
+
+    async def _wait(self, pause: float) -> None:
         for _ in range(_MOST_WAITS):
             left = min(self._last_call() + pause - time.time(), pause)
             if left <= 0:
                 break
             # Those who wait together must not wake together.
             await self._clock.sleep(left + random.uniform(0, pause / 5))
-        self._note_call()
-        try:
-            yield
-        finally:
-            self._note_call()
 
     def _last_call(self) -> float:
         with suppress(OSError):

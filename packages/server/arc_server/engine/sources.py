@@ -115,7 +115,15 @@ class PortSessions:
         call = replace(call, patience=max(0, call.patience - (self._clock.now() - began)))
         if session.dialog:
             raise DialogOpen(session.dialog)
-        reply = await unless(session, lambda: bool(session.dialog), self._browser.run(tab_id, call))
+        running = self._browser.run(tab_id, call)
+        try:
+            reply = await unless(session, lambda: bool(session.dialog), running)
+        except NoAnswer:
+            timed_out = self._clock.now() - began >= call.timeout
+            if call.script and timed_out and not session.loading.uncommitted:
+                # Or an endless loop would hold the tab for good.
+                session.begin("Runtime.terminateExecution")
+            raise
         if reply is None:
             raise DialogOpened(session.dialog) if session.dialog else NoAnswer(_CUT_SHORT)
         return reply

@@ -114,7 +114,7 @@ def loads(text: str) -> Transcript:
 
 
 def _require_plain(text: str) -> None:
-    """Loading recurses in C, which deep nesting would crash, and aliases multiply without end."""
+    """Whatever reads the values recurses, and a few aliases can stand for a huge value."""
     depth = 0
     for event in yaml.parse(text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent)
