@@ -67,7 +67,7 @@ _NUMBERS = [
     -1e308,
     10**400,
 ]
-_WAITS = {"timeout_ms": 150, "settle_ms": 30, "delay_ms": 1}
+_WAITS = {"timeout_ms": 150, "settle_ms": 30, "delay_ms": 1, "wait_ms": 30}
 """The longest that is asked for, since a call that waits finds nothing meanwhile."""
 _CONFINED = {"url", "paths", "code", "steps", *_WAITS}
 
@@ -141,7 +141,7 @@ class Calls:
             "url": self.page,
             "new_tab": False,
             "paths": [str(self.folder / "note")],
-            "fields": [{"selector": "#name", "value": "Ada"}],
+            "fields": None if tool == "extract" else [{"selector": "#name", "value": "Ada"}],
             "texts": ["Orders"],
             "option": "Two",
             "action": "accept",

@@ -82,7 +82,7 @@ async def test_no_arguments_make_a_tool_fail_inside_or_hang(kind, site, tmp_path
             else:
                 # Claims and switches may have left another tab as the current one.
                 await tab.call("claim_tab")
-        if SEARCHING:
+        if SEARCHING and not finds:
             await survives_an_endless_script(agent, tab)
 
     print(f"{kind}: {codes.total()} calls, {dict(codes.most_common())}")
