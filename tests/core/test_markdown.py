@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from arc_core.markdown import Block, refs_in, rendered, renumbered
+from arc_core.markdown import Block, refs_in, rendered, renumbered, unread_frames, with_frame
 from arc_core.markdown_parts import Bookmark, part
 from arc_core.snapshot_parts import BadCursor
 
@@ -130,3 +130,14 @@ def test_lists_and_quotes_nest_and_a_rule_stands_apart():
     )
 
     assert text == "1. one\n   more\n   - inner\n\n> said\n>\n> again\n\n***"
+
+
+def test_a_frame_of_another_origin_is_filled_in_where_it_stands():
+    frame = {"role": "iframe", "name": "Pay", "ref": 3, "more": {"opaque": True}}
+    blocks = [Block("paragraph", [frame]), Block("paragraph", ["After"])]
+    text = markdown(*blocks)
+
+    filled = with_frame(text, 3, "Card \\1\n")
+
+    assert (unread_frames(blocks, text), unread_frames(blocks, filled)) == ([3], [])
+    assert filled == '[iframe "Pay" ref=e3]\n\nCard \\1\n\n[end of iframe ref=e3]\n\nAfter'
