@@ -8,7 +8,7 @@ from arc_server.page.observing import Observing
 from arc_server.tool import Effect
 from arc_server.tools import all_tools
 from arc_server.toolset import LEAN
-from tests.support.in_process import agent_in_process
+from tests.support.agent import agent_in_process
 
 
 @pytest.mark.parametrize(("wanted", "most"), [("all", 48_000), ("lean", 10_500)])

@@ -129,14 +129,20 @@ async def start_agent(environ, site=None, args=(), stderr=None, command=SERVER):
 
 
 @asynccontextmanager
-async def agent_in_process(environ, site=None):
-    """Saves the start of a process, and lets a test shorten the server's waits."""
+async def agent_in_process(environ, site=None, /, **settings):
+    """Saves the start of a process, and lets a test shorten the server's waits.
+
+    Each of `settings` is an ARC_MCP_ variable without that prefix, in either letter case.
+    """
     from arc_server.app import application
     from arc_server.mcp_server import mcp_server
 
-    with patch.dict(os.environ, environ):
+    chosen = {f"ARC_MCP_{name.upper()}": str(value) for name, value in settings.items()}
+    with patch.dict(os.environ, environ | chosen):
         async with application() as pipeline, Client(mcp_server(pipeline, "0")) as client:
-            yield Agent(client, site)
+            agent = Agent(client, site)
+            agent.pipeline = pipeline
+            yield agent
 
 
 async def eventually(condition, seconds=30):

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import signal
 import subprocess
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 from arc_server.devtools.connection import Connection
 from arc_server.devtools.discovery import recorded_endpoint
 from arc_server.devtools.wire import open_socket
+from arc_simulator.chromium import require_chromium
 from tests.support.agent import eventually
 
 FLAGS = (
@@ -43,7 +43,7 @@ class Chromium:
 
     async def start(self):
         (self.profile / "DevToolsActivePort").unlink(missing_ok=True)
-        program = os.environ.get("ARC_MCP_EXECUTABLE") or shutil.which("chromium") or "chrome"
+        program = os.environ.get("ARC_MCP_EXECUTABLE") or require_chromium()
         own = [f"--user-data-dir={self.profile}", "--remote-debugging-port=0"]
         self.process = subprocess.Popen(
             [program, *FLAGS, *own, *self.flags, "about:blank"],
@@ -85,7 +85,7 @@ class Chromium:
             "ARC_MCP_BROWSER": "devtools",
             "ARC_MCP_CDP_PORT": str(self.port),
             "ARC_MCP_STATE_DIR": str(self.state),
-            "ARC_MCP_DATA_DIR": str(self.state / "data"),
+            "ARC_MCP_ARC_DATA_DIR": str(self.state / "data"),
         } | more
 
     async def targets(self, kind):

@@ -46,7 +46,7 @@ class Extension:
             "ARC_MCP_BROWSER": "extension",
             "ARC_MCP_EXTENSION_PORTS": ",".join(map(str, self.ports)),
             "ARC_MCP_STATE_DIR": str(self.state),
-            "ARC_MCP_DATA_DIR": str(self.state / "data"),
+            "ARC_MCP_ARC_DATA_DIR": str(self.state / "data"),
         } | more
 
     async def install(self):

@@ -33,7 +33,7 @@ def environ(tmp_path):
     return {
         "ARC_MCP_EXECUTABLE": script(tmp_path / "browser", f'exec {quiet} "$@"'),
         "ARC_MCP_STATE_DIR": str(tmp_path / "state"),
-        "ARC_MCP_DATA_DIR": str(tmp_path / "data"),
+        "ARC_MCP_ARC_DATA_DIR": str(tmp_path / "data"),
     }
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.in_process import agent_in_process
+from tests.support.agent import agent_in_process
 
 
 @pytest.fixture

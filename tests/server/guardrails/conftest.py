@@ -3,9 +3,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from tests.support.agent import eventually
+from tests.support.agent import agent_in_process, eventually
 from tests.support.chromium import start_chromium
-from tests.support.in_process import agent_in_process
 
 LOADED = "location.href != 'about:blank' && document.readyState == 'complete'"
 
