@@ -6,7 +6,7 @@ import pytest
 
 from arc_server.devtools.session import CommandFailed, Refused
 from arc_server.devtools.world import WORLD_NAME, World, declaration
-from arc_server.page.script import PING
+from arc_server.page_script import PING
 
 WRITES = "document.title = 'written'"
 

@@ -30,7 +30,7 @@ from arc_server.clock import Clock
 from arc_server.extension import bundle
 from arc_server.extension.listener import Listener
 from arc_server.extension.pairing import TokenFile
-from arc_server.page.script import read_envelope
+from arc_server.page_script import read_envelope
 from arc_server.settings import ConfigurationError, ServerSettings
 from arc_server.state.ownership import Ownership
 from arc_simulator.host import Refused

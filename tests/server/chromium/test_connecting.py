@@ -13,8 +13,8 @@ from arc_server.chromium.settings import ChromiumSettings
 from arc_server.chromium.targets import TargetLink
 from arc_server.clock import Clock
 from arc_server.devtools.session import Disconnected
-from arc_server.page.script import PING
 from arc_server.page.targets import Target
+from arc_server.page_script import PING
 from tests.support.agent import eventually
 
 

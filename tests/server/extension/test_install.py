@@ -3,7 +3,7 @@ import json
 import pytest
 
 from arc_server.cli import main
-from arc_server.page.script import library
+from arc_server.page_script import library
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from arc_core.pictures import size_of
+from arc_server import page_script
 from arc_server.browser import PageCall
-from arc_server.page import script
 from arc_simulator.cli import main
 from arc_simulator.replay.player import Mismatch, Player
 from arc_simulator.replay.replayer import Replayer
@@ -38,7 +38,7 @@ def line(op, window="WINDOW-1", **args):
 
 
 def page_line(op, *, install=False, **args):
-    source = script.expression(PageCall(op, args), script.new_call_id(), install=install)
+    source = page_script.expression(PageCall(op, args), page_script.new_call_id(), install=install)
     return line("execute", source=source)
 
 

@@ -11,7 +11,7 @@ from arc_server.browser import Browser
 from arc_server.check import Check, Verdict
 from arc_server.engine.checks import port_check
 from arc_server.guardrails.policy import Guardrails
-from arc_server.page.script import PING
+from arc_server.page_script import PING
 from arc_server.settings import ServerSettings
 
 _SCRIPTS = "JavaScript from Apple Events"

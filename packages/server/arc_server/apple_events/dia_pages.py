@@ -4,6 +4,7 @@ A script whose page goes away under it answers with nothing too. So an action is
 under the same id and to the same document, where page_js knows whether it has already run.
 """
 
+from arc_server import page_script
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.errors import JavaScriptOff
 from arc_server.apple_events.pacing import Pacer
@@ -11,7 +12,6 @@ from arc_server.apple_events.pages import Lost, NothingRan, Pages
 from arc_server.apple_events.routes import Routes
 from arc_server.browser import NoAnswer, PageCall, PageReply
 from arc_server.clock import Clock
-from arc_server.page import script
 
 _RETRY_SECONDS = 2.0
 _PROBE_RETRY_SECONDS = 1.0
@@ -47,11 +47,11 @@ class DiaPages(Pages):
         install: bool = False,
         call_id: str | None = None,
     ) -> PageReply:
-        call_id = call_id or script.new_call_id()
+        call_id = call_id or page_script.new_call_id()
         document = self.last_document(tab_id) if call.acts else None
         for _ in range(_MOST_DOCUMENTS):
             if call.acts and document is None:
-                ping = await self._execute(tab_id, script.PING, _RETRY_SECONDS, install=True)
+                ping = await self._execute(tab_id, page_script.PING, _RETRY_SECONDS, install=True)
                 document = ping.document
             reply = await self._insist(tab_id, call, call_id, seconds, install, document)
             if reply and document in (None, reply.document):
@@ -69,7 +69,7 @@ class DiaPages(Pages):
         install: bool,
         document: str | None,
     ) -> PageReply | None:
-        probe = call.op == script.PING.op
+        probe = call.op == page_script.PING.op
         # Only our own pauses count, and not the wait while other calls have their turn.
         patience = min(seconds, _PROBE_RETRY_SECONDS if probe else _RETRY_SECONDS)
         pause, in_doubt = self._pause, False

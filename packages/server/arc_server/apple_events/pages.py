@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from arc_core import urls
 from arc_core.errors import ToolError
+from arc_server import page_script
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.errors import EventFailed, JavaScriptOff, WorkerDied
 from arc_server.apple_events.routes import Routes
@@ -20,7 +21,6 @@ from arc_server.browser import (
     TabNotFound,
 )
 from arc_server.clock import Clock
-from arc_server.page import script
 
 _WARM_SECONDS = 30.0
 _PROBE_SECONDS = (2.0, 1.5)
@@ -87,7 +87,7 @@ class Pages:
         """One harmless call, even to a warm tab. Raises `TabAsleep` if no answer comes."""
         self._condition(tab_id).cool()
         patient_until = self._clock.now() + patience
-        return await self._probe_until_answered(tab_id, script.PING, patient_until, (seconds,))
+        return await self._probe_until_answered(tab_id, page_script.PING, patient_until, (seconds,))
 
     async def run(self, tab_id: str, call: PageCall) -> PageReply:
         try:
@@ -100,13 +100,13 @@ class Pages:
             raise
 
     async def _run(self, tab_id: str, call: PageCall, patient_until: float) -> PageReply:
-        if call.op == script.PING.op:
+        if call.op == page_script.PING.op:
             return await self._probe_until_answered(tab_id, call, patient_until)
         condition = self._condition(tab_id)
-        call_id, second_try = script.new_call_id(), False
+        call_id, second_try = page_script.new_call_id(), False
         for _ in range(_MOST_SENDS):
             if not self.is_warm(tab_id):
-                await self._probe_until_answered(tab_id, script.PING, patient_until)
+                await self._probe_until_answered(tab_id, page_script.PING, patient_until)
             try:
                 return await self._work(tab_id, call, call_id)
             except NothingRan:
@@ -117,7 +117,7 @@ class Pages:
                     second_try = True
                     continue
                 condition.cool()
-                call_id = script.new_call_id()
+                call_id = page_script.new_call_id()
                 if call.acts:
                     await self._raise_if_scripts_are_off(tab_id)
                     raise NoAnswer(
@@ -202,7 +202,7 @@ class Pages:
 
     async def _until_lost(self, tab_id: str, call_id: str) -> str | None:
         """Returns if the page loads, or with a document that says it has not seen the call."""
-        ping = replace(script.PING, args={"seen": call_id})
+        ping = replace(page_script.PING, args={"seen": call_id})
         pause, document = _WATCH_AFTER_SECONDS, None
         await self._clock.sleep(pause)
         while True:
@@ -221,7 +221,9 @@ class Pages:
     async def _raise_if_scripts_are_off(self, tab_id: str) -> None:
         with suppress(TimeoutError, NothingRan, WorkerDied):
             try:
-                await self._execute(tab_id, script.PING, _REPLY_IN_TRANSIT_SECONDS, install=True)
+                await self._execute(
+                    tab_id, page_script.PING, _REPLY_IN_TRANSIT_SECONDS, install=True
+                )
             except Lost:
                 raise await self._cause_of_silence(tab_id) from None
 
@@ -230,7 +232,7 @@ class Pages:
         warm = [other for other in self._conditions if other != tab_id and self.is_warm(other)]
         if warm:
             with suppress(ToolError, TimeoutError, NothingRan, Lost):
-                await self._execute(warm[-1], script.PING, _PROBE_SECONDS[0], install=True)
+                await self._execute(warm[-1], page_script.PING, _PROBE_SECONDS[0], install=True)
                 return TabAsleep()
         return JavaScriptOff(self._app.name, "The tab may also be asleep: switch_to_tab wakes it.")
 
@@ -243,7 +245,7 @@ class Pages:
         install: bool = False,
         call_id: str | None = None,
     ) -> PageReply:
-        call_id = call_id or script.new_call_id()
+        call_id = call_id or page_script.new_call_id()
         reply = await self._send(tab_id, call, call_id, seconds, install)
         return reply or await self._execute(tab_id, call, seconds, install=True, call_id=call_id)
 
@@ -257,12 +259,12 @@ class Pages:
         document: str | None = None,
     ) -> PageReply | None:
         """None from a document that lacks page_js."""
-        source = script.expression(call, call_id, install=install, document=document)
+        source = page_script.expression(call, call_id, install=install, document=document)
         text = await self._evaluate(tab_id, source, seconds, repeatable=not call.acts)
-        if text == script.NOT_INSTALLED:
+        if text == page_script.NOT_INSTALLED:
             return None
         condition = self._condition(tab_id)
-        reply = script.read_envelope(text, tab_id, condition.location)
+        reply = page_script.read_envelope(text, tab_id, condition.location)
         if not reply.leaving:
             condition.answered_at, condition.document = self._clock.now(), reply.document
         elif call.acts or not self._navigating(tab_id):

@@ -13,10 +13,12 @@ from pathlib import Path
 
 from arc_core import urls
 from arc_core.errors import ToolError
-from arc_server.chromium.link import BLANK, AgentWindow, NewTab
+from arc_core.urls import BLANK
+from arc_server.chromium.link import AgentWindow, NewTab
 from arc_server.clock import PROMPTLY, Clock
 from arc_server.devtools.session import CommandFailed, CommandTimedOut, Json, Session
-from arc_server.state.files import file_lock, read_json, write_json
+from arc_server.state.files import read_json, write_json
+from arc_server.state.locks import file_lock
 
 # No such page exists, so this is an error page with no privileges. But the popup blocker trusts
 # its scheme, and any other page would need a user gesture, which raises the window.

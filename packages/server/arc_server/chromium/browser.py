@@ -32,7 +32,7 @@ from arc_server.desktop.settings import DesktopSettings
 from arc_server.devtools.session import CLOSED, CommandFailed, CommandTimedOut, Disconnected, Json
 from arc_server.devtools.tab import DialogOpened, TabSession, past_commit
 from arc_server.devtools.world import World
-from arc_server.page.script import PING, read_envelope
+from arc_server.page_script import PING, read_envelope
 from arc_server.results import Result
 
 _WAKING_SECONDS = 5.0

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from arc_core.errors import ToolError
+from arc_core.urls import BLANK
 from arc_server.browser import Browser, BrowserUnavailable
 from arc_server.chromium.browser import ChromiumBrowser
-from arc_server.chromium.link import BLANK
 from arc_server.chromium.settings import ChromiumSettings
 from arc_server.chromium.targets import TargetLink
 from arc_server.clock import Clock

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from arc_core.tabs import Tab, Window
+from arc_core.urls import BLANK
 from arc_server.devtools.tab import TabSession
 from arc_server.results import Result
-
-BLANK = "about:blank"
 
 
 class AgentWindow(Result):

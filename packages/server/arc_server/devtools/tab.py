@@ -49,7 +49,7 @@ class DialogOpen(PageUnreachable):
 
 
 class DialogOpened(NoAnswer):
-    code = "dialog_open"
+    code = DialogOpen.code
     remedy = "Answer it with handle_dialog, and do not repeat the action."
 
     def __init__(self, dialog: Dialog) -> None:

@@ -3,7 +3,7 @@
 from arc_server.browser import NoAnswer, PageCall, PageUnreachable, TabLoading
 from arc_server.devtools.session import CommandFailed, Json, Session
 from arc_server.devtools.tab import TabSession
-from arc_server.page.script import NOT_INSTALLED, library, new_call_id, request_json
+from arc_server.page_script import NOT_INSTALLED, library, new_call_id, request_json
 
 WORLD_NAME = "arc-control"
 GLOBAL = "globalThis"

@@ -20,8 +20,8 @@ from arc_server.engine.racing import unless
 from arc_server.guardrails.refusals import Blocked
 from arc_server.page.frames import Frame, FrameGone
 from arc_server.page.page import Page
-from arc_server.page.script import read_envelope
 from arc_server.page.targets import Target
+from arc_server.page_script import read_envelope
 
 Command = tuple[str, Params]
 

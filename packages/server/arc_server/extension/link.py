@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from arc_core.tabs import Tab, Window
+from arc_core.urls import BLANK
 from arc_server.browser import PageUnreachable, TabAsleep, TabLoading, TabNotFound
-from arc_server.chromium.link import BLANK, AgentWindow, NewTab
+from arc_server.chromium.link import AgentWindow, NewTab
 from arc_server.devtools.session import Disconnected, Json, Refused
 from arc_server.devtools.tab import TabSession
 from arc_server.extension.listener import Listener

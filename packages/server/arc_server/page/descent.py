@@ -13,7 +13,7 @@ from arc_server.guardrails.refusals import Blocked, Paused
 from arc_server.page.frames import Frame, FrameGone, FrameUnreachable
 from arc_server.page.page import Page
 from arc_server.page.refs import RefCounter
-from arc_server.page.script import PageFault
+from arc_server.page_script import PageFault
 
 _MOST_FRAMES = 40
 _FRAME_SECONDS = 6.0

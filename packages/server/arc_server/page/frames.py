@@ -10,7 +10,7 @@ from arc_server.browser import NoAnswer, PageCall, PageReply
 from arc_server.devtools.frames import Door, Doors
 from arc_server.devtools.session import COMMAND_SECONDS, Disconnected
 from arc_server.devtools.world import KeepsNavigating
-from arc_server.page.script import PageFault, read_envelope
+from arc_server.page_script import PageFault, read_envelope
 
 _ENTERED_SCHEMES = ("http", "https", "about", "blob", "data", "file")
 

@@ -9,7 +9,7 @@ from arc_server.browser import PageUnreachable, TabInternal, TabLoading
 from arc_server.call import Call
 from arc_server.clock import PROMPTLY
 from arc_server.page.page import Page
-from arc_server.page.script import PING
+from arc_server.page_script import PING
 
 Stage = Literal["left", "parsed", "loaded"]
 

@@ -15,9 +15,9 @@ from arc_server.guardrails.refusals import Blocked, Paused
 from arc_server.guardrails.vetting import ANY_SITE, Vetting
 from arc_server.page.frames import Frame, FrameGone, FrameUnreachable, Guard, may_be_sent_on
 from arc_server.page.refs import RefCounter
-from arc_server.page.script import PING
-from arc_server.page.script import PageFault as PageFault
 from arc_server.page.targets import MatchesKeepChanging, Target
+from arc_server.page_script import PING
+from arc_server.page_script import PageFault as PageFault
 
 T = TypeVar("T")
 Runner = Callable[[str, PageCall], Awaitable[PageReply]]

@@ -9,10 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arc_server.state.locks import file_lock
-
-__all__ = ["DamagedFile", "file_lock", "load_json", "read_json", "set_aside", "write_json"]
-
 _DRAFT_ABANDONED_AFTER = 60.0
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from arc_server.clock import Clock
-from arc_server.state.files import DamagedFile, file_lock, load_json, set_aside, write_json
+from arc_server.state.files import DamagedFile, load_json, set_aside, write_json
+from arc_server.state.locks import file_lock
 
 VERSION = 1
 

@@ -13,8 +13,8 @@ from arc_server.clock import PROMPTLY
 from arc_server.page.loading import Sight, look
 from arc_server.page.observing import NotObserved
 from arc_server.page.page import Page
-from arc_server.page.script import PING
 from arc_server.page.trip import Navigating, Trip
+from arc_server.page_script import PING
 from arc_server.results import Result
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Effect, Family, tool
@@ -89,9 +89,8 @@ async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> Sig
     async for _ in call.polls(args.timeout_ms, PROMPTLY):
         sight = await look(page)
         # A new tab first holds an empty page, or the browser's new-tab page.
-        if (sight.url == urls.BLANK != url) or (
-            sight.document is None and not urls.is_internal(url)
-        ):
+        still_blank = sight.url == urls.BLANK != url
+        if still_blank or (sight.document is None and not urls.is_internal(url)):
             sight = Sight("loading")
         if sight.reached(args.until):
             return sight

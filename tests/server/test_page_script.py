@@ -1,6 +1,6 @@
 from importlib.resources import files
 
-from arc_server.page.script import library
+from arc_server.page_script import library
 
 
 def test_page_js_is_sent_without_comments_and_with_every_line_of_code():
