@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from arc_core.addresses import origin_of
+from arc_core.redaction import REDACTED
 from arc_core.stamps import stamp
 
 VERSION = 1
@@ -51,7 +52,7 @@ def loggable(code: str, error: str, sent: object, *, carries_values: bool) -> st
         return f"Failed with {code}. The reason is withheld: it may quote what was typed."
     if isinstance(url := sent.get("url"), str) and url.strip():
         error = _without(url.strip(), error)
-    return _URL.sub(lambda found: origin_of(found[0]) or "[redacted]", error)
+    return _URL.sub(lambda found: origin_of(found[0]) or REDACTED, error)
 
 
 def _without(value: str, text: str) -> str:
@@ -60,7 +61,7 @@ def _without(value: str, text: str) -> str:
     while (start := text.find(value[:_TELLING_PREFIX])) >= 0:
         kept.append(text[:start])
         text = text[start + len(_shared_start(value, text[start:])) :]
-    return "[redacted]".join([*kept, text])
+    return REDACTED.join([*kept, text])
 
 
 def _shared_start(one: str, other: str) -> str:

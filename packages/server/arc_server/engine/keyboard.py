@@ -10,6 +10,7 @@ from arc_core.keys import Keystroke, Modifier
 from arc_core.redaction import REDACTED
 from arc_server.engine.attached import Attached, Command
 from arc_server.engine.witness import CHOOSER, UNSEEN, NotReceived, Witness
+from arc_server.page.settling import Undone
 from arc_server.page.targets import Target
 from arc_server.results import Result
 
@@ -45,7 +46,7 @@ class TypingCutShort(ToolError):
 
 
 class TextNotTaken(ToolError):
-    code = "value_not_kept"
+    code = Undone.code
     remedy = "Look at the page before you type again."
 
 

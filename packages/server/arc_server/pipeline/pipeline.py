@@ -24,6 +24,7 @@ from arc_server.pipeline.screening import hide_passwords, screened, veil_tabs
 from arc_server.pipeline.targeting import Targeting
 from arc_server.reply import Reply
 from arc_server.results import Result, TabSummary
+from arc_server.state.leases import TabLeased
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Tool
 
@@ -194,7 +195,8 @@ class _Running:
         if audit is None:
             return True
         # An id that names no tab is only something that the agent typed.
-        tab_id = page.id if page and (page.tab or reply.body.get("code") == "tab_leased") else None
+        leased = reply.body.get("code") == TabLeased.code
+        tab_id = page.id if page and (page.tab or leased) else None
         url = self._destination or (page.first_url if page else None)
         entry = entry_for(self._tool, sent, reply, tab_id, url, page.acted_in if page else ())
         return entry is None or audit.record(entry)
