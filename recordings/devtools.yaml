@@ -42,6 +42,14 @@ steps:
     sessionId: SESSION-1
     args: {enabled: true}
     answer: {}
+  - devtools: Page.setInterceptFileChooserDialog
+    sessionId: SESSION-1
+    args: {enabled: false}
+    answer: {}
+  - devtools: Page.setInterceptFileChooserDialog
+    sessionId: SESSION-1
+    args: {enabled: true}
+    answer: {}
   - devtools: Page.startScreencast
     sessionId: SESSION-1
     args: {format: jpeg, maxWidth: 1, maxHeight: 1}

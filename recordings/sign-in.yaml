@@ -106,9 +106,7 @@ steps:
           - heading
           - 2
           - {level: 1}
-        - [1, Email]
         - [1, Email, textbox, 3]
-        - [1, Password]
         - [1, Password, textbox, 4]
         - [1, Sign in, button, 5]
         stopped: false
@@ -163,7 +161,7 @@ steps:
     tabId: TAB-1
     args: {quietMs: 300}
     answer:
-      value: {quietFor: 60000, settledMs: 0, mutations: 0, opens: null}
+      value: {quietFor: 60000, settledMs: 0, undone: null, mutations: 0, opens: null}
       url: http://127.0.0.1:PORT-1/
       title: Sign in
       ready: complete

@@ -90,6 +90,9 @@ async def test_it_lists_the_last_50_actions_without_values_or_paths(popup, arc, 
             await tab.evaluate("'hunter2'")
     await arc.fails("open_url", url="chrome://version/")
 
+    # An earlier refusal may be listed too, further down.
+    newest = "document.querySelector('#actions li')?.innerText.includes('Refused')"
+    await eventually(lambda: popup.evaluate(newest))
     text = await popup.shows("Refused")
 
     assert await popup.evaluate("document.querySelectorAll('#actions li').length") == 50
