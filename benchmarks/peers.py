@@ -13,7 +13,7 @@ import re
 import sys
 import time
 from asyncio.subprocess import PIPE
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -31,7 +31,7 @@ from tests.support.chromium import Chromium, start_chromium
 from tests.support.site import serve_site
 
 ROWS = (*WORK, *WORK_WITH_WAITS, "start")
-_STARTS = 5
+_STARTS = 7
 _ROW_SECONDS = 60
 
 
@@ -83,27 +83,34 @@ async def run_server(
             figures["memory"] = Figure(max(peak, peak_megabytes(client.pid)))
 
 
-async def run_starts(entrant: Entrant) -> dict[str, Figure]:
-    times = []
-    for _ in range(_STARTS):
-        began = time.perf_counter()
-        async with start_server(entrant.environ, entrant.command, entrant.folder) as client:
-            listed = await client.request("tools/list")
-            times.append((time.perf_counter() - began) * 1000)
-    chars = len(json.dumps(listed["tools"], separators=(",", ":"), ensure_ascii=False))
-    return {"start": Figure(median(times), _STARTS, chars=chars)}
+async def start(entrant: Entrant) -> tuple[float, int]:
+    """The milliseconds to `tools/list`, and its size."""
+    began = time.perf_counter()
+    async with start_server(entrant.environ, entrant.command, entrant.folder) as client:
+        listed = await client.request("tools/list")
+        taken = (time.perf_counter() - began) * 1000
+    return taken, len(json.dumps(listed["tools"], separators=(",", ":"), ensure_ascii=False))
 
 
-async def import_mcp() -> Figure:
-    times = []
+async def import_mcp() -> float:
+    began = time.perf_counter()
+    code = "import mcp; print(flush=True)"
+    process = await asyncio.create_subprocess_exec(sys.executable, "-c", code, stdout=PIPE)
+    assert process.stdout and await process.stdout.readline()
+    taken = (time.perf_counter() - began) * 1000
+    await process.wait()
+    return taken
+
+
+async def run_starts(entrant: Entrant, *, with_import: bool) -> dict[str, Figure]:
+    """Ours takes turns with the import that it is held to, since a machine's speed drifts."""
+    starts, imports = [], []
     for _ in range(_STARTS):
-        began = time.perf_counter()
-        code = "import mcp; print(flush=True)"
-        process = await asyncio.create_subprocess_exec(sys.executable, "-c", code, stdout=PIPE)
-        assert process.stdout and await process.stdout.readline()
-        times.append((time.perf_counter() - began) * 1000)
-        await process.wait()
-    return Figure(median(times), _STARTS)
+        starts.append(await start(entrant))
+        if with_import:
+            imports.append(await import_mcp())
+    figures = {"start": Figure(median(ms for ms, _ in starts), _STARTS, chars=starts[0][1])}
+    return figures | ({"import": Figure(median(imports), _STARTS)} if imports else {})
 
 
 async def run_bare(chromium: Chromium, pages: Pages, rows: Collection[str]) -> dict[str, Figure]:
@@ -111,18 +118,17 @@ async def run_bare(chromium: Chromium, pages: Pages, rows: Collection[str]) -> d
         await session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
         bench = Bench(Bare(session), pages, partial(hide_tab, chromium, pages.ordinary))
         wanted = (row for row in WORK if row in rows and row not in BEYOND_BARE)
-        figures = {row: await attempt(row, bench) for row in wanted}
-    return figures | ({"start": await import_mcp()} if "start" in rows else {})
+        return {row: await attempt(row, bench) for row in wanted}
 
 
 async def run(
     name: str, chromium: Chromium, pages: Pages, rows: Collection[str]
-) -> Mapping[str, Figure]:
+) -> dict[str, Figure]:
     print(NAMES[name], file=sys.stderr)
     if name == "bare":
         return await run_bare(chromium, pages, rows)
     async with enter(name, chromium, pages.ordinary) as entrant:
-        figures = await run_starts(entrant) if "start" in rows else {}
+        figures = await run_starts(entrant, with_import=name == "ours") if "start" in rows else {}
         for waits, work in ((True, WORK_WITH_WAITS), (False, WORK)):
             wanted = [row for row in work if row in rows]
             while wanted:
@@ -149,6 +155,8 @@ async def measure(names: Collection[str], rows: Collection[str]) -> tuple[report
     async with serve_site() as site, start_chromium() as chromium:
         pages = Pages.on(site)
         results = {name: await run(name, chromium, pages, rows) for name in NAMES if name in names}
+        if "bare" in results and "import" in results.get("ours", ()):
+            results["bare"]["start"] = results["ours"]["import"]
         return results, await setting(chromium, load)
 
 

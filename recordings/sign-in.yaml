@@ -203,38 +203,9 @@ steps:
       document: DOCUMENT-1
       leaving: false
   reads:
-  - event: listing
-    answer:
-    - id: WINDOW-1
-      activeTabId: null
-      activeSpaceId: SPACE-1
-      tabs:
-        ids: [TAB-1]
-        titles: [Sign in]
-        urls: ['http://127.0.0.1:PORT-1/']
-        locations: [unpinned]
-      spaces:
-      - id: SPACE-1
-        title: (scrubbed)
-        tabIds: [TAB-1]
-      - id: SPACE-2
-        title: (scrubbed)
-        tabIds: []
-    - id: WINDOW-2
-      activeTabId: TAB-1
-      activeSpaceId: SPACE-1
-      tabs:
-        ids: [TAB-1]
-        titles: [Sign in]
-        urls: ['http://127.0.0.1:PORT-1/']
-        locations: [unpinned]
-      spaces:
-      - id: SPACE-1
-        title: (scrubbed)
-        tabIds: [TAB-1]
-      - id: SPACE-2
-        title: (scrubbed)
-        tabIds: []
+  - event: tabIds
+    args: {tabId: TAB-1}
+    answer: [TAB-1]
 - action:
     page: click
     tabId: TAB-1
@@ -278,38 +249,6 @@ steps:
   - event: addressOnceLoaded
     args: {tabId: TAB-1}
     answer: {url: 'http://127.0.0.1:PORT-1/home', location: unpinned}
-  - event: listing
-    answer:
-    - id: WINDOW-1
-      activeTabId: null
-      activeSpaceId: SPACE-1
-      tabs:
-        ids: [TAB-1]
-        titles: [Home]
-        urls: ['http://127.0.0.1:PORT-1/home']
-        locations: [unpinned]
-      spaces:
-      - id: SPACE-1
-        title: (scrubbed)
-        tabIds: [TAB-1]
-      - id: SPACE-2
-        title: (scrubbed)
-        tabIds: []
-    - id: WINDOW-2
-      activeTabId: TAB-1
-      activeSpaceId: SPACE-1
-      tabs:
-        ids: [TAB-1]
-        titles: [Home]
-        urls: ['http://127.0.0.1:PORT-1/home']
-        locations: [unpinned]
-      spaces:
-      - id: SPACE-1
-        title: (scrubbed)
-        tabIds: [TAB-1]
-      - id: SPACE-2
-        title: (scrubbed)
-        tabIds: []
   - event: tab
     args: {tabId: TAB-1}
     answer: {url: 'http://127.0.0.1:PORT-1/home', title: Home, location: unpinned}

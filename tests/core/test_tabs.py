@@ -1,6 +1,15 @@
 import pytest
 
-from arc_core.tabs import Space, SpaceNotFound, Tab, Window, find_space, list_once, users_front
+from arc_core.tabs import (
+    Space,
+    SpaceNotFound,
+    Tab,
+    Window,
+    find_space,
+    list_once,
+    tab_ids,
+    users_front,
+)
 
 MAIL, NEWS, OURS = (Tab(name, name, f"https://{name}.test/", "unpinned") for name in "mno")
 
@@ -17,6 +26,7 @@ def test_tabs_that_every_window_lists_appear_once_and_ours_under_the_agent_windo
         (NEWS, "user", None, True),
         (OURS, "agent", None, False),
     ]
+    assert tab_ids([agents, users]) == [MAIL.id, NEWS.id, OURS.id]
     assert [row.in_agent_window for row in rows] == [False, False, True]
 
 

@@ -47,6 +47,10 @@ class ListedTab:
     in_agent_window: bool
 
 
+def tab_ids(windows: Sequence[Window]) -> list[str]:
+    return list(dict.fromkeys(tab.id for window in windows for tab in window.tabs))
+
+
 def list_once(windows: Sequence[Window], owned: Collection[str]) -> list[ListedTab]:
     """Every tab once: the user's windows first, front to back, and the agent's last.
 

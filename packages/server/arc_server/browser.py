@@ -115,6 +115,9 @@ class Browser(Protocol):
     async def tab(self, tab_id: str) -> Tab:
         """The tab as the browser has it now. Runs nothing in the page."""
 
+    async def tab_ids_beside(self, tab_id: str) -> list[str]:
+        """Tabs among which one that this tab's page opened would be. Cheaper than `windows`."""
+
     async def active_tab(self) -> Tab | None:
         """The tab that the user is looking at."""
 

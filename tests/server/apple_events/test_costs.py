@@ -26,6 +26,13 @@ async def test_a_warm_page_call_is_two_events_and_no_process(simulator, agent, t
     assert await cost(simulator, agent.call(tool, **arguments)) == (0, 2)
 
 
+async def test_looking_for_tabs_that_a_click_opened_costs_two_events(simulator, agent):
+    await agent.open("<button>Save</button>")
+
+    # Besides those: one page call each to begin watching, to click and to find the page quiet.
+    assert await cost(simulator, agent.call("click", selector="button", settle_ms=1)) == (0, 8)
+
+
 async def test_listing_2000_tabs_costs_as_many_events_as_listing_20():
     costs = []
     for tabs in (20, 2000):

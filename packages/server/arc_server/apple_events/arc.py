@@ -107,6 +107,9 @@ class ArcBrowser:
         read = await self._routes.ask("tab", tab_id)
         return Tab(tab_id, read["title"] or "", read["url"] or "", read["location"])
 
+    async def tab_ids_beside(self, tab_id: str) -> list[str]:
+        return list(await self._routes.ask("tabIds", tab_id))
+
     async def active_tab(self) -> Tab | None:
         windows = await self._routes.open_windows()
         if not windows:

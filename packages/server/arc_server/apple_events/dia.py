@@ -5,6 +5,7 @@ import shlex
 from contextlib import suppress
 from subprocess import DEVNULL
 
+from arc_core.tabs import tab_ids
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.arc import ArcBrowser, make_stage
 from arc_server.apple_events.dia_pages import DiaPages
@@ -65,6 +66,10 @@ class DiaBrowser(ArcBrowser):
         if request.little_arc:
             raise Unsupported("Dia has no Little Arc.", remedy="Leave out little_arc.")
         return await super().open_tab(request)
+
+    async def tab_ids_beside(self, tab_id: str) -> list[str]:
+        """A window of Dia's lists only its own tabs, and a popup may get another."""
+        return tab_ids(await self.windows())
 
     async def reload(self, tab_id: str) -> None:
         """Setting the same address again would only scroll, if it has a fragment."""

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from arc_core import urls
 from arc_core.errors import ToolError
-from arc_core.tabs import Space, Tab, Window
+from arc_core.tabs import Space, Tab, Window, tab_ids
 from arc_server.browser import (
     BrowserStatus,
     Capability,
@@ -115,6 +115,9 @@ class ChromiumBrowser:
 
     async def tab(self, tab_id: str) -> Tab:
         return await self._link.tab(tab_id)
+
+    async def tab_ids_beside(self, tab_id: str) -> list[str]:
+        return tab_ids(await self.windows())
 
     async def active_tab(self) -> Tab | None:
         return await self._link.active_tab()

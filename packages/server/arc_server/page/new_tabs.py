@@ -22,19 +22,23 @@ class NewTab(Result):
     note: str | None = None
 
 
-async def open_now(page: Page) -> dict[str, Tab] | None:
-    """Every tab by its id, or None if the browser will not say."""
+async def open_now(page: Page) -> list[str] | None:
+    """The ids of the tabs, or None if the browser will not say."""
     with suppress(ToolError):
-        return {tab.id: tab for window in await page.browser.windows() for tab in window.tabs}
+        return await page.browser.tab_ids_beside(page.id)
     return None
 
 
 async def since(
-    known: dict[str, Tab], page: Page, call: Call, source: str, link: str | None
+    known: list[str], page: Page, call: Call, source: str, link: str | None
 ) -> list[NewTab]:
     """`source` is the address of the page that was acted on, and `link` one that it followed."""
-    fresh = [tab for tab in (await open_now(page) or {}).values() if tab.id not in known]
-    judged = [await _judge(tab, call, source, link) for tab in fresh[:_MOST_ASKED]]
+    before, judged = set(known), []
+    fresh = [tab_id for tab_id in await open_now(page) or () if tab_id not in before]
+    for tab_id in fresh[:_MOST_ASKED]:
+        # It may have closed again.
+        with suppress(ToolError):
+            judged.append(await _judge(await page.browser.tab(tab_id), call, source, link))
     return [tab for tab in judged if tab]
 
 

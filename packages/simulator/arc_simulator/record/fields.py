@@ -87,6 +87,7 @@ APPLE_EVENTS = MappingProxyType(
         "view": _VIEW,
         "spaces": [_SPACE],
         "pushTab": {"before": [TAB], "pushedId": TAB},
+        "tabIds": [TAB],
         "tabsBesides": {"urls": KEEP, **_VIEW},
         "tab": {"url": OWN_URL, **_kept("title", "location")},
         "addressOnceLoaded": {"url": OWN_URL, "location": KEEP},

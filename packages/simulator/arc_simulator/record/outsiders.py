@@ -40,6 +40,8 @@ class Outsiders:
                 return [self._window(window) for window in answer if self._stays(window["id"])]
             case "pushTab":
                 return answer | {"before": self._among(answer["before"])}
+            case "tabIds":
+                return self._among(answer)
             case "tabsBesides":
                 urls = {
                     tab: answer["urls"][tab]

@@ -198,6 +198,8 @@ Object.assign(lib.ops, {
     app.tabs.push(app.Tab({ url: args.url }));
   },
 
+  tabIds: onWindow((window) => window.tabs.id()),
+
   tabsBesides: onWindow((window, app, args) => {
     const known = new Set(args.known);
     const others = window.tabs.id().filter((id) => !known.has(id));
