@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from arc_server.apple_events.settings import AppleEventSettings
 from arc_server.arc_data.local_data import LocalData
 from arc_server.arc_data.settings import LocalDataSettings
 from arc_server.backends import make_browser
@@ -18,6 +17,7 @@ from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.settings import GuardrailSettings
 from arc_server.pipeline.pipeline import Pipeline
 from arc_server.pipeline.targeting import Targeting
+from arc_server.scripted_app import AppleEventSettings
 from arc_server.settings import ServerSettings, Settings
 from arc_server.state.ownership import Ownership
 from arc_server.tools import all_tools

@@ -17,7 +17,6 @@ from arc_server.apple_events.opening import Opener
 from arc_server.apple_events.pages import Pages
 from arc_server.apple_events.pool import WorkerPool
 from arc_server.apple_events.routes import Routes
-from arc_server.apple_events.settings import AppleEventSettings
 from arc_server.apple_events.stage import Stage
 from arc_server.apple_events.window_record import WindowRecord
 from arc_server.browser import (
@@ -35,6 +34,7 @@ from arc_server.desktop.gate import IdleGate
 from arc_server.desktop.idle import idle_by_script
 from arc_server.desktop.settings import DesktopSettings
 from arc_server.results import Result
+from arc_server.scripted_app import AppleEventSettings
 from arc_server.settings import ServerSettings
 
 _CLOSES_SECONDS = 3.0

@@ -6,12 +6,12 @@ from arc_core.errors import ToolError
 from arc_server.apple_events.arc import ArcBrowser
 from arc_server.apple_events.desktop_checks import desktop_checks
 from arc_server.apple_events.errors import JavaScriptOff, NotInstalled, NotRunning, OsascriptMissing
-from arc_server.apple_events.launching import Launch
 from arc_server.browser import Browser
 from arc_server.check import Check, Verdict
 from arc_server.engine.checks import port_check
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page_script import PING
+from arc_server.scripted_app import Launch
 from arc_server.settings import ServerSettings
 
 _SCRIPTS = "JavaScript from Apple Events"

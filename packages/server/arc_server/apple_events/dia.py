@@ -10,13 +10,13 @@ from arc_server.apple_events.application import Application
 from arc_server.apple_events.arc import ArcBrowser, make_stage
 from arc_server.apple_events.dia_pages import DiaPages
 from arc_server.apple_events.errors import EventFailed, NotRunning
-from arc_server.apple_events.launching import Launch
 from arc_server.apple_events.pacing import Pacer
 from arc_server.apple_events.pool import WorkerPool
 from arc_server.apple_events.window_record import WindowRecord
 from arc_server.browser import Capability, Opened, OpenRequest, PageCall, Unsupported
 from arc_server.clock import Clock
 from arc_server.desktop.settings import DesktopSettings
+from arc_server.scripted_app import Launch
 from arc_server.settings import ServerSettings
 
 _STOPS_SECONDS = 2.0

@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from arc_core.errors import ToolError
 from arc_core.healing import IDLE_SECONDS, RETRY_SECONDS, YOUNG_SECONDS
 from arc_core.stamps import stamp
-from arc_server.apple_events.launching import Launch
 from arc_server.clock import Clock
 from arc_server.engine.settings import EngineSettings
 from arc_server.guardrails.pause import Pause
 from arc_server.healer import launch_agent
 from arc_server.healer.programs import HealerFailed
 from arc_server.healer.round import Healer
+from arc_server.scripted_app import Launch
 from arc_server.settings import ServerSettings
 
 _DESCRIPTION = (

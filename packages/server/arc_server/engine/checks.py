@@ -2,12 +2,12 @@
 
 from contextlib import aclosing
 
-from arc_server.apple_events.launching import Launch
 from arc_server.check import Check, Verdict
 from arc_server.devtools.discovery import HOST
 from arc_server.engine.errors import PortSilent
 from arc_server.engine.port import DebugPort
 from arc_server.engine.settings import EngineSettings
+from arc_server.scripted_app import Launch
 
 _PORT = "DevTools port (for screenshots and trusted input)"
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from arc_server.apple_events.launching import Launch
 from arc_server.browser import Browser, PageCall, PageReply
 from arc_server.clock import Clock
 from arc_server.devtools.frames import Doors
@@ -16,6 +15,7 @@ from arc_server.engine.settings import EngineSettings
 from arc_server.engine.sources import HoldsSessions, OwnSessions, PortSessions, Reached, Source
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page.page import Page
+from arc_server.scripted_app import Launch
 from arc_server.settings import ServerSettings
 
 

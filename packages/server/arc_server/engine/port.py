@@ -4,12 +4,12 @@ import asyncio
 import shlex
 from contextlib import suppress
 
-from arc_server.apple_events.launching import Launch
 from arc_server.devtools.connection import Connection
 from arc_server.devtools.discovery import HOST, endpoint_on
 from arc_server.devtools.session import Disconnected, Json, Params, Session
 from arc_server.devtools.wire import open_socket
 from arc_server.engine.errors import PortSilent
+from arc_server.scripted_app import Launch
 
 _CONNECT_SECONDS = 20.0
 _ASKS_THE_USER = "/devtools/browser"

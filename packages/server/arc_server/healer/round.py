@@ -9,12 +9,12 @@ from pathlib import Path
 from arc_core.healing import Circumstances, elapsed_seconds, reason_to_wait
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.errors import NotResponding, NotRunning, WorkerDied
-from arc_server.apple_events.launching import Launch
 from arc_server.apple_events.pool import WorkerPool
 from arc_server.clock import Clock
 from arc_server.desktop.idle import IdleUnreadable, idle_by_ioreg
 from arc_server.devtools.discovery import HOST
 from arc_server.healer.programs import HealerFailed, require_program, run_program
+from arc_server.scripted_app import Launch
 from arc_server.state.files import read_json, write_json
 
 QUITS_SECONDS = 20.0

@@ -1,14 +1,23 @@
-"""How to start the scripted browser with the flags that it needs."""
+"""The application that Apple Events go to, and how to start it with the flags that it needs."""
 
 import re
 from dataclasses import dataclass
 from typing import Self
 
-from arc_server.apple_events.settings import AppleEventSettings
-from arc_server.settings import ServerSettings
+from pydantic import Field
+
+from arc_server.settings import ServerSettings, Settings
 
 _BUNDLE_ID = re.compile(r"[\w-]+(\.[\w-]+){2,}")
 _USUAL = {"arc": ("Arc", ()), "dia": ("Dia", ("--enable-applescript-javascript",))}
+
+
+class AppleEventSettings(Settings):
+    """Apple Events."""
+
+    app: str | None = Field(
+        None, description="The application's name or bundle id. Default: Arc, or Dia."
+    )
 
 
 @dataclass(frozen=True)
