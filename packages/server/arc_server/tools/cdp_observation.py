@@ -1,4 +1,4 @@
-"""What a page says and asks for: its dialogs, its console and its requests."""
+"""What a page says and asks for: its console and its requests."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -23,28 +23,6 @@ from arc_server.tool import Effect, Family, tool
 T = TypeVar("T")
 
 _JUST_BEGUN = "Capture began with this call. Act again, or call reload_tab, to see more."
-
-
-class HandleDialog(OnTab):
-    """Answer the alert, confirm, prompt or leave-page dialog that blocks a tab."""
-
-    action: Literal["accept", "dismiss"]
-    prompt_text: Text | None = None
-
-
-class Handled(Result):
-    action: str
-    handled: Dialog
-    dialog: Dialog | None = None
-    warning: str | None = None
-
-
-@tool("Handle Dialog", Family.CDP, Effect.CHANGES_PAGE, queued=False, carries_values=True)
-async def handle_dialog(args: HandleDialog, page: Page, engine: Engine) -> Handled:
-    accept = args.action == "accept"
-    handled, following = await dialogs.answer(engine, page, args.prompt_text, accept=accept)
-    warning = following and dialogs.BLOCKING
-    return Handled(action=args.action, handled=handled, dialog=following, warning=warning)
 
 
 class _Listing(OnTab):
