@@ -3,7 +3,7 @@ import asyncio
 from aiohttp import web
 from websockets.asyncio.server import serve
 
-from arc_server.chromium import browser
+from arc_server.chromium import pages
 from tests.support.agent import agent_in_process, eventually
 
 
@@ -29,7 +29,7 @@ async def test_a_discarded_tab_is_woken_over_the_port_too(extension, site, monke
         (row,) = (await agent.call("list_tabs", query=url))["tabs"]
 
         with monkeypatch.context() as hurried:
-            hurried.setattr(browser, "_WAKING_SECONDS", 0.1)
+            hurried.setattr(pages, "_WAKING_SECONDS", 0.1)
             reply = await agent.fails("execute_javascript", tab_id=row["id"], code="1")
         assert "reload_tab" in reply["error"]
 

@@ -38,7 +38,7 @@ class ExtensionBrowser(ChromiumBrowser):
 
     async def _debuggable(self, tab_id: str) -> bool:
         try:
-            await self._use(tab_id)
+            await self._pages.attach(tab_id)
         except PageUnreachable:
             return False
         return True
