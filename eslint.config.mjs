@@ -28,12 +28,13 @@ export default [
   },
   {
     // JXA
-    files: ["packages/server/**/*.js"],
+    files: ["packages/server/**/jxa/*.js"],
     languageOptions: {
       sourceType: "script",
       globals: readonly("lib", "$", "Application", "ObjC", "Ref", "delay", "console"),
     },
   },
+  { files: ["packages/server/**/placeholder/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["packages/simulator/**/*.js"], languageOptions: { sourceType: "script" } },
   {
     files: ["packages/extension/**/*.js"],

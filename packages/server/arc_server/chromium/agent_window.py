@@ -24,23 +24,19 @@ from arc_server.state.locks import file_lock
 # its scheme, and any other page would need a user gesture, which raises the window.
 PLACEHOLDER = "chrome://agent-window/"
 
-_EXPLAIN = """function () {
-  if (location.protocol !== "chrome-error:" || document.readyState === "loading") return false;
-  document.title = "Agent window";
-  document.body.textContent = "Agents work in this window. Their tabs open behind this one, " +
-    "so that they never take your focus. Look at any of them, or minimize the window again.";
-  return true;
-}"""
-# Only from an isolated world does a click with these keys open its tab in the background.
-_OPEN_BEHIND = """function (href) {
-  const link = Object.assign(document.createElement("a"), { href, rel: "noreferrer" });
-  link.dispatchEvent(new MouseEvent("click", { ctrlKey: true, metaKey: true }));
-}"""
-
 _MOST_WINDOWS_RECORDED = 1000
 _ANSWERS_SECONDS = 3.0
 _ARRIVES_SECONDS = 15.0
 _RISES_SECONDS = 2.0
+
+
+def _exported_by(script: str) -> str:
+    source = (Path(__file__).with_name("placeholder") / script).read_text(encoding="utf-8")
+    return source.partition("export default ")[2].rstrip()
+
+
+_EXPLAIN = _exported_by("explain.js")
+_OPEN_BEHIND = _exported_by("open_behind.js")
 
 
 def is_placeholder(target: Json) -> bool:
