@@ -11,20 +11,11 @@ from pathlib import Path
 from arc_server.devtools.connection import Connection
 from arc_server.devtools.discovery import recorded_endpoint
 from arc_server.devtools.wire import open_socket
-from arc_simulator.chromium import require_chromium
+from arc_simulator.chromium import BARE_FLAGS, require_chromium
 from tests.support.agent import eventually
 
 FLAGS = (
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
-    "--password-store=basic",
-    "--use-mock-keychain",
+    *BARE_FLAGS,
     "--window-size=1280,900",
     # Tests talk to loopback only.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",

@@ -14,13 +14,9 @@ from typing import Any, Self
 OVERRIDE = "ARC_SIM_CHROMIUM"
 _COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _MAC_APPS = ("Chromium", "Google Chrome", "Google Chrome for Testing", "Microsoft Edge")
-_FLAGS = (
+BARE_FLAGS = (
     "--headless",
-    "--remote-debugging-pipe",
-    # Nobody sees the toolbar, yet drawing it takes a quarter of the work of opening a tab,
-    # and preloading its popups more than half of the work of starting.
-    "--kiosk",
-    "--screen-info={1280x800}",
+    # Preloading the toolbar's popups is more than half of the work of starting.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--disable-gpu",
     "--disable-quic",
@@ -28,13 +24,21 @@ _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--password-store=basic",
+    "--use-mock-keychain",
+)
+"""For any throwaway Chromium: no screen, no keychain and no traffic of its own."""
+_FLAGS = (
+    *BARE_FLAGS,
+    "--remote-debugging-pipe",
+    # Nobody sees the toolbar, yet drawing it takes a quarter of the work of opening a tab.
+    "--kiosk",
+    "--screen-info={1280x800}",
     "--disable-extensions",
     "--disable-breakpad",
     "--disable-dev-shm-usage",
     "--disable-popup-blocking",
     "--mute-audio",
-    "--password-store=basic",
-    "--use-mock-keychain",
     # Timers stay throttled, but a busy machine must not starve a hidden tab's process.
     "--disable-renderer-backgrounding",
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.example ~NOTFOUND",
