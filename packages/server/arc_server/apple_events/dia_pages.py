@@ -39,20 +39,12 @@ class DiaPages(Pages):
         self._pause = 0.0
 
     async def _execute(
-        self,
-        tab_id: str,
-        call: PageCall,
-        seconds: float,
-        *,
-        install: bool = False,
-        call_id: str | None = None,
+        self, tab_id: str, call: PageCall, call_id: str, seconds: float, *, install: bool = False
     ) -> PageReply:
-        call_id = call_id or page_script.new_call_id()
         document = self.last_document(tab_id) if call.acts else None
         for _ in range(_MOST_DOCUMENTS):
             if call.acts and document is None:
-                ping = await self._execute(tab_id, page_script.PING, _RETRY_SECONDS, install=True)
-                document = ping.document
+                document = (await self._ping(tab_id, _RETRY_SECONDS)).document
             reply = await self._insist(tab_id, call, call_id, seconds, install, document)
             if reply and document in (None, reply.document):
                 return reply

@@ -141,7 +141,7 @@ class Pages:
         while limit:
             await self._wait_until_loaded(tab_id, patient_until)
             try:
-                reply = await self._execute(tab_id, ping, limit, install=True)
+                reply = await self._ping(tab_id, limit, ping)
             except NothingRan:
                 condition.seen_loading = True
             except Lost:
@@ -182,7 +182,7 @@ class Pages:
     async def _work(self, tab_id: str, call: PageCall, call_id: str) -> PageReply:
         """Real work gets the time that it needs, while a watch looks for a sign that it is lost."""
         document = self.last_document(tab_id)
-        work = asyncio.create_task(self._execute(tab_id, call, call.timeout, call_id=call_id))
+        work = asyncio.create_task(self._execute(tab_id, call, call_id, call.timeout))
         watch = asyncio.create_task(self._until_lost(tab_id, call_id))
         try:
             await asyncio.wait([work, watch], return_when=asyncio.FIRST_COMPLETED)
@@ -210,7 +210,7 @@ class Pages:
             if address is None or urls.is_internal(address["url"] or ""):
                 break
             with suppress(TimeoutError, NothingRan, Lost, WorkerDied):
-                if not (reply := await self._execute(tab_id, ping, pause, install=True)).value:
+                if not (reply := await self._ping(tab_id, pause, ping)).value:
                     document = None if reply.leaving else reply.document
                     break
             await self._clock.sleep(_REPLY_IN_TRANSIT_SECONDS)
@@ -221,9 +221,7 @@ class Pages:
     async def _raise_if_scripts_are_off(self, tab_id: str) -> None:
         with suppress(TimeoutError, NothingRan, WorkerDied):
             try:
-                await self._execute(
-                    tab_id, page_script.PING, _REPLY_IN_TRANSIT_SECONDS, install=True
-                )
+                await self._ping(tab_id, _REPLY_IN_TRANSIT_SECONDS)
             except Lost:
                 raise await self._cause_of_silence(tab_id) from None
 
@@ -232,22 +230,20 @@ class Pages:
         warm = [other for other in self._conditions if other != tab_id and self.is_warm(other)]
         if warm:
             with suppress(ToolError, TimeoutError, NothingRan, Lost):
-                await self._execute(warm[-1], page_script.PING, _PROBE_SECONDS[0], install=True)
+                await self._ping(warm[-1], _PROBE_SECONDS[0])
                 return TabAsleep()
         return JavaScriptOff(self._app.name, "The tab may also be asleep: switch_to_tab wakes it.")
 
-    async def _execute(
-        self,
-        tab_id: str,
-        call: PageCall,
-        seconds: float,
-        *,
-        install: bool = False,
-        call_id: str | None = None,
+    async def _ping(
+        self, tab_id: str, seconds: float, ping: PageCall = page_script.PING
     ) -> PageReply:
-        call_id = call_id or page_script.new_call_id()
+        return await self._execute(tab_id, ping, page_script.new_call_id(), seconds, install=True)
+
+    async def _execute(
+        self, tab_id: str, call: PageCall, call_id: str, seconds: float, *, install: bool = False
+    ) -> PageReply:
         reply = await self._send(tab_id, call, call_id, seconds, install)
-        return reply or await self._execute(tab_id, call, seconds, install=True, call_id=call_id)
+        return reply or await self._execute(tab_id, call, call_id, seconds, install=True)
 
     async def _send(
         self,
