@@ -16,6 +16,7 @@ from arc_core.errors import ToolError
 from arc_core.urls import BLANK
 from arc_server.chromium.link import AgentWindow, NewTab
 from arc_server.clock import PROMPTLY, Clock
+from arc_server.devtools.connection import in_tabs
 from arc_server.devtools.session import CommandFailed, CommandTimedOut, Json, Session
 from arc_server.state.files import read_json, write_json
 from arc_server.state.locks import file_lock
@@ -56,6 +57,16 @@ async def window_of(browser: Session, target_id: str) -> str | None:
     except CommandFailed:
         return None
     return str(answer["windowId"])
+
+
+@asynccontextmanager
+async def visit(browser: Session, target_id: str) -> AsyncIterator[Session]:
+    """A brief session. Nobody waits for its end."""
+    attached = await browser.send("Target.attachToTarget", {"targetId": target_id, "flatten": True})
+    try:
+        yield browser.child(attached["sessionId"])
+    finally:
+        browser.begin("Target.detachFromTarget", attached)
 
 
 class SharedWindow:
@@ -180,15 +191,10 @@ class SharedWindow:
 
     async def _open_behind(self, browser: Session, placeholder: str, address: str) -> str | None:
         with suppress(CommandFailed, CommandTimedOut):
-            where = {"targetId": placeholder, "flatten": True}
-            attached = await browser.send("Target.attachToTarget", where)
-            try:
-                session = browser.child(attached["sessionId"])
+            async with visit(browser, placeholder) as session:
                 if not await self._awake(session, placeholder):
                     return None
                 await _run(session, placeholder, _OPEN_BEHIND, address)
-            finally:
-                browser.begin("Target.detachFromTarget", attached)
             async for _ in self._clock.polls(_ARRIVES_SECONDS, PROMPTLY):
                 for page in await _pages(browser):
                     if page["url"] == address:
@@ -220,7 +226,7 @@ async def _run(session: Session, frame_id: str, function: str, *arguments: str) 
 
 async def _pages(browser: Session) -> list[Json]:
     answer = await browser.send("Target.getTargets", {"filter": [{"type": "page"}]})
-    return [page for page in answer["targetInfos"] if not page.get("subtype")]
+    return in_tabs(answer["targetInfos"])
 
 
 async def _is_placeholder_behind(browser: Session) -> bool:

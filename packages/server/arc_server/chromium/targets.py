@@ -9,10 +9,16 @@ from typing import Protocol
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab, Window
 from arc_server.browser import TabNotFound
-from arc_server.chromium.agent_window import SharedWindow, create_blank, is_placeholder, window_of
+from arc_server.chromium.agent_window import (
+    SharedWindow,
+    create_blank,
+    is_placeholder,
+    visit,
+    window_of,
+)
 from arc_server.chromium.focus import WatchedTab
 from arc_server.chromium.link import NewTab
-from arc_server.devtools.connection import Connection
+from arc_server.devtools.connection import Connection, in_tabs
 from arc_server.devtools.session import CommandFailed, Disconnected, Json
 from arc_server.devtools.tab import TabSession
 
@@ -147,8 +153,7 @@ class TargetLink:
 
     async def _targets(self, kind: str) -> list[Json]:
         found = (await self._ask("Target.getTargets", {"filter": [{"type": kind}]}))["targetInfos"]
-        # A page with a subtype is being prerendered, and is in no tab yet.
-        return [info for info in found if not info.get("subtype")]
+        return in_tabs(found)
 
     async def _homes(self, strip: list[Json], pages: list[Json]) -> list[str | None]:
         """Each page's window. Tabs at a position that only one window has need one question."""
@@ -194,18 +199,13 @@ class TargetLink:
         connection = await self._connected()
         found: list[Json] = []
         with suppress(CommandFailed, Disconnected):
-            params = {"targetId": tab["targetId"], "flatten": True}
-            attached = await connection.browser.send("Target.attachToTarget", params)
-            try:
-                session = connection.browser.child(attached["sessionId"])
+            async with visit(connection.browser, tab["targetId"]) as session:
                 session.on("Target.attachedToTarget", lambda e: found.append(e["targetInfo"]))
                 await session.send(
                     "Target.setAutoAttach",
                     {"autoAttach": True, "waitForDebuggerOnStart": False, "flatten": True},
                 )
-            finally:
-                connection.browser.begin("Target.detachFromTarget", attached)
-        return next((page["targetId"] for page in found if not page.get("subtype")), None)
+        return next((page["targetId"] for page in in_tabs(found)), None)
 
     def _tab(self, info: Json) -> Tab:
         location = "pinned" if info["targetId"] in self._pinned else "unpinned"

@@ -29,6 +29,11 @@ _NO_SUCH_SESSION = -32001
 log = logging.getLogger(__name__)
 
 
+def in_tabs(targets: list[Json]) -> list[Json]:
+    """A page with a subtype is being prerendered, and is in no tab yet."""
+    return [info for info in targets if not info.get("subtype")]
+
+
 class Connection:
     """Ends for good when its wire does. Whoever holds it makes another, and resends nothing."""
 

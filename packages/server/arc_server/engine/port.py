@@ -4,7 +4,7 @@ import asyncio
 import shlex
 from contextlib import suppress
 
-from arc_server.devtools.connection import Connection
+from arc_server.devtools.connection import Connection, in_tabs
 from arc_server.devtools.discovery import HOST, endpoint_on
 from arc_server.devtools.session import Disconnected, Json, Params, Session
 from arc_server.devtools.wire import open_socket
@@ -45,8 +45,7 @@ class DebugPort:
 
     async def pages(self) -> list[Json]:
         targets = (await self.ask("Target.getTargets"))["targetInfos"]
-        # A page with a subtype is being prerendered, and is in no tab yet.
-        return [info for info in targets if info["type"] == "page" and not info.get("subtype")]
+        return [info for info in in_tabs(targets) if info["type"] == "page"]
 
     async def aclose(self) -> None:
         if self._connection:
