@@ -85,13 +85,6 @@ class User:
         with self._acting():
             return self._browser.add_window().id
 
-    async def focus_window(self, window_id: str) -> None:
-        with self._acting():
-            window = self._browser.window(window_id)
-            window.minimized = False
-            self._browser.raise_window(window)
-            self._browser.activate()
-
     async def close_window(self, window_id: str) -> None:
         with self._acting():
             self._browser.close_window(self._browser.window(window_id))
