@@ -1,5 +1,9 @@
+import os
+
+import psutil
 import pytest
 
+from arc_server.apple_events.worker import source
 from arc_simulator.cli import main
 from arc_simulator.host import Host, Refused
 from arc_simulator.live import Simulator
@@ -8,6 +12,7 @@ from arc_simulator.record.recording import record, record_all
 from arc_simulator.record.scenarios import Scenario
 from arc_simulator.record.scrubbing import scrubbed
 from arc_simulator.record.territory import Territory
+from arc_simulator.record.workers import Workers
 from arc_simulator.transcript.file import Exchange, Step, loads
 from arc_simulator.transcript.requests import Request
 
@@ -86,6 +91,39 @@ async def test_a_scenario_that_reaches_for_the_users_tab_is_stopped_and_cleaned_
     assert set(mac.browser.tabs) == tabs
 
 
+@pytest.mark.parametrize("goes_on", [True, False])
+async def test_a_tab_that_the_user_has_taken_elsewhere_is_neither_used_nor_closed(
+    mac, users_tab, site, goes_on
+):
+    theirs, taken = site("theirs"), []
+
+    async def be_interrupted(agent):
+        opened = await agent("open_url", url=f"{agent.site}/order.html", timeout_ms=30_000)
+        taken.append(opened["tab"]["id"])
+        mac.browser.navigator.go(mac.browser.tabs[taken[0]], theirs)
+        await agent("wait_for_load", url_contains=theirs, timeout_ms=30_000)
+        if goes_on:
+            await agent("execute_javascript", code="document.title = 'Touched'")
+
+    with pytest.raises(Refused, match="another site"):
+        await record(Host.of(mac.environ), "interrupted", Scenario(be_interrupted))
+
+    assert taken[0] in mac.browser.tabs
+    assert await mac.evaluate(taken[0], "document.title") == "theirs"
+
+
+async def test_ctrl_c_spares_the_workers_that_are_to_close_the_tabs(mac):
+    others, workers = set(psutil.Process().children()), Workers(Host.of(mac.environ))
+    try:
+        line = {"id": 1, "op": "idleSeconds", "app": "Arc", "args": {}}
+        await workers.ask(["-l", "JavaScript", "-e", source("serve")], line)
+        groups = {os.getpgid(new.pid) for new in set(psutil.Process().children()) - others}
+    finally:
+        await workers.aclose()
+
+    assert groups and os.getpgrp() not in groups
+
+
 @pytest.fixture
 def territory():
     territory = Territory()
@@ -103,6 +141,9 @@ def territory():
         {"event": "close", "args": {"tabId": "theirs"}},
         {"event": "navigate", "args": {"tabId": "ours", "url": "http://127.0.0.1:43210/"}},
         {"devtools": "Target.attachToTarget", "args": {"targetId": "theirs"}},
+        {"devtools": "Target.setAutoAttach", "args": {"autoAttach": True}},
+        {"devtools": "Browser.close"},
+        {"event": "quit"},
     ],
 )
 def test_no_action_reaches_beyond_the_recordings_tabs_and_site(territory, shown):
@@ -110,6 +151,14 @@ def test_no_action_reaches_beyond_the_recordings_tabs_and_site(territory, shown)
 
     with pytest.raises(Refused):
         territory.admit(Request(shown, acts=True))
+
+
+def test_a_page_that_the_user_opens_in_the_recordings_window_stays_theirs(territory):
+    listed = {"urls": {"linked": "https://a.test/"}, "activeTabId": "linked"}
+
+    territory.learn({"event": "tabsBesides"}, listed)
+
+    assert territory.tabs == ["ours"]
 
 
 def test_only_listed_fields_are_kept(territory):

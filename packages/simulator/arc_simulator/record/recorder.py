@@ -10,7 +10,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 from arc_simulator.host import Host, Refused
-from arc_simulator.record.territory import Territory
+from arc_simulator.record.territory import SENT_ELSEWHERE, Territory
 from arc_simulator.record.workers import Workers
 from arc_simulator.tasks import Tasks
 from arc_simulator.transcript import requests
@@ -94,12 +94,27 @@ class Recorder:
         with suppress(Refused, TimeoutError):
             async with asyncio.timeout(_CLOSING_SECONDS):
                 await self._look_around()
-                closed = [step.action.request for step in self.steps if step.action]
-                for tab in self.territory.tabs:
-                    if {"event": "close", "args": {"tabId": tab}} not in closed:
-                        route = {"windowId": self.territory.window, "tabId": tab}
-                        await self._workers.ask(self._worker_args, self._line("close", route))
+                for tab in self._open_tabs():
+                    if not await self._is_elsewhere(tab):
+                        await self._unheard("close", tab)
         await self._workers.aclose()
+
+    def _open_tabs(self) -> list[str]:
+        closed = [step.action.request for step in self.steps if step.action]
+        return [
+            tab
+            for tab in self.territory.tabs
+            if {"event": "close", "args": {"tabId": tab}} not in closed
+        ]
+
+    async def _is_elsewhere(self, tab: str) -> bool:
+        """The user may have typed an address into it, and then it is theirs."""
+        read = (await self._unheard("tab", tab)).get("value") or {}
+        return self.territory.is_elsewhere(read.get("url"))
+
+    async def _unheard(self, op: str, tab: str) -> Json:
+        route = {"windowId": self.territory.window, "tabId": tab}
+        return await self._workers.ask(self._worker_args, self._line(op, route))
 
     async def _listen(
         self,
@@ -128,6 +143,9 @@ class Recorder:
         exchange = Exchange(request.shown)
         if request.acts:
             await self._look_around()
+            for tab in self._open_tabs():
+                if await self._is_elsewhere(tab):
+                    raise Refused(SENT_ELSEWHERE)
             self._stage_changed = "event" in request.shown
             self.steps.append(Step(exchange, self.during))
         else:

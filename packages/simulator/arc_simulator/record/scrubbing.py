@@ -11,7 +11,7 @@ from arc_simulator.record import fields
 from arc_simulator.record.collapsing import settled
 from arc_simulator.record.fields import Always, Id, Leaf
 from arc_simulator.record.outsiders import Outsiders
-from arc_simulator.record.territory import Territory
+from arc_simulator.record.territory import SENT_ELSEWHERE, Territory
 from arc_simulator.transcript import images
 from arc_simulator.transcript.file import Exchange, Json, Step
 from arc_simulator.transcript.requests import Chosen
@@ -86,7 +86,7 @@ class _Scrubber:
 
     def _envelope(self, envelope: Json) -> Any:
         if not self._territory.holds(envelope["url"]):
-            raise Refused("A tab of the recording was sent to another site. Leave its tabs be.")
+            raise Refused(SENT_ELSEWHERE)
         if envelope.get("fault", {}).get("code") == "unfinished":
             envelope["fault"]["details"]["id"] = "CALL"
         return _steady(self._shaped(fields.ENVELOPE, envelope))

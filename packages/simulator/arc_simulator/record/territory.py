@@ -7,6 +7,10 @@ from arc_simulator.transcript.file import Json
 from arc_simulator.transcript.requests import Request
 
 _LOOPBACK = re.compile(r"http://127\.0\.0\.1:\d+/")
+_OF_A_SITE = ("http:", "https:", "file:")
+# Sent to the browser and not to a session, these reach every tab.
+_SWEEPING = ("quit", "Browser.close", "Target.setAutoAttach")
+SENT_ELSEWHERE = "A tab of the recording was sent to another site. Leave its tabs be."
 
 
 class Territory:
@@ -20,6 +24,10 @@ class Territory:
     def holds(self, url: str | None) -> bool:
         return bool(url and self._site and url.startswith(self._site))
 
+    def is_elsewhere(self, url: str | None) -> bool:
+        """A tab that is still blank is nowhere yet."""
+        return bool(url and url.startswith(_OF_A_SITE) and not self.holds(url))
+
     def admit(self, request: Request) -> None:
         """Raises `Refused` before a request that would reach beyond it is passed on."""
         shown, args = request.shown, request.shown.get("args", {})
@@ -32,7 +40,8 @@ class Territory:
             foreign = "tabId" in shown and shown["tabId"] not in self.tabs
         else:
             foreign = request.acts and (
-                ("tabId" in args and args["tabId"] not in self.tabs)
+                (operation in _SWEEPING and "sessionId" not in shown)
+                or ("tabId" in args and args["tabId"] not in self.tabs)
                 or ("url" in args and not self.holds(args["url"]))
                 or ("targetId" in args and args["targetId"] not in self._targets)
             )
@@ -46,7 +55,11 @@ class Territory:
                 opened = [tab]
             case {"event": "tabsBesides"}, {"urls": dict(urls), "activeTabId": shown}:
                 # A new tab may have no address yet, but the window that shows it is ours.
-                opened = [tab for tab, url in urls.items() if tab == shown or self.holds(url)]
+                opened = [
+                    tab
+                    for tab, url in urls.items()
+                    if self.holds(url) or (tab == shown and not self.is_elsewhere(url))
+                ]
             case {"devtools": "Target.getTargets"}, {"targetInfos": list(targets)}:
                 self._targets |= {one["targetId"] for one in targets if self.holds(one["url"])}
         self.tabs += [tab for tab in opened if tab not in self.tabs]

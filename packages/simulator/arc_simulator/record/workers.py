@@ -45,6 +45,8 @@ class Workers:
             stderr=DEVNULL,
             env=self._host.environ,
             limit=2**28,
+            # Out of the reach of Ctrl-C, after which the recording's tabs are still to be closed.
+            process_group=0,
         )
         self._started.append(worker)
         assert worker.stdout
