@@ -12,6 +12,7 @@ import pytest
 
 from arc_server.tool import Effect
 from arc_server.tools import all_tools
+from arc_simulator.cli import main
 from arc_simulator.record.agent import server_command
 from arc_simulator.record.performing import perform_again
 from arc_simulator.record.scenarios import SCENARIOS
@@ -66,6 +67,11 @@ def test_the_demo_replays_even_after_page_js_is_edited(tmp_path):
 
     assert finished.returncode == 0, finished.stderr
     assert "Signed in. The page says: Welcome, ada@example.com" in finished.stdout
+
+
+def test_a_command_that_plays_nothing_is_told_so(capsys):
+    assert main(["replay", str(RECORDINGS["sign-in"]), "--", sys.executable, "-c", ""]) == 0
+    assert "played no action" in capsys.readouterr().err
 
 
 def test_a_server_that_sends_something_else_fails_with_a_diff(tmp_path):

@@ -35,6 +35,10 @@ class Player:
             return self._difference("The command ended early", step.action.request, None)
         return self._mismatch
 
+    @property
+    def has_begun(self) -> bool:
+        return self._at > 0
+
     def play(self, request: Request) -> Played:
         """Raises `Mismatch`, and from then on always: later answers would mean nothing."""
         if self._mismatch:

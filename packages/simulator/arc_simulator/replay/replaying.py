@@ -10,6 +10,10 @@ from arc_simulator.host import Refused
 from arc_simulator.replay.replayer import Replayer
 from arc_simulator.transcript.file import Transcript, load
 
+_NOTHING_PLAYED = (
+    "The command played no action. If it starts the server, it must pass its environment on."
+)
+
 
 async def replay(path: Path, command: Sequence[str]) -> int:
     """Gives the command's exit status, or 1 if it succeeded in spite of a mismatch."""
@@ -19,6 +23,8 @@ async def replay(path: Path, command: Sequence[str]) -> int:
         async with replayer.serving(os.environ) as environ:
             status = await run_child(command, environ)
         failure = replayer.player.failure
+        if not (failure or replayer.player.has_begun):
+            print(f"simulator: {path}: {_NOTHING_PLAYED}", file=sys.stderr)
     else:
         failure, status = await _replay_scenario(transcript), 0
     if failure:
