@@ -22,6 +22,7 @@ ON_THE_DESKTOP = {
     "stale-after-relaunch": "application-survives",
     "new-ids-after-relaunch": "ids-survive",
     "refuses-to-quit": "quits",
+    "launch-fails": "launches",
     "worker-never-ready": "worker",
     "single-error-prefix": "error-wording",
     "slow-new-window": "new-window-promptly",
@@ -97,7 +98,7 @@ async def test_all_holds_on_the_simulator_and_the_user_finds_things_as_they_were
 
     table = capsys.readouterr().out
     assert status == 0, table
-    assert f"{len(ASSUMPTIONS) - 4} held, 0 failed, 4 not tried." in table
+    assert f"{len(ASSUMPTIONS) - 5} held, 0 failed, 5 not tried." in table
     assert users_view() == before
     assert before[0] == users_tab
     assert (mac.refusals, mac.browser.launches) == ([], 0)

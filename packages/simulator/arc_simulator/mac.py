@@ -131,6 +131,8 @@ class Mac:
         if not browser.running:
             if event.path == ("quit",):
                 return None
+            if event.path == ("launch",) and "launch-fails" in self._quirks:
+                raise EventError(Failure.NOT_RUNNING)
             browser.launch()
         elif "stale-after-relaunch" in self._quirks and launch != browser.launches:
             raise EventError(Failure.NOT_RUNNING)

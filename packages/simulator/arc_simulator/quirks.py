@@ -10,6 +10,7 @@ QUIRKS = MappingProxyType(
         "not-running": "the browser has quit; launching it ends the quirk",
         "not-installed": "there is no such application",
         "no-windows": "the user has closed every window",
+        "launch-fails": "the launch command fails with -600, and starts nothing",
         "slow-start": "events fail with -10000 for a second after a launch",
         "stale-after-relaunch": "an Application object made before a relaunch gives -600",
         "new-ids-after-relaunch": "windows and tabs come back with other ids",

@@ -4,8 +4,9 @@ import asyncio
 
 import pytest
 
+from arc_server.apple_events import application
 from arc_server.backends import BACKENDS
-from tests.support.agent import start_agent
+from tests.support.agent import agent_in_process, start_agent
 
 COUNTER = "<title>0</title>"
 COUNT = "document.title = Number(document.title) + 1"
@@ -42,7 +43,18 @@ async def test_no_read_launches_arc(simulator, agent):
     assert not simulator.browser.running
 
 
-@pytest.mark.parametrize("quirk", ["stale-after-relaunch", "new-ids-after-relaunch", "slow-start"])
+async def test_an_arc_that_waits_for_consent_is_not_said_to_have_quit(simulator, monkeypatch):
+    monkeypatch.setattr(application, "_CONSENT_SECONDS", 0.1)
+    simulator.quirks.add("consent-dialog")
+    async with agent_in_process(simulator.environ) as agent:
+        status = (await agent.call("arc_status"))["arc"]
+
+    assert (status["running"], status["code"]) == (True, "not_responding")
+
+
+@pytest.mark.parametrize(
+    "quirk", ["stale-after-relaunch", "new-ids-after-relaunch", "slow-start", "launch-fails"]
+)
 async def test_the_server_goes_on_after_arc_restarts(simulator, agent, quirk):
     await agent.open(COUNTER)
     simulator.quirks.add(quirk)

@@ -4,17 +4,21 @@ import asyncio
 import itertools
 import json
 from collections.abc import Mapping
+from subprocess import DEVNULL
 from typing import Any
 
 from arc_core import wire
 from arc_server.apple_events.errors import (
     CONNECTION_LOST,
     NotResponding,
+    NotRunning,
     OsascriptMissing,
     WorkerDied,
+    WouldNotStart,
     error_for,
 )
 from arc_server.apple_events.pool import WorkerPool
+from arc_server.scripted_app import Launch
 
 _SECONDS = 15.0
 # The very first event waits for the user to answer macOS's consent dialog.
@@ -34,7 +38,21 @@ class Application:
 
     async def launch(self) -> bool:
         """Whether it had to be started."""
-        return bool(await self.tell("launch"))
+        try:
+            return bool(await self.tell("launch"))
+        except NotRunning:
+            # On some Macs the launch command itself fails, with "Application isn't running".
+            await self._open(Launch(self.name, self.name, ()))
+            return True
+
+    async def _open(self, launch: Launch) -> None:
+        """Starts it behind the user's application."""
+        program, *args = launch.command()
+        opener = await asyncio.create_subprocess_exec(
+            program, "-g", *args, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL
+        )
+        if await opener.wait():
+            raise WouldNotStart(self.name)
 
     async def ask(self, op: str, *, fresh: bool = False, **args: object) -> Any:
         """An operation that only reads, and so may be sent again."""

@@ -11,7 +11,7 @@ from arc_server.apple_events.accessibility import Accessibility
 from arc_server.apple_events.agent_window import AgentWindow
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.background import BackgroundTabs
-from arc_server.apple_events.errors import AutomationRefused, EventFailed, NoWindows
+from arc_server.apple_events.errors import AutomationRefused, EventFailed, NotResponding, NoWindows
 from arc_server.apple_events.focus import Focus
 from arc_server.apple_events.opening import Opener
 from arc_server.apple_events.pages import Pages
@@ -80,7 +80,7 @@ class ArcBrowser:
         except ToolError as error:
             return BrowserStatus(
                 name=self._app.name,
-                running=isinstance(error, AutomationRefused | EventFailed),
+                running=isinstance(error, AutomationRefused | EventFailed | NotResponding),
                 version=None,
                 frontmost=None,
                 error=str(error),

@@ -1,15 +1,13 @@
 """Dia as a `Browser`: Arc's back end, with what Dia does in another way or lacks."""
 
-import asyncio
 import shlex
 from contextlib import suppress
-from subprocess import DEVNULL
 
 from arc_core.tabs import tab_ids
 from arc_server.apple_events.application import Application
 from arc_server.apple_events.arc import ArcBrowser, make_stage
 from arc_server.apple_events.dia_pages import DiaPages
-from arc_server.apple_events.errors import EventFailed, NotRunning
+from arc_server.apple_events.errors import EventFailed
 from arc_server.apple_events.pacing import Pacer
 from arc_server.apple_events.pool import WorkerPool
 from arc_server.apple_events.window_record import WindowRecord
@@ -50,11 +48,7 @@ class DiaApplication(Application):
         """Not by an Apple Event, which cannot pass the flag that scripts need."""
         if await self.ask("running"):
             return False
-        opener = await asyncio.create_subprocess_exec(
-            *self._launch.command(), stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL
-        )
-        if await opener.wait():
-            raise NotRunning(self.name)
+        await self._open(self._launch)
         return True
 
 

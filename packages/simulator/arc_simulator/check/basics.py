@@ -1,6 +1,7 @@
 """`osascript` itself, and what can be read from the browser without changing anything."""
 
 import asyncio
+from typing import Any
 
 from arc_simulator.check.assumption import assumes
 from arc_simulator.check.bench import Bench, Failed, NoAnswer, require
@@ -50,10 +51,18 @@ async def idle_clock(bench: Bench) -> None:
     require(isinstance(seconds, int | float) and seconds >= 0, f"it gives {seconds}")
 
 
+async def _first_event(bench: Bench, probe: str) -> Any:
+    """macOS asks for consent once for each application."""
+    try:
+        return await bench.ask(probe, 2 * bench.patience.seconds)
+    except NoAnswer as silence:
+        raise Failed(f"{silence}: macOS may be asking for your consent") from None
+
+
 @assumes()
 async def system_events(bench: Bench) -> None:
     """System Events answers, and names the process that is in front"""
-    require(await bench.ask("frontApp", bench.patience.seconds), "it names none")
+    require(await _first_event(bench, "frontApp"), "it names none")
 
 
 @assumes(system_events)
@@ -85,10 +94,7 @@ async def running(bench: Bench) -> None:
 @assumes(running)
 async def automation(bench: Bench) -> str:
     """Apple Events reach it, and it gives its name and version"""
-    try:
-        about = await bench.ask("about", 2 * bench.patience.seconds)
-    except NoAnswer as silence:
-        raise Failed(f"{silence}: macOS may be asking for your consent") from None
+    about = await _first_event(bench, "about")
     each = await bench.ask("eventMs", times=_EVENTS_TIMED)
     return f"{about['name']} {about['version']}, {each:.1f} ms an event"
 

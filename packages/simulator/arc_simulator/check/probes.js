@@ -220,11 +220,13 @@ const probes = {
     const before = windowIds(old);
     old.quit();
     if (!settles(() => !old.running(), tries)) return null;
-    Application(app).launch();
+    const launchError = errorOf(() => Application(app).launch());
+    // The user is to have their browser back either way.
+    if (launchError !== null) Application(app).activate();
     const firstError = errorOf(() => Application(app).windows.length);
     settles(() => orNull(() => Application(app).windows.length), 10 * MOST_TRIES);
     const sameIds = windowIds(Application(app)).some((id) => id && before.includes(id));
-    return { firstError, oldError: errorOf(() => old.windows.length), sameIds };
+    return { launchError, firstError, oldError: errorOf(() => old.windows.length), sameIds };
   },
 
   fail() {

@@ -17,8 +17,15 @@ async def _restart(bench: Bench) -> Any:
 
 @assumes(basics.open_window)
 async def quits(bench: Bench) -> None:
-    """quit ends the browser, and launch starts it"""
+    """quit ends the browser"""
     require(await bench.once(_restart), "it kept running")
+
+
+@assumes(quits)
+async def launches(bench: Bench) -> None:
+    """launch starts it"""
+    number = (await bench.once(_restart))["launchError"]
+    require(number is None, f"that failed with {number}")
 
 
 @assumes(quits)
