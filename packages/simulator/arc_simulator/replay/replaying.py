@@ -23,7 +23,7 @@ async def replay(path: Path, command: Sequence[str]) -> int:
         async with replayer.serving(os.environ) as environ:
             status = await run_child(command, environ)
         failure = replayer.player.failure
-        if not (failure or replayer.player.has_begun):
+        if not (status or failure or replayer.player.has_begun):
             print(f"simulator: {path}: {_NOTHING_PLAYED}", file=sys.stderr)
     else:
         failure, status = await _replay_scenario(transcript), 0
