@@ -27,6 +27,8 @@ const dom = (lib.dom = {
   tag: unshadowed(Element, "localName"),
   attr: unshadowed(Element, "getAttribute"),
   attrNames: unshadowed(Element, "getAttributeNames"),
+  /** One look that spares a dozen: most elements of a long table have none. */
+  hasAttrs: unshadowed(Element, "hasAttributes"),
   matches: unshadowed(Element, "matches"),
   /** The box in the element's own frame. */
   rect: unshadowed(Element, "getBoundingClientRect"),
@@ -35,9 +37,11 @@ const dom = (lib.dom = {
   shadowRoot,
   parentNode,
   previousElement: unshadowed(Element, "previousElementSibling"),
+  nextElement: unshadowed(Element, "nextElementSibling"),
+  firstElement: unshadowed(Element, "firstElementChild"),
   root: () => dom.get(document, "documentElement"),
   body: () => dom.get(document, "body") ?? dom.root(),
-  isFrame: (element) => ["iframe", "frame"].includes(dom.tag(element)),
+  isFrame: (element, tag = dom.tag(element)) => tag === "iframe" || tag === "frame",
 });
 
 /** @param {Element} element @returns {?Document} null unless it is a frame that may be read */
@@ -82,10 +86,17 @@ dom.childNodes = (node) => {
   return nodes;
 };
 
+/** @param {Node} node @returns {Element[]} the elements among its `childNodes` */
+dom.childElements = (node) => {
+  const found = [];
+  let child = dom.type(node) === 1 ? dom.firstElement(node) : dom.get(node, "firstElementChild");
+  for (; child; child = dom.nextElement(child)) found.push(child);
+  return found;
+};
+
 /** @param {Element} element @returns {?Node[]} what is drawn in place of its children */
-function standIns(element) {
-  const tag = dom.tag(element);
-  if (tag === "iframe" || tag === "frame") {
+function standIns(element, tag = dom.tag(element)) {
+  if (dom.isFrame(element, tag)) {
     const inner = dom.frameDocument(element);
     const top = inner && (dom.get(inner, "body") ?? dom.get(inner, "documentElement"));
     return top ? [top] : [];
@@ -103,8 +114,8 @@ dom.children = (element) => standIns(element) ?? dom.childNodes(element);
  * Visit `root` and all below it, in order. `enter` returns false to pass an element by, or the
  * nodes to visit in place of its children; `leave` follows for each that was not passed by.
  * @param {Node} root
- * @param {{enter?: (element: Element) => (boolean | Node[] | void), text?: (node: Text) => void,
- *   leave?: (element: Element) => void, done?: () => boolean}} visitor
+ * @param {{enter?: (element: Element, tag: string) => (boolean | Node[] | void),
+ *   text?: (node: Text) => void, leave?: (element: Element) => void, done?: () => boolean}} visitor
  */
 dom.walk = (root, { enter, text, leave, done }) => {
   // With no list of nodes, a level goes from sibling to sibling: many a walk ends early.
@@ -121,9 +132,10 @@ dom.walk = (root, { enter, text, leave, done }) => {
     const type = dom.type(node);
     if (type === 3 || type === 4) text?.(node);
     if (type !== 1) continue;
-    const wanted = enter?.(node);
+    const tag = dom.tag(node);
+    const wanted = enter?.(node, tag);
     if (wanted === false) continue;
-    const nodes = Array.isArray(wanted) ? wanted : standIns(node);
+    const nodes = Array.isArray(wanted) ? wanted : standIns(node, tag);
     level = { outer: level, element: node, nodes, next: 0, node: null };
   }
 };

@@ -19,22 +19,22 @@ lib.Headings = class {
   }
 
   /** @param {Element} element @param {string} above its parent's @returns {string} */
-  over(element, above) {
+  over(element, above, tag = lib.dom.tag(element)) {
     const { dom } = lib;
-    if (/^(tr|td|li)$/.test(dom.tag(element))) return above;
+    if (tag === "tr" || tag === "td" || tag === "li") return above;
     if (dom.matches(element, STANDS_APART)) return "";
     if (!dom.previousElement(element)) return above;
     const parent = dom.parentNode(element);
-    if (!this.byParent.has(parent)) this.byParent.set(parent, this.among(dom.childNodes(parent)));
+    if (!this.byParent.has(parent)) this.byParent.set(parent, this.among(parent));
     return this.byParent.get(parent).get(element) ?? above;
   }
 
-  /** @param {Node[]} siblings @returns {Map<Element, string>} the last heading before each */
-  among(siblings) {
+  /** @param {Node} parent @returns {Map<Element, string>} the last heading before each child */
+  among(parent) {
     const { dom } = lib;
     const found = new Map();
     let last;
-    for (const sibling of siblings.filter((node) => dom.type(node) === 1)) {
+    for (const sibling of dom.childElements(parent)) {
       if (last) found.set(sibling, last);
       if (!dom.matches(sibling, TITLES)) continue;
       const title = dom.matches(sibling, HEADING) ? sibling : sibling.querySelector(HEADING);

@@ -6,13 +6,14 @@
  * @property {string} name
  * @property {?string} id
  * @property {string|false} [href]
- * @property {boolean} [unique] whether nothing shown with it had its key
+ * @property {boolean} unique whether nothing shown with it had its key
  * @property {Spot} spot
  * @property {?{node: ?WeakRef<Element>, text: string}} near for an element in no row
  * @property {string} key what a redrawn copy of it would have too
  */
 
 const LETTER = /\p{L}/u;
+const NOWHERE = /^(#|javascript:.*)$/;
 const WORDS = /[^\s\d]+/g;
 // Unlike a count or a price: an id, a time or a date.
 const NUMBERS_AN_ITEM = /^\d{3}$|\d{4}|#|\d[:/-]\d/;
@@ -116,7 +117,7 @@ const plausible = (old, fresh) =>
   old.role === fresh.role &&
   old.spot.dialog === fresh.spot.dialog &&
   marksAgree(old.spot.row, fresh.spot.row) &&
-  underSameHeading(old, fresh);
+  (old.spot.heading === fresh.spot.heading || underSameHeading(old, fresh));
 
 lib.identity = {
   /** @returns {Identity} */
@@ -127,9 +128,10 @@ lib.identity = {
     const tag = dom.tag(element);
     // With no name, an icon is told from the next by its class, and a field by its form name.
     const look = name ? "" : (dom.attr(element, "name") ?? dom.attr(element, "class"));
-    const key = `${role} ${tag} ${look} ${spot.row?.key} ${spot.dialog}\n${name}`;
-    const href = role === "link" && dom.attr(element, "href")?.replace(/^(#|javascript:.*)$/, "");
-    return { role, name, id, tag, href, spot, near: spot.row ? null : survey.near(element), key };
+    const key = [role, tag, look, spot.row?.key, spot.dialog, name].join("\0");
+    const href = role === "link" && dom.attr(element, "href")?.replace(NOWHERE, "");
+    const near = spot.row ? null : survey.near(element);
+    return { role, name, id, tag, href, spot, near, key, unique: false };
   },
 
   /** @param {Element} element @param {string} role @returns {string} */

@@ -69,7 +69,8 @@ lib.marks = {
 
   /** @param {Row} was @param {Row} now @returns {boolean} false if these say it is another item */
   agree(was, now) {
-    const [old, fresh] = [was.itemKey, now.itemKey];
+    const old = was.itemKey;
+    const fresh = now.itemKey;
     if (old && fresh && old.value !== fresh.value && !(old.counts && fresh.counts)) return false;
     if (!was.entry?.others || !now.entry || was.entry.words === now.entry.words) return true;
     const { words, typed: last } = now.entry;

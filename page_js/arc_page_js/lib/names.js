@@ -16,6 +16,8 @@ const KEEPS_CONTENT = new RegExp(
     "blockquote|form|search|note|alert|status|log|timer|img)$",
 );
 const NAMED_BY_ATTRIBUTE = "[aria-label],[aria-labelledby],[title]";
+const HAS_VALUE = /^(textbox|searchbox|combobox|slider|spinbutton|progressbar|meter)$/;
+const TAKES_TEXT = /box$|^spin/;
 const LABELLED = /^(input|select|textarea|button|meter|output|progress)$/;
 const CAPTIONS = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
 const BUTTON_DEFAULTS = { submit: "Submit", reset: "Reset", image: "Submit", button: "" };
@@ -40,22 +42,28 @@ lib.value = (element, role) => {
   const { dom } = lib;
   const tag = dom.tag(element);
   if (tag === "select") return [...element.selectedOptions].map((o) => o.label).join(", ");
-  if (!/^(textbox|searchbox|combobox|slider|spinbutton|progressbar|meter)$/.test(role)) return null;
+  if (!HAS_VALUE.test(role)) return null;
   const spoken = dom.attr(element, "aria-valuetext") ?? dom.attr(element, "aria-valuenow");
   if (lib.isSecret(element)) return null;
   if (tag === "input" || tag === "textarea") return spoken ?? element.value;
   return spoken ?? (role.endsWith("box") ? lib.text(element, LONGEST) : dom.attr(element, "value"));
 };
 
+/** @param {Element[]} sources @param {object} options of `contentOf` @returns {string} */
+const contentsOf = (sources, options) =>
+  sources.map((source) => contentOf(source, { ...options, whole: true })).join(" ");
+
 /** The name that markup gives it, short of its content. @returns {string} */
 function declaredName(element, tag, { referred, nested }) {
   const { dom } = lib;
-  const from = (sources, options) =>
-    sources.map((source) => contentOf(source, { ...options, whole: true })).join(" ");
-  let name = referred ? "" : from(lib.referenced(element, "aria-labelledby"), { referred: true });
-  if (!name.trim()) name = dom.attr(element, "aria-label") ?? "";
+  let name = "";
+  if (dom.hasAttrs(element)) {
+    const sources = referred ? [] : lib.referenced(element, "aria-labelledby");
+    if (sources.length) name = contentsOf(sources, { referred: true });
+    if (!name.trim()) name = dom.attr(element, "aria-label") ?? "";
+  }
   if (!name.trim() && !nested && LABELLED.test(tag)) {
-    name = from(lib.labels(element), { without: element });
+    name = contentsOf(lib.labels(element), { without: element });
   }
   if (name.trim()) return name;
   if (tag === "input" && Object.hasOwn(BUTTON_DEFAULTS, element.type)) {
@@ -83,8 +91,7 @@ function contentOf(root, { whole, referred, without }) {
   let text = "";
   dom.walk(root, {
     done: () => text.length > LONGEST && text.replace(/\s+/g, " ").length > LONGEST,
-    enter(element) {
-      const tag = dom.tag(element);
+    enter(element, tag) {
       const style = dom.style(element);
       const { display } = style;
       const inner = element !== root;
@@ -104,7 +111,7 @@ function contentOf(root, { whole, referred, without }) {
       text += edge;
       levels.push({ style, shown, edge, start: text.length });
       if (shown) text += generated(element, "::before");
-      return lib.shownChildren(element, style);
+      return lib.shownChildren(element, style, tag);
     },
     text({ data }) {
       const { style, shown } = levels[levels.length - 1];
@@ -143,15 +150,15 @@ lib.contentName = (element, role) =>
 
 /** @param {Element} element @param {string} role @returns {string} */
 lib.name = (element, role) => {
-  const attr = (name) => lib.dom.attr(element, name) ?? "";
+  const { attr } = lib.dom;
   const tag = lib.dom.tag(element);
   let name = declaredName(element, tag, {});
   if (!name.trim() && BY_CONTENT.has(role)) name = contentOf(element, {});
-  if (!name.trim()) name = attr("title");
+  if (!name.trim()) name = attr(element, "title") ?? "";
   // A field may show its value as its tooltip.
   if (name && tag === "input" && name === element.value && lib.isSecret(element)) name = "";
-  if (!name.trim() && /box$|^spin/.test(role)) {
-    name = attr("placeholder") || attr("aria-placeholder");
+  if (!name.trim() && TAKES_TEXT.test(role)) {
+    name = attr(element, "placeholder") || attr(element, "aria-placeholder") || "";
   }
   if (!name && tag === "input" && element.type === "file") name = "Choose File";
   return name && lib.oneLine(name);

@@ -89,25 +89,26 @@ lib.refs = {
     next = Math.max(next, numbering?.next ?? 1);
     round++;
     const counts = new Map();
-    const items = shown.map(({ element, role, name }) => {
+    const identities = shown.map(({ element, role, name }) => {
       const fresh = identity.of(element, survey, role, name);
       counts.set(fresh.key, (counts.get(fresh.key) ?? 0) + 1);
-      return { element, fresh, entry: null };
+      return fresh;
     });
+    const claimed = shown.map(() => null);
     const claim = (choose) => {
-      for (const item of items) {
-        const entry = item.entry ? null : choose(item);
+      for (let i = 0; i < shown.length && entries.size; i++) {
+        const entry = claimed[i] ? null : choose(shown[i].element, identities[i]);
         if (!entry || entry.round === round || entry.number < floor) continue;
-        item.entry = entry;
+        claimed[i] = entry;
         entry.round = round;
       }
     };
-    const own = (holds) => (item) => {
-      const entry = byElement.get(item.element);
-      return entry && holds(entry, item.fresh) && entry;
+    const own = (holds) => (element, fresh) => {
+      const entry = byElement.get(element);
+      return entry && holds(entry, fresh) && entry;
     };
     claim(own((entry, fresh) => identity.unchanged(entry.identity, fresh)));
-    claim(({ element, fresh }) => {
+    claim((element, fresh) => {
       const entry = counts.get(fresh.key) === 1 && byKey.get(fresh.key);
       if (!entry || entry.identity.key !== fresh.key) return null;
       const node = nodeOf(entry);
@@ -118,13 +119,13 @@ lib.refs = {
       return entry;
     });
     claim(own(evolved));
-    const numbers = items.map(({ element, fresh, entry }) => {
-      entry ??= { number: next++, round };
+    const numbers = identities.map((fresh, i) => {
+      const entry = claimed[i] ?? { number: next++, round, identity: null, route: here };
       entry.identity = fresh;
       fresh.unique = counts.get(fresh.key) === 1;
       entry.route = here;
       entries.set(entry.number, entry);
-      byElement.set(element, entry);
+      byElement.set(shown[i].element, entry);
       byKey.set(fresh.key, entry);
       return entry.number;
     });

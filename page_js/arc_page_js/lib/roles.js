@@ -32,7 +32,13 @@ const BY_INPUT_TYPE = mapOf(
 const NEEDS_NAME = setOf("form region group figure");
 const SECTIONS = "article,aside,main,nav,section,[role=article],[role=main],[role=region]";
 const FOCUSABLE = "a[href],button,input,select,textarea,summary,[tabindex]";
+const HANDLED = "[onclick],[onmousedown],[onpointerdown],[ondblclick]";
+const MAY_TAKE_CLICKS = `${HANDLED},[tabindex]`;
+const STATEFUL = setOf("input select textarea option summary");
 const PRESENTATIONAL = "[role=none],[role=presentation]";
+
+/** @param {Element} element @param {string} name @returns {boolean} */
+const has = (element, name) => lib.dom.attr(element, name) !== null;
 
 /** @param {Element} cell @returns {string} */
 function headerRole(cell) {
@@ -46,11 +52,10 @@ function headerRole(cell) {
 /** @param {Element} element @param {string} tag @returns {string} */
 function nativeRole(element, tag) {
   const { dom } = lib;
-  const has = (name) => dom.attr(element, name) !== null;
   switch (tag) {
     case "a":
     case "area":
-      return has("href") || has("xlink:href") ? "link" : "generic";
+      return has(element, "href") || has(element, "xlink:href") ? "link" : "generic";
     case "input": {
       const role = BY_INPUT_TYPE.get(element.type) ?? "textbox";
       return element.list && /box$|^spin/.test(role) ? "combobox" : role;
@@ -60,9 +65,10 @@ function nativeRole(element, tag) {
     case "summary":
       return element.matches("details > summary:first-of-type") ? "button" : "generic";
     case "img":
-      return dom.attr(element, "alt") === "" && !has("aria-label") ? "generic" : "img";
+      return dom.attr(element, "alt") === "" && !has(element, "aria-label") ? "generic" : "img";
     case "svg":
-      return has("aria-label") || element.querySelector(":scope > title") ? "img" : "generic";
+      if (has(element, "aria-label")) return "img";
+      return element.querySelector(":scope > title") ? "img" : "generic";
     case "header":
     case "footer":
       if (dom.closest(element, SECTIONS)) return "generic";
@@ -78,26 +84,26 @@ function nativeRole(element, tag) {
       return tag === "tr" ? "row" : headerRole(element);
     }
   }
-  return BY_TAG.get(tag) ?? (lib.isEditor(element) ? "textbox" : "generic");
+  return BY_TAG.get(tag) ?? (lib.isEditor(element, tag) ? "textbox" : "generic");
 }
 
 /** @param {Element} element @returns {boolean} whether it is the root of editable content */
-lib.isEditor = (element) =>
-  (lib.dom.attr(element, "contenteditable") !== null || lib.dom.tag(element) === "body") &&
+lib.isEditor = (element, tag = lib.dom.tag(element)) =>
+  (has(element, "contenteditable") || tag === "body") &&
   !!lib.dom.get(element, "isContentEditable");
 
 /** @param {Element} element @returns {string} its role, whether or not it has a name */
-lib.plainRole = (element) => {
+lib.plainRole = (element, tag = lib.dom.tag(element)) => {
   const { dom } = lib;
   const tokens = dom.attr(element, "role")?.toLowerCase().split(/\s+/);
   const role = tokens && DECLARED.get(tokens.find((token) => DECLARED.has(token)));
   if (role === "none" && !dom.matches(element, FOCUSABLE)) return "generic";
-  return role && role !== "none" ? role : nativeRole(element, dom.tag(element));
+  return role && role !== "none" ? role : nativeRole(element, tag);
 };
 
 /** @param {Element} element @returns {string} "generic" for whatever only wraps other things */
-lib.role = (element) => {
-  const role = lib.plainRole(element);
+lib.role = (element, tag = lib.dom.tag(element)) => {
+  const role = lib.plainRole(element, tag);
   return NEEDS_NAME.has(role) && !lib.name(element, role) ? "generic" : role;
 };
 
@@ -106,7 +112,13 @@ lib.isInteractive = (role) => INTERACTIVE.has(role);
 
 /** @param {Element} element @returns {boolean} whether it hides its subtree from assistive tools */
 lib.withdrawn = (element) =>
-  lib.dom.attr(element, "aria-hidden") === "true" || lib.dom.attr(element, "inert") !== null;
+  lib.dom.attr(element, "aria-hidden") === "true" || has(element, "inert");
+
+/** @param {Element} element @param {string} role @returns {boolean} */
+const isDisabled = (element, role) =>
+  INTERACTIVE.has(role)
+    ? lib.dom.matches(element, ":disabled,[aria-disabled=true],[aria-disabled=true] *")
+    : lib.dom.attr(element, "aria-disabled") === "true";
 
 /** @param {Element} element @param {string} role @returns {string[]} */
 lib.states = (element, role) => {
@@ -114,7 +126,16 @@ lib.states = (element, role) => {
   // A label has a line only in the place of its hidden field.
   if (dom.tag(element) === "label" && role === "generic") element = element.control ?? element;
   const tag = dom.tag(element);
-  const aria = (name) => dom.attr(element, `aria-${name}`);
+  const spoken = dom.hasAttrs(element) && dom.attrNames(element).some(isAria);
+  if (spoken || STATEFUL.has(tag)) return statesOf(element, tag, role);
+  return isDisabled(element, role) ? ["disabled"] : [];
+};
+
+const isAria = (name) => name.startsWith("aria-");
+
+/** @param {Element} element @param {string} tag @param {string} role @returns {string[]} */
+function statesOf(element, tag, role) {
+  const aria = (name) => lib.dom.attr(element, `aria-${name}`);
   const field = tag === "input" || tag === "select" || tag === "textarea";
   const box = tag === "input" && /^(checkbox|radio)$/.test(element.type);
   const mixed = box ? element.indeterminate : [aria("checked"), aria("pressed")].includes("mixed");
@@ -125,10 +146,7 @@ lib.states = (element, role) => {
   if (tag === "option" ? element.selected : aria("selected") === "true") states.push("selected");
   const open = tag === "summary" ? `${element.parentElement?.open}` : aria("expanded");
   if (open === "true" || open === "false") states.push(open === "true" ? "expanded" : "collapsed");
-  const disabled = INTERACTIVE.has(role)
-    ? dom.matches(element, ":disabled,[aria-disabled=true],[aria-disabled=true] *")
-    : aria("disabled") === "true";
-  if (disabled) states.push("disabled");
+  if (isDisabled(element, role)) states.push("disabled");
   if ((field && element.required) || aria("required") === "true") states.push("required");
   if ((field && element.readOnly) || aria("readonly") === "true") states.push("readonly");
   // An empty field that is required is not yet a mistake.
@@ -137,7 +155,7 @@ lib.states = (element, role) => {
     states.push("invalid");
   }
   return states;
-};
+}
 
 /**
  * @param {string} role
@@ -186,7 +204,8 @@ lib.clickable = (element, style, outerCursor) => {
   // A styled checkbox is often a label with its input hidden.
   if (tag === "label" && element.control) return !element.control.checkVisibility();
   if (tag === "body" || tag === "html") return false;
-  if (dom.matches(element, "[onclick],[onmousedown],[onpointerdown],[ondblclick]")) return true;
-  if (parseInt(dom.attr(element, "tabindex")) >= 0) return true;
+  if (dom.hasAttrs(element) && dom.matches(element, MAY_TAKE_CLICKS)) {
+    if (dom.matches(element, HANDLED) || parseInt(dom.attr(element, "tabindex")) >= 0) return true;
+  }
   return outerCursor !== "pointer" && style.cursor === "pointer";
 };

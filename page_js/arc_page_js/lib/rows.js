@@ -26,20 +26,7 @@
 
 const MOST_CHARS = 1000;
 const MOST_NODES = 400;
-const ITEM_ROLE = /^(row|listitem|option|treeitem)$/;
-const ITEM_CLASS = /(?:^|\s)((?:\S*[_-])?(?:row|item|card|entry))(?:\s|$)/;
-// An article or a card that stands alone is as likely to be the whole page.
-const ITEM_EVEN_ALONE = /[ _-](row|item|entry)$/;
-const NO_ITEM = /^(td|th|ul|ol|table|tbody|thead|select|main|nav|body|html|slot)$/;
-// These are items only if several have the same button.
-const CELL = /^(td|th|tbody)$/;
-const STATE_CLASS = /\S*(\d|active|select|current|odd|even|open|focus|hover|done|complete|is-)\S*/g;
-const ACTION = "button,[role=button],a";
 const LONGEST_LIST = 100;
-const NO_GROUPS = new Map();
-
-/** The shapes of which a parent has had several: its last row is still a row. */
-const listed = new WeakMap();
 
 /** @param {Map} memory @returns {any} what `make` gave for this key the first time */
 function once(memory, key, make) {
@@ -48,54 +35,36 @@ function once(memory, key, make) {
   return value;
 }
 
-/** @param {Iterable} items @param {Function} keyOf @returns {Map<any, any[]>} */
-function grouped(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) once(groups, keyOf(item), () => []).push(item);
-  return groups;
-}
-
-/** @param {Element} element @returns {boolean} */
-const isItem = (element, tag = lib.dom.tag(element)) =>
-  tag === "tr" || tag === "li" || ITEM_ROLE.test(lib.dom.attr(element, "role") ?? "");
-
-const standsAlone = (shape, element) => isItem(element) || ITEM_EVEN_ALONE.test(shape);
-
-/** @param {Element} element @returns {string} the same for siblings made from one template */
-function shapeOf(element) {
-  const { dom } = lib;
-  const tag = dom.tag(element);
-  if (tag === "article" || isItem(element, tag)) return tag;
-  const all = dom.attr(element, "class") ?? "";
-  const classes = all && (ITEM_CLASS.exec(all)?.[1] ?? all.replace(STATE_CLASS, "").trim());
-  const id = dom.attr(element, "id")?.replace(/[-_:].*|\w*\d.*/, "#") ?? "";
-  const first = !classes && dom.get(element, "firstElementChild");
-  return `${tag} ${classes || `${id} ${first ? dom.tag(first) : ""}`}`;
-}
-
 /** What a person types is no part of it. @param {Node[]} nodes @param {Set<Element>} [without] */
 function textOf(nodes, without) {
   const { dom } = lib;
-  let text = "";
+  const pieces = [];
+  let length = 0;
   let visited = 0;
   const add = (piece) => {
-    if (piece && (piece = piece.trim())) text += lib.oneLine(piece.slice(0, MOST_CHARS)) + "\n";
+    if (!piece || !(piece = piece.trim())) return;
+    pieces.push((piece = lib.oneLine(piece.slice(0, MOST_CHARS))));
+    length += piece.length + 1;
   };
   const visitor = {
-    done: () => text.length > MOST_CHARS || visited > MOST_NODES,
+    done: () => length > MOST_CHARS || visited > MOST_NODES,
     text: (node) => add(node.data),
-    enter(element) {
+    enter(element, tag) {
       if (without?.has(element)) return false;
       visited++;
-      const tag = dom.tag(element);
-      add(dom.attr(element, tag === "img" ? "alt" : "aria-label"));
+      const marked = dom.hasAttrs(element);
+      if (marked) add(dom.attr(element, tag === "img" ? "alt" : "aria-label"));
       if (tag === "select" || tag === "textarea" || lib.neverShown(tag)) return false;
-      return !lib.isEditor(element);
+      return !((marked || tag === "body") && lib.isEditor(element, tag));
     },
   };
   for (const node of nodes) dom.walk(node, visitor);
-  return text;
+  pieces.push("");
+  return pieces.join("\n");
 }
+
+const ownText = (element) => textOf([element]);
+const withoutDigits = (text) => text.replace(/\d+/g, "");
 
 /** One dialog asks about item after item. @param {Element} dialog @returns {string} */
 function subjectOf(dialog) {
@@ -105,40 +74,12 @@ function subjectOf(dialog) {
   return pieces.slice(0, lib.dom.query("input,textarea,select", dialog).length ? 1 : 5).join();
 }
 
-/** Rows with a class or an id each still have the same button. @returns {string} */
-function actionOf(element) {
-  const control = lib.dom.call(element, "querySelector", ACTION);
-  const name = control && (lib.dom.attr(control, "aria-label") ?? control.textContent);
-  const word = name && /\p{L}+|[^\s\d]/u.exec(name)?.[0];
-  return word ? `${lib.dom.tag(element)} > ${word}` : "";
-}
-
-/** @param {Element[]} children @returns {Array<[string, Element[]]>} the later has the last word */
-function kindsOf(children) {
-  const shapes = grouped(children, shapeOf);
-  const cells = CELL.test(lib.dom.tag(children.at(-1)));
-  const kinds = [...shapes].filter(([, [first]]) => !NO_ITEM.test(lib.dom.tag(first)));
-  if (shapes.size === 1 && !cells) return kinds;
-  for (const [action, members] of grouped(children, actionOf)) {
-    const known = !cells && members.length > 1 && grouped(members, shapeOf).size === 1;
-    if (action && !known) kinds.push([action, members]);
-  }
-  return kinds;
-}
-
-/** Cells are items only where several have an action. @param {Node} row @returns {boolean} */
-const hasPlainCells = (row) =>
-  row.localName === "tr" &&
-  !listed.has(row) &&
-  !row.querySelector(":scope > :not(td,th)") &&
-  row.querySelectorAll(ACTION).length < 2;
-
 /** @param {Node} node @param {string} way @returns {string} what kind of thing is next to it */
 function beside(node, way) {
   const { dom } = lib;
   do node = dom.get(node, way);
   while (node && dom.type(node) !== 1 && !(dom.type(node) === 3 && node.data.trim()));
-  return !node ? "" : dom.type(node) === 1 ? shapeOf(node) : "text";
+  return !node ? "" : dom.type(node) === 1 ? lib.kinds.shapeOf(node) : "text";
 }
 
 /** Siblings of one shape. Each fact is worked out once, and only for the rows asked about. */
@@ -154,13 +95,16 @@ class Group {
     this.marks = new Map();
     // The browser's own text is quick to get for 50,000 rows, and narrows the search for twins.
     const contentOf = (member) => members.length > 1 && lib.dom.get(member, "textContent");
-    this.contents = members.map(contentOf);
-    this.alike = grouped(members, (member) => this.contents[this.places.get(member)]);
+    /** By place: the members with the same content, if there are several. */
+    this.alike = new Array(members.length);
+    for (const same of lib.kinds.grouped(members, contentOf).values()) {
+      if (same.length > 1) for (const member of same) this.alike[this.places.get(member)] = same;
+    }
   }
 
-  text = (member) => once(this.texts, member, () => textOf([member]));
+  text = (member) => once(this.texts, member, ownText);
 
-  wordsOf = (text) => once(this.words, text, () => text.replace(/\d+/g, ""));
+  wordsOf = (text) => once(this.words, text, withoutDigits);
 
   /** In a grid with no row elements, a row's words stand between one member and the next. */
   textWithLeadIn = (member) => {
@@ -182,12 +126,13 @@ class Group {
 
   /** @param {Element} member @param {Set<Element>} [without] @returns {Partial<Row>} */
   describe(member, without) {
+    const { grouped } = lib.kinds;
     const place = this.places.get(member);
     const neighbours = [-2, -1, 1, 2].map((step) => this.members[place + step]).filter(Boolean);
-    const alike = this.alike.get(this.contents[place]);
+    const alike = this.alike[place];
     let text = without ? textOf([member], without) : this.text(member);
-    let twins = alike;
-    if (alike.length > 1) {
+    let twins = [member];
+    if (alike) {
       const whole = this.textWithLeadIn(member);
       twins = once(this.twins, alike, () => grouped(alike, this.textWithLeadIn)).get(whole);
       if (!without) text = whole;
@@ -212,11 +157,23 @@ class Group {
   }
 }
 
+/** @param {Node} parent @returns {?Map<Element, () => Group>} for each child that has one */
+function groupsIn(parent) {
+  let found = null;
+  for (const members of lib.kinds.among(parent)) {
+    let group;
+    const lazily = () => (group ??= new Group(members));
+    found ??= new Map();
+    for (const member of members) found.set(member, lazily);
+  }
+  return found;
+}
+
 /** The page as it is at one moment. Make a new one after anything may have changed. */
 lib.Survey = class {
   /** @type {Map<Element, Spot>} */
   spots = new Map();
-  /** @type {Map<Node, Map<Element, Group>>} the group of each child that has one, by parent */
+  /** @type {Map<Node, ?Map<Element, () => Group>>} by parent */
   groups = new Map();
   /** @type {Map<Row, {element: Element, group: Group}>} kept apart, so that rows pin no nodes */
   sources = new Map();
@@ -229,13 +186,14 @@ lib.Survey = class {
     const { dom } = lib;
     const path = [];
     let at = element;
-    for (; at && !this.spots.has(at); at = dom.above(at)) path.push(at);
-    let spot = this.spots.get(at) ?? null;
+    let spot = null;
+    for (; at && !(spot = this.spots.get(at) ?? null); at = dom.above(at)) path.push(at);
     while ((at = path.pop())) {
-      const isDialog = dom.tag(at) === "dialog" || dom.attr(at, "role")?.endsWith("dialog");
+      const tag = dom.tag(at);
+      const isDialog = tag === "dialog" || dom.attr(at, "role")?.endsWith("dialog");
       const dialog = isDialog ? subjectOf(at) : (spot?.dialog ?? "");
-      const heading = this.headings.over(at, spot?.heading ?? "");
-      const row = this.row(at, spot?.row ?? null);
+      const heading = this.headings.over(at, spot?.heading ?? "", tag);
+      const row = this.row(at, tag, spot?.row ?? null);
       spot = { node: new WeakRef(at), up: spot, row, dialog, heading };
       this.spots.set(at, spot);
     }
@@ -243,34 +201,16 @@ lib.Survey = class {
   }
 
   /** @param {Element} element @returns {Group | undefined} */
-  group(element) {
-    const { dom } = lib;
-    const tag = dom.tag(element);
-    if (NO_ITEM.test(tag) && !CELL.test(tag)) return undefined;
-    // A table's header is no item, and its text changes with every sort.
-    if (tag === "tr" && element.parentElement?.localName === "thead") return undefined;
-    const groups = once(this.groups, dom.parentNode(element), (parent) => {
-      if (CELL.test(tag) && hasPlainCells(parent)) return NO_GROUPS;
-      const found = new Map();
-      const children = dom.childNodes(parent).filter((child) => dom.type(child) === 1);
-      for (const [shape, members] of kindsOf(children)) {
-        if (members.length > 1) once(listed, parent, () => new Set()).add(shape);
-        const repeats = listed.get(parent)?.has(shape);
-        if (!repeats && (shape.includes(" > ") || !standsAlone(shape, members[0]))) continue;
-        let group;
-        const lazily = () => (group ??= new Group(members));
-        for (const member of members) found.set(member, lazily);
-      }
-      return found;
-    });
-    return groups.get(element)?.();
+  group(element, tag) {
+    if (!lib.kinds.mayRepeat(element, tag)) return undefined;
+    return once(this.groups, lib.dom.parentNode(element), groupsIn)?.get(element)?.();
   }
 
   /** @param {Element} element @param {?Row} above @returns {?Row} */
-  row(element, above) {
-    const group = this.group(element);
+  row(element, tag, above) {
+    const group = this.group(element, tag);
     if (!group) return above;
-    const certain = isItem(element);
+    const certain = lib.kinds.isItem(element);
     const outer = above && once(this.outers, group, () => this.around(group, certain, above));
     const row = Object.assign(group.describe(element), { certain, outer });
     row.key = lib.digest(row.text + (outer?.key ?? ""));

@@ -20,6 +20,8 @@ const VALUE_CAP = 80;
 // Nothing inside these is drawn far from them, so off screen they need no look.
 const SELF_CONTAINED = /^(tr|li|p|dt|pre)$/;
 
+const NOT_BLANK = /\S/;
+
 const meets = (a, b) => lib.overlap(a, b).w > 0 && lib.overlap(a, b).h > 0;
 
 /** @param {Text} node @param {Element} parent @returns {object} its box in the tab */
@@ -45,7 +47,6 @@ function detailsOf(element, role) {
   if (value) more.value = value.slice(0, 2 * TEXT_CAP);
   const href = role === "link" && dom.attr(element, "href");
   if (href) more.href = href.slice(0, 2 * TEXT_CAP);
-  if (isClosed(element)) more.opaque = lib.frames.key(element);
   const states = lib.states(element, role);
   if (states.length) more.states = states;
   return more;
@@ -82,20 +83,22 @@ class Reader {
   done = () =>
     (this.stopped ||= this.items.length > FEWEST_ITEMS && this.chars > this.options.budget);
 
-  /** @param {Partial<Item>} item @returns {Item} */
-  add(item) {
+  /** @param {string} name @param {boolean} wanted @param {Element} [element] @returns {Item} */
+  add(name, wanted, element, role) {
     const parent = this.level.item;
-    item.parent = parent;
-    item.depth = parent && !this.options.interactiveOnly ? parent.depth + 1 : 0;
-    if (parent) parent.children = (parent.children ?? 0) + 1;
-    if (item.wanted) this.chars += Math.min(item.name.length, NAME_CAP) + (item.role ? 12 : 0);
+    const depth = parent && !this.options.interactiveOnly ? parent.depth + 1 : 0;
+    const item = element
+      ? { depth, parent, name, wanted, element, role, more: null, children: 0 }
+      : { depth, parent, name, wanted };
+    if (parent) parent.children++;
+    if (wanted) this.chars += Math.min(name.length, NAME_CAP) + (role ? 12 : 0);
     this.items.push(item);
     return item;
   }
 
   flush() {
     const name = this.run && lib.oneLine(this.run);
-    if (name) this.add({ name, wanted: this.runWanted });
+    if (name) this.add(name, this.runWanted);
     this.run = "";
     this.runWanted = false;
   }
@@ -104,19 +107,19 @@ class Reader {
     const { level, options } = this;
     if (level.quiet || options.interactiveOnly || !level.shown) return;
     const { data } = node;
-    const blank = !/\S/.test(data);
+    const blank = !NOT_BLANK.test(data);
     if (!blank || this.run) this.run += blank ? data : lib.shownText(data, level.style);
     if (blank) return;
     this.runWanted ||= !options.viewportOnly || meets(textBox(node, level.element), level.clip);
   };
 
-  enter = (element) => {
+  enter = (element, tag) => {
     const { dom } = lib;
     const { level: outer, options } = this;
-    const tag = dom.tag(element);
     // Below the depth limit, core needs to know only whether there is one line of text or more.
     if (outer.item?.depth >= options.depth && outer.item.children > 1) return false;
-    if (lib.neverShown(tag) || this.excluded.has(element) || lib.withdrawn(element)) return false;
+    if (lib.neverShown(tag) || this.excluded.has(element)) return false;
+    if (dom.hasAttrs(element) && lib.withdrawn(element)) return false;
     const style = dom.style(element);
     const { display } = style;
     if (display === "none") return false;
@@ -147,16 +150,18 @@ class Reader {
   list(level, tag) {
     const { element, outer } = level;
     const { options } = this;
-    const role = lib.role(element);
+    const role = lib.role(element, tag);
     const control = lib.isInteractive(role) && tag !== "option";
     const clickable = !control && !outer.inControl && lib.clickable(element, level, outer.cursor);
     const narrow = options.interactiveOnly || (level.quiet && role !== "heading");
-    if (!control && !clickable && (narrow || role === "generic") && !isClosed(element)) return;
+    const closed = lib.dom.isFrame(element, tag) && isClosed(element);
+    if (!control && !clickable && !closed && (narrow || role === "generic")) return;
     this.flush();
     const name = lib.identity.name(element, role);
     const more = detailsOf(element, role);
+    if (closed) more.opaque = lib.frames.key(element);
     const wanted = !options.viewportOnly || level.onScreen;
-    const item = (level.item = this.add({ element, role, name, more, wanted }));
+    const item = (level.item = this.add(name, wanted, element, role));
     // With no lines below it, its text is all that an agent has to go by.
     if (narrow && !name && (clickable || role === "link" || role === "button")) {
       item.label = lib.oneLine(lib.text(element, TEXT_CAP));
@@ -166,7 +171,8 @@ class Reader {
       more.box = Object.values(lib.roundedBox(element));
       more.inViewport = level.onScreen;
     }
-    level.inControl ||= control && !/^(listbox|treeitem)$/.test(role);
+    if (Object.keys(more).length) item.more = more;
+    level.inControl ||= control && role !== "listbox" && role !== "treeitem";
     // Its text is in its name or its value, unless there is too much of it.
     const inName = name.length <= NAME_CAP && lib.nameCoversText(element, role, name);
     const inValue = tag !== "select" && role.endsWith("box") && more.value?.length <= VALUE_CAP;
@@ -176,7 +182,7 @@ class Reader {
   childrenOf(level, tag) {
     const { element } = level;
     if (level.item?.depth > this.options.depth) return [];
-    let nodes = lib.shownChildren(element, level.style);
+    let nodes = lib.shownChildren(element, level.style, tag);
     if (tag === "select" && element.length > MOST_OPTIONS && !this.options.words) {
       level.note = `... ${element.length - MOST_OPTIONS} more options`;
       nodes = [...element.options].slice(0, MOST_OPTIONS);
@@ -192,7 +198,7 @@ class Reader {
     const { level } = this;
     if (level.block || level.item !== level.outer.item) this.flush();
     if (level.note && !this.options.interactiveOnly) {
-      this.add({ name: level.note, wanted: level.item?.wanted });
+      this.add(level.note, level.item?.wanted);
     }
     this.level = level.outer;
   };
@@ -202,7 +208,7 @@ class Reader {
 function wantOnly(items, words) {
   const folded = words.map(lib.fold);
   const spelt = ({ role, label, name, more }) =>
-    role ? [role, label ?? name, more.value, more.href, more.states].join(" ") : name;
+    role ? [role, label ?? name, more?.value, more?.href, more?.states].join(" ") : name;
   for (const item of items) {
     // A lone line of text may become the name of what holds it.
     const lone = !item.role && item.parent?.children === 1;
@@ -216,7 +222,7 @@ function pruned(items, flat) {
   for (let i = items.length - 1; i >= 0 && !flat; i--) {
     const { parent, wanted } = items[i];
     if (parent && wanted) parent.wanted = true;
-    else if (parent) parent.more.partial = true;
+    else if (parent) (parent.more ??= {}).partial = true;
   }
   return items.filter((item) => item.wanted);
 }
@@ -269,19 +275,19 @@ lib.ops.snapshot = ({ target, exclude, after, numbering, ...options }) => {
   const items = pruned(reader.items, options.interactiveOnly);
   const shown = items.filter((item) => item.element && item.depth <= options.depth);
   const { numbers, ...table } = lib.refs.issue(shown, numbering);
-  shown.forEach((item, i) => (item.ref = numbers[i]));
   const cap = options.words ? 100_000 : TEXT_CAP + 2;
-  const nodes = items.map(({ depth, role, name, label, ref = 0, more }) => {
-    const node = [depth, lib.head(label ?? name, cap)];
-    if (role) node.push(role, ref);
-    if (role && Object.keys(more).length) node.push(more);
-    return node;
+  let numbered = 0;
+  const nodes = items.map(({ depth, role, name, label, more }) => {
+    const words = lib.head(label ?? name, cap);
+    if (!role) return [depth, words];
+    const ref = depth <= options.depth ? numbers[numbered++] : 0;
+    return more ? [depth, words, role, ref, more] : [depth, words, role, ref];
   });
   return {
     ...table,
     nodes,
     stopped: reader.stopped,
-    resumedAt: resumed ? (shown.find((item) => item.element === resumed)?.ref ?? null) : null,
+    resumedAt: (resumed && numbers[shown.findIndex((item) => item.element === resumed)]) || null,
     scope: scope ? { matched: scope.matches, reResolved: scope.reResolved } : null,
     viewport: { w: innerWidth, h: innerHeight },
   };

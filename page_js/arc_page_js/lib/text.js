@@ -2,13 +2,14 @@
 
 // Soft hyphens, zero-width characters, direction marks and variation selectors.
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
-const UNEVEN_SPACE = /[^\S ]|\x85| {2}/;
+const UNEVEN_SPACE = /[\s\x85]{2,}|[^\S ]|\x85/g;
 const AS_TYPED = { "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "‐": "-", "‑": "-" };
+const RUNS_ON = /^(inline|contents|ruby)/;
 const NEVER_SHOWN = new Set(["head", "script", "style", "template", "noscript", "title", "desc"]);
 const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
 
 /** @param {string} text @returns {string} on one line, with single spaces */
-lib.oneLine = (text) => (UNEVEN_SPACE.test(text) ? text.replace(/[\s\x85]+/g, " ") : text).trim();
+lib.oneLine = (text) => text.replace(UNEVEN_SPACE, " ").trim();
 
 /** @param {string} text @returns {string} on one line, with no invisible character */
 lib.normalize = (text) =>
@@ -29,7 +30,8 @@ lib.cut = (text, most) => (text.length > most ? lib.head(text, most) + "…" : t
 
 /** @param {string} text @returns {string} 64 bits of it */
 lib.digest = (text) => {
-  let [a, b] = [0x811c9dc5, text.length];
+  let a = 0x811c9dc5 | 0;
+  let b = text.length;
   for (let i = 0; i < text.length; i++) {
     a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
     b = Math.imul(b ^ text.charCodeAt(i), 0x5bd1e995) ^ (b >>> 15);
@@ -41,7 +43,7 @@ lib.digest = (text) => {
 lib.neverShown = (tag) => NEVER_SHOWN.has(tag);
 
 /** @param {string} display @returns {boolean} whether text runs on through such a box */
-lib.runsOn = (display) => /^(inline|contents|ruby)/.test(display);
+lib.runsOn = (display) => RUNS_ON.test(display);
 
 /** @param {string} text @param {string} transform a `text-transform` @returns {string} */
 lib.transformed = (text, transform) => {
@@ -56,8 +58,7 @@ lib.transformed = (text, transform) => {
  * @param {CSSStyleDeclaration} style
  * @returns {Node[] | undefined} the children that show, where that is not all of them
  */
-lib.shownChildren = (element, style) => {
-  const tag = lib.dom.tag(element);
+lib.shownChildren = (element, style, tag = lib.dom.tag(element)) => {
   if (tag === "details" && !element.open) {
     const summary = element.querySelector(":scope > summary");
     return summary ? [summary] : [];
@@ -93,15 +94,14 @@ lib.text = (root, enough = Infinity) => {
   };
   dom.walk(root, {
     done: () => length > enough,
-    enter(element) {
-      const tag = dom.tag(element);
+    enter(element, tag) {
       const style = dom.style(element);
       const { display } = style;
       if (element !== root && (display === "none" || NEVER_SHOWN.has(tag))) return false;
       if (tag === "br") breaks++;
       else edge(element, display);
       styles.push({ style, display });
-      return lib.shownChildren(element, style);
+      return lib.shownChildren(element, style, tag);
     },
     leave(element) {
       const { display } = styles.pop();

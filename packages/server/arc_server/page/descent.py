@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import Any
 
 from arc_core.errors import ToolError
@@ -39,7 +40,7 @@ class Reading:
 
     @classmethod
     def of(cls, frame: Frame | None, facts: Mapping[str, Any]) -> "Reading":
-        nodes = [Node(*fact) for fact in facts["nodes"]]
+        nodes = list(starmap(Node, facts["nodes"]))
         return cls(frame, nodes, not facts["stopped"], facts["size"])
 
     def everything(self) -> list["Reading"]:
