@@ -18,7 +18,8 @@ from tests.soak.faults import Faults
 from tests.soak.run import TABS, Run
 from tests.soak.shop import Shop
 from tests.support.agent import SERVER, start_agent
-from tests.support.rigs import RIGS
+from tests.support.heap import CODE, data_in
+from tests.support.rigs import RIGS, page_processes
 from tests.support.site import serve_site
 
 WARM_UP_CALLS = 1000
@@ -49,19 +50,22 @@ async def started(backend, seed):
 
 async def memory(run, rig, server):
     heaps = [await rig.heap(run.shop.url(slot.name)) for slot in run.slots[:PAGES_WEIGHED]]
-    return {
+    heap = sum(heaps, Counter())
+    return heap, {
         "server": server.memory_info().rss,
         "worker": await rig.worker_bytes(server),
-        "pages": sum(heap.data for heap in heaps),
-        UNJUDGED: sum(heap.code for heap in heaps),
+        "pages' processes": sum(each.memory_info().rss for each in page_processes()),
+        "pages' heaps": data_in(heap),
+        UNJUDGED: heap[CODE],
     }
 
 
 async def steady(run, rig, server, options, deadline):
     await run.until(min(WARM_UP_CALLS, options.calls), deadline)
-    before = await memory(run, rig, server)
+    first_heap, before = await memory(run, rig, server)
     await run.until(options.calls, deadline)
-    after = await memory(run, rig, server)
+    last_heap, after = await memory(run, rig, server)
+    log.info("what grew in the pages, in bytes: %s", (last_heap - first_heap).most_common(12))
     measured = [part for part in before if before[part]]
     for part in measured:
         if part != UNJUDGED and after[part] > before[part] * MOST_GROWTH:
@@ -121,7 +125,7 @@ def main():
     parser.add_argument("--every", type=int, default=400, help="calls between two faults")
     parser.add_argument("--minutes", type=float, default=15, help="the most for each run")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--verbose", action="store_true", help="tell of each fault")
+    parser.add_argument("--verbose", action="store_true", help="tell of each fault, and what grew")
     options = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO if options.verbose else logging.WARNING)

@@ -55,4 +55,5 @@ def plan(chance, serial, turn):
         (2, Planned("batch", {"steps": steps}, f"fill note {serial}", True)),
     ]
     weights, calls = zip(*weighted, strict=True)
-    return chance.choices(calls, weights)[0]
+    # A tab meets every kind of call early, so that what one installs is in the first weighing.
+    return calls[turn - 1] if turn <= len(calls) else chance.choices(calls, weights)[0]

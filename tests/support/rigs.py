@@ -17,7 +17,7 @@ from arc_server.devtools.discovery import endpoint_on, recorded_endpoint
 from arc_server.devtools.wire import open_socket
 from tests.support.chromium import FLAGS, start_chromium
 from tests.support.extension import start_extension
-from tests.support.heap import heap_of
+from tests.support.heap import data_in, heap_of
 
 _DROP_AT_NEXT_SEND = """{
   const { send } = WebSocket.prototype;
@@ -45,6 +45,11 @@ async def _kill(processes):
     for _ in range(200):
         if any(process.is_running() for process in processes):
             await asyncio.sleep(0.05)
+
+
+def page_processes():
+    """Those of every browser that this process has started."""
+    return _having("--type=renderer", psutil.Process().children(recursive=True))
 
 
 class _Rig:
@@ -196,7 +201,7 @@ class ThroughExtension(_Rig):
         return self.extension.chromium.profile
 
     async def worker_bytes(self, server):
-        return (await self.heap(f"{self.extension.origin}/worker.js")).data
+        return data_in(await self.heap(f"{self.extension.origin}/worker.js"))
 
     async def kill_worker(self, server):
         worker = {"targetId": await self.extension.worker()}
