@@ -14,6 +14,7 @@ from arc_simulator.cli import main
 from arc_simulator.quirks import QUIRKS
 
 LIVE = [sys.executable, "-c", "from arc_simulator.cli import main; exit(main())", "live"]
+RECORDED = Path(__file__).parents[2] / "recordings/devtools.yaml"
 OSASCRIPT = ["osascript", "-l", "JavaScript", "-e"]
 
 
@@ -106,3 +107,13 @@ def test_a_missing_chromium_names_the_remedy(monkeypatch, tmp_path, capsys):
     assert find_chromium() is None
     assert main(["live", "--", "true"]) == 2
     assert "set ARC_SIM_CHROMIUM" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("library", ["yaml", "vcr"])
+@pytest.mark.parametrize("words", [["replay", RECORDED, "--", "true"], ["record", "--out", "."]])
+def test_a_missing_extra_is_named(library, words, tmp_path):
+    code = f"import sys; sys.modules['{library}'] = None; {LIVE[2]}"
+    command = [sys.executable, "-c", code, *words]
+    finished = subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=tmp_path)
+    assert finished.returncode == 2
+    assert "arc-control-server[sim]" in finished.stderr

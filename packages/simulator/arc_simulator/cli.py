@@ -18,6 +18,9 @@ from arc_simulator.quirks import QUIRKS
 
 Subcommands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
+_OF_THE_EXTRA = ("yaml", "vcr")
+_INSTALL_THE_EXTRA = "Install again with the extra: arc-control-server[sim]."
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="simulator", description="Arc, on any machine.")
@@ -29,6 +32,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = asyncio.run(options.run(options))
     except (ChromiumUnavailable, OSError, Refused) as error:
         print(f"simulator: {error}", file=sys.stderr)
+        return 2
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _OF_THE_EXTRA:
+            raise
+        print(f"simulator: this needs {error.name}. {_INSTALL_THE_EXTRA}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
