@@ -11,7 +11,7 @@ from arc_core.redaction import REDACTED
 from arc_server.engine.attached import Attached, Command
 from arc_server.engine.witness import CHOOSER, UNSEEN, NotReceived, Witness
 from arc_server.page.settling import Undone
-from arc_server.page.targets import Target
+from arc_server.page.targets import Element, Target
 from arc_server.results import Result
 
 # On a Mac these belong to the menu bar, which DevTools input never reaches.
@@ -63,8 +63,24 @@ class FieldAfter(Result):
     value_length: int
 
 
-async def press_key(tab: Attached, target: Target | None, stroke: Keystroke) -> dict[str, Any]:
-    """Gives keys of the reply."""
+class Pressed(Result):
+    key: str | None = None
+    """What to call the key, if its name must be withheld."""
+    active_element: dict[str, str] | None = None
+    matches: int | None = None
+    re_resolved: bool | None = None
+    note: str | None = None
+
+
+class Entered(Result):
+    target: Element
+    after: FieldAfter | None = None
+    matches: int | None = None
+    re_resolved: bool | None = None
+    note: str | None = None
+
+
+async def press_key(tab: Attached, target: Target | None, stroke: Keystroke) -> Pressed:
     witness = Witness(tab, of_typing=True)
     ready = await witness.post("readyForKey", target, {"text": stroke.key not in _HARMLESS})
     await tab.perform(_chord(stroke))
@@ -74,18 +90,17 @@ async def press_key(tab: Attached, target: Target | None, stroke: Keystroke) -> 
     # Key by key, a password would pass through the replies.
     withheld = {"key": REDACTED} if ready["secret"] and stroke.text.strip() else {}
     note = CHOOSER if tab.met_chooser else UNSEEN if ready["unseen"] else None
-    return {**ready, **(seen or {}), **withheld, "note": note}
+    return Pressed.model_validate({**ready, **(seen or {}), **withheld, "note": note})
 
 
-async def type_text(tab: Attached, target: Target | None, typing: Typing) -> dict[str, Any]:
-    """Gives keys of the reply."""
+async def type_text(tab: Attached, target: Target | None, typing: Typing) -> Entered:
     witness = Witness(tab, of_typing=True)
     ready = await witness.post("readyForText", target, vars(typing))
     if typing.clear and ready["unseen"]:
         await tab.perform(_chord(keys.parse("Meta+A")))
     await _enter(tab, typing)
     if ready["unseen"]:
-        return {**ready, "note": UNSEEN}
+        return Entered(**ready, note=UNSEEN)
     seen = None
     # An editor that owns its model may draw the text a frame or two later.
     async for _ in tab.page.clock.polls(_DRAWING_SECONDS):
@@ -93,9 +108,9 @@ async def type_text(tab: Attached, target: Target | None, typing: Typing) -> dic
         if seen is None or seen["landed"] or seen["changed"] or seen["edited"]:
             break
     if seen is None:
-        return dict(ready)
+        return Entered(**ready)
     after = FieldAfter.model_validate(seen["after"])
-    return {**ready, "after": after, "note": _verdict(seen, typing, after)}
+    return Entered(**ready, after=after, note=_verdict(seen, typing, after))
 
 
 def _verdict(seen: dict[str, Any], typing: Typing, after: FieldAfter) -> str | None:

@@ -3,24 +3,14 @@
 import asyncio
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 from arc_core import wire
 from arc_core.errors import ToolError
 
 _SECONDS = 1
 _MEMORY = 256 * 2**20
-# A second try, on one line, finds a phrase that the page's layout has broken up.
-_SEARCH = r"""(json) => {
-  const [source, flags, page] = JSON.parse(json);
-  const pattern = new RegExp(source, flags);
-  for (const text of [page, page.replace(/\s+/g, " ")]) {
-    const hit = pattern.exec(text);
-    if (!hit) continue;
-    const end = hit.index + Math.min(hit[0].length, 500) + 60;
-    return JSON.stringify(text.slice(Math.max(0, hit.index - 60), end));
-  }
-  return "null";
-}"""
+_SEARCH = Path(__file__).with_name("pattern_search.js")
 
 
 class BadPattern(ToolError):
@@ -52,8 +42,9 @@ class Pattern:
         context.set_time_limit(_SECONDS)
         context.set_memory_limit(_MEMORY)
         request = json.dumps([self.source, "" if self.case_sensitive else "i", text])
+        search = context.eval(_SEARCH.read_text(encoding="utf-8"))
         try:
-            found: str | None = wire.decode(context.eval(_SEARCH)(request))
+            found: str | None = wire.decode(search(request))
         except (quickjs.JSException, quickjs.StackOverflow) as error:
             problem = str(error).partition("\n")[0]
             if problem.startswith("SyntaxError"):

@@ -144,7 +144,7 @@ async def trusted_type(args: TrustedType, page: Page, call: Call, engine: Engine
     async with _trusted(args, page, call, engine) as tab:
         outcome = await keyboard.type_text(tab, args.target, typing)
     mode = "per_key" if args.per_key else "insert_text"
-    return Typed.model_validate(outcome | {"typed": len(args.text), "mode": mode})
+    return Typed(**vars(outcome), typed=len(args.text), mode=mode)
 
 
 class TrustedPressKey(_OnFocus):
@@ -165,7 +165,7 @@ async def trusted_press_key(
     stroke = keys.parse(args.key)
     async with _trusted(args, page, call, engine) as tab:
         outcome = await keyboard.press_key(tab, args.target, stroke)
-    return Pressed.model_validate({"key": args.key} | outcome)
+    return Pressed.model_validate(vars(outcome) | {"key": outcome.key or args.key})
 
 
 class TrustedHover(_OnOne):
