@@ -32,7 +32,7 @@ from tests.support.site import serve_site
 
 ROWS = (*WORK, *WORK_WITH_WAITS, "start")
 _STARTS = 7
-_ROW_SECONDS = 60
+_ROW_SECONDS = 90
 
 
 def peak_megabytes(pid: int) -> float:

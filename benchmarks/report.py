@@ -27,12 +27,14 @@ class Row:
     against: tuple[str, str] | None = None
     """A contender and its work."""
     unit: str = "ms"
+    first: bool = False
+    """Whether to give the first round, and not the median."""
 
     def figure(self, results: Results, name: str) -> Figure | None:
         figure = results.get(name, {}).get(self.work)
         if figure and figure.value is not None and self.unit == "chars":
             return None if figure.chars is None else replace(figure, value=figure.chars, failures=0)
-        return figure
+        return replace(figure, value=figure.first) if figure and self.first else figure
 
     def best_peer(self, results: Results) -> float | None:
         figures = (self.figure(results, name) for name in PEER_NAMES)
@@ -67,6 +69,8 @@ ROWS = (
     _faster("Screenshot, background tab", "screenshot", 3, ", never failing"),
     _faster("Whole snapshot of stdtypes.html", "manual", 3),
     _faster("Whole snapshot of a 5,000-row table", "table", 3),
+    Row("The first of those, stdtypes.html", "manual", first=True),
+    Row("The first of those, 5,000 rows", "table", first=True),
     Row(
         "First part of a 50,000-row table",
         "huge-table",

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import itertools
+import random
 import time
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
@@ -19,7 +20,9 @@ CALL_SECONDS = 15
 """A call that takes longer has failed."""
 
 _ROW_SECONDS = 2
-_FEWEST_ROUNDS = 3
+_FEWEST_ROUNDS = 7
+_FEWEST_FAILING_ROUNDS = 3
+_FRAME_SECONDS = 1 / 60
 _BACKGROUND_CALL_SECONDS = 4
 
 
@@ -32,6 +35,8 @@ class Figure:
     chars: int | None = None
     """Of the text of one round's replies."""
     why: str = ""
+    first: float | None = None
+    """The first round that worked."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Bench:
     ) -> Figure:
         """The median, in ms, of `most` rounds, or of as many as there is time for."""
         times, failures, why, chars = [], 0, "", None
+        chance = random.Random(0)
         ends = time.perf_counter() + _ROW_SECONDS
         for number in itertools.count(1):
             if hidden:
@@ -61,6 +67,9 @@ class Bench:
                 async with asyncio.timeout(_BACKGROUND_CALL_SECONDS if hidden else CALL_SECONDS):
                     if prepare:
                         await prepare(number)
+                    if hidden:
+                        # Or rounds fall into step with the frames, and all just catch or miss one.
+                        await asyncio.sleep(chance.random() * _FRAME_SECONDS)
                     before, began = self._received(), time.perf_counter()
                     outcome = await work(number)
                     taken, chars = time.perf_counter() - began, self._received() - before
@@ -69,10 +78,12 @@ class Bench:
                 times.append(taken * 1000)
             except (CallFailed, TimeoutError) as failure:
                 failures, why = failures + 1, str(failure) or "No answer in time."
-            enough = number >= _FEWEST_ROUNDS or time.perf_counter() - began >= CALL_SECONDS
+            fewest = _FEWEST_FAILING_ROUNDS if failures else _FEWEST_ROUNDS
+            enough = number >= fewest or time.perf_counter() - began >= CALL_SECONDS
             if number == most or (enough and time.perf_counter() > ends):
                 break
-        return Figure(median(times) if times else None, number, failures, chars or None, why)
+        middle, first = (median(times), times[0]) if times else (None, None)
+        return Figure(middle, number, failures, chars or None, why, first)
 
     def _received(self) -> int:
         return self.who.client.received if isinstance(self.who, Contender) else 0
