@@ -89,7 +89,10 @@ async def with_faults(run, rig, server, options, deadline):
         await calling
     finally:
         calling.cancel()
-    return f"faults {dict(struck)}, failed during one {dict(run.excused)}"
+    return (
+        f"faults {dict(struck)}, failed during one {dict(run.excused)}, "
+        f"the browser revived {rig.revivals} times"
+    )
 
 
 async def soak(backend, mode, options):

@@ -58,6 +58,9 @@ class _Rig:
     `server`, where a method takes it, is the process of a server that the caller started.
     """
 
+    revivals = 0
+    """How often an event of the server's started the browser again after it was quit."""
+
     async def endpoint(self):
         return recorded_endpoint(self.profile())
 
@@ -110,8 +113,13 @@ class Simulated(_Rig):
         await _kill(_having("osascript", server.children()))
 
     async def restart(self, server):
-        await self.sim.user.quit()
-        await asyncio.sleep(0.5)
+        """An event that was on its way starts the browser without its flags: quit once more."""
+        for _ in range(3):
+            await self.sim.user.quit()
+            await asyncio.sleep(0.5)
+            if not self.sim.browser.running:
+                break
+            self.revivals += 1
         await self.sim.user.launch(*self.sim.flags)
 
     async def close_tab(self, tab_id, url):
