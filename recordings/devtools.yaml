@@ -182,6 +182,12 @@ steps:
     devtools: Page.enable
     sessionId: SESSION-1
     answer: {}
+  reads:
+  - devtools: Page.getFrameTree
+    sessionId: SESSION-1
+    answer:
+      frameTree:
+        frame: {id: TARGET-1, url: 'http://127.0.0.1:PORT-1/order.html'}
 - during: network_requests
   action:
     devtools: Runtime.enable
@@ -877,7 +883,7 @@ steps:
           disabled: false
           checked: null
           attrs: {id: cancel}
-        at: {x: 308.91, y: 175}
+        at: {x: 310.19, y: 175}
         unseen: false
         foreignFrames: false
         matches: 1
@@ -917,19 +923,19 @@ steps:
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mouseMoved, x: 308.91, y: 175}
+    args: {type: mouseMoved, x: 310.19, y: 175}
     answer: {}
 - during: trusted_click
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mousePressed, x: 308.91, y: 175, button: left, buttons: 1, clickCount: 1, force: 0.5}
+    args: {type: mousePressed, x: 310.19, y: 175, button: left, buttons: 1, clickCount: 1, force: 0.5}
     answer: {}
 - during: trusted_click
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mouseReleased, x: 308.91, y: 175, button: left, clickCount: 1}
+    args: {type: mouseReleased, x: 310.19, y: 175, button: left, clickCount: 1}
   events:
   - method: Page.javascriptDialogOpening
     sessionId: SESSION-1

@@ -9,6 +9,7 @@ from arc_server.chromium import agent_window
 from arc_server.chromium.agent_window import PLACEHOLDER
 from arc_server.clock import Clock
 from tests.support.agent import agent_in_process, eventually
+from tests.support.prerendering import open_prerendered
 
 
 @pytest.fixture(scope="module")
@@ -136,6 +137,26 @@ async def test_a_frozen_tab_is_thawed_for_use(arc, chromium, users_tab):
         reply = await arc.call("execute_javascript", tab_id=frozen, code="document.title")
 
     assert reply["result"] == "Thawed"
+
+
+async def test_a_tab_that_went_to_a_prerendered_page_is_followed(arc, chromium, site):
+    link = f"<a href='{site.page('<title>After</title>')}'>On</a>"
+    url = await open_prerendered(chromium, site, f"<title>Early</title>{link}")
+    (row,) = (await arc.call("list_tabs", query=url))["tabs"]
+    arc.opened.append(tab_id := row["id"])
+
+    async def title():
+        assert (await arc.call("wait_for_load", tab_id=tab_id))["ready"] == "complete"
+        return (await arc.call("snapshot", tab_id=tab_id))["title"]
+
+    assert await title() == "Early"
+    # A page that comes back from the cache brings its frame's id with it.
+    for step, expected in [("go_back", "Before"), ("go_forward", "Early")]:
+        await arc.call(step, tab_id=tab_id)
+        assert await title() == expected
+    clicked = await arc.call("trusted_click", tab_id=tab_id, selector="a", settle_ms=1500)
+    assert clicked["navigated"]
+    assert await title() == "After"
 
 
 async def test_a_crashed_tab_says_so_and_a_reload_brings_it_back(arc, chromium):

@@ -114,7 +114,8 @@ async def test_something_that_is_not_devtools_ends_the_connection(browser, wire,
 @pytest.mark.parametrize("way", ["send", "ask"])
 async def test_a_command_turned_away_during_a_commit_is_sent_again_and_no_other(browser, wire, way):
     tab = TabSession(browser.child("s"), "T")
-    await wire.sent.get()
+    while (await wire.sent.get())["method"] != "Page.getFrameTree":
+        pass
     reloading = asyncio.create_task(getattr(tab, way)("Page.reload"))
 
     for reason in ("Not attached to an active page", "No"):

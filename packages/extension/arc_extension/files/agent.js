@@ -92,8 +92,8 @@ export class Agent {
     if (method === "Tabs.load") return tabs.load(tab, params.url);
     // Not awaited: that would last as long as the page asks whether to leave.
     if (method === "Tabs.close") return void chrome.tabs.remove(tab.id).catch(() => {});
-    const { id, frameId } = await attachments.hold(this, tab);
+    const { id, targetId } = await attachments.hold(this, tab);
     if (this.#socket.readyState !== WebSocket.OPEN) attachments.release(this);
-    return { sessionId: id, frameId };
+    return { sessionId: id, targetId };
   }
 }

@@ -56,7 +56,7 @@ export class Attachment {
     // Not left to the server: these events are how a move to another site is seen.
     this.#command(OWN, "Page.enable").catch(() => {});
     const { targetInfo } = await this.#command(OWN, "Target.getTargetInfo");
-    this.frameId = targetInfo.targetId;
+    this.targetId = targetInfo.targetId;
     // It may have moved since it was looked at, before those events began.
     const { url } = await chrome.tabs.get(this.tabId);
     if (objection(url, this.#settings)) this.url = url;
@@ -127,7 +127,7 @@ export class Attachment {
   async #makeWorld(session, params) {
     const world = await this.#command(session, "Page.createIsolatedWorld", params);
     let url = this.url;
-    if (params.frameId !== this.frameId) {
+    if (params.frameId !== this.targetId) {
       const { frameTree } = await this.#command(session, "Page.getFrameTree");
       const frame = framesOf(frameTree).find(({ id }) => id === params.frameId);
       if (!frame) throw noSuchWorld();

@@ -92,13 +92,13 @@ class TabSession:
 
     def __init__(self, session: Session, target_id: str) -> None:
         self.target_id = target_id
-        """Also the id of the main frame."""
         self.dialog: Dialog | None = None
         self.crashed = False
         self.loading = Loading()
         self.documents = 0
         """Counts the main frame's documents."""
         self._session = session
+        self._last_committed: str | None = None
         self._watchers: set[Callable[[], None]] = set()
         self._follow("Page.javascriptDialogOpening", self._dialog_opened)
         self._follow("Page.javascriptDialogClosed", lambda _: setattr(self, "dialog", None))
@@ -110,13 +110,23 @@ class TabSession:
         self._follow("Page.domContentEventFired", self._parsed)
         self._follow("Page.frameStoppedLoading", self._stopped)
         self._follow(CLOSED, lambda _: None)
-        self.enabled = session.begin("Page.enable")
+        session.begin("Page.enable")
+        self.enabled = session.begin("Page.getFrameTree")
         """Done once the page has answered, which a sleeping or blocked one does not."""
         self.enabled.add_done_callback(lambda _: self._changed())
 
     @property
     def closed(self) -> bool:
         return self._session.closed
+
+    @property
+    def main_frame(self) -> str:
+        """Its id. That is the target's too, until the tab goes to a prerendered page."""
+        if self._last_committed:
+            return self._last_committed
+        if self.enabled.done() and not self.enabled.exception():
+            return str(self.enabled.result()["frameTree"]["frame"]["id"])
+        return self.target_id
 
     async def send(
         self, method: str, params: Params = None, *, timeout: float = COMMAND_SECONDS
@@ -231,9 +241,12 @@ class TabSession:
 
     def _follow(self, event: str, update: Listener) -> None:
         def listener(params: Json) -> None:
-            frame = params.get("frameId") or params.get("frame", {}).get("id", self.target_id)
+            if "frame" in params:
+                of_main_frame = "parentId" not in params["frame"]
+            else:
+                of_main_frame = params.get("frameId") in (None, self.main_frame)
             # A dialog of any frame blocks the whole tab.
-            if frame == self.target_id or "Dialog" in event:
+            if of_main_frame or "Dialog" in event:
                 update(params)
                 self._changed()
 
@@ -266,6 +279,7 @@ class TabSession:
         self.loading = Loading(self.loading.uncommitted, self.loading.parsing, fetching=True)
 
     def _committed(self, params: Json) -> None:
+        self._last_committed = params["frame"]["id"]
         self.documents += 1
         self.crashed = False
         fresh = params.get("type") != "BackForwardCacheRestore"

@@ -46,7 +46,7 @@ class World:
     ) -> None:
         """By default the main frame. A frame in another process needs its own `session`."""
         self._tab = tab
-        self._frame_id = frame_id or tab.target_id
+        self._frame_id = frame_id
         self._session = session or tab
         self._global: str | None = None
         self._installed = False
@@ -101,13 +101,13 @@ class World:
         return frame_id
 
     def _committed(self, params: Json) -> None:
-        if params["frame"]["id"] == self._frame_id:
+        if params["frame"]["id"] == (self._frame_id or self._tab.main_frame):
             self._commits += 1
             self._global = None
 
     async def _enter(self, timeout: float) -> str | None:
         commits = self._commits
-        where = {"frameId": self._frame_id, "worldName": WORLD_NAME}
+        where = {"frameId": self._frame_id or self._tab.main_frame, "worldName": WORLD_NAME}
         world = await self._ask("Page.createIsolatedWorld", where, timeout)
         params = {"expression": GLOBAL, "contextId": world["executionContextId"]}
         found = await self._ask("Runtime.evaluate", params, timeout)

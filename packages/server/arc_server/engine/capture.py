@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from arc_core.console_log import ConsoleLog
 from arc_core.network_log import NetworkLog
@@ -55,8 +54,8 @@ class Capture:
     def _listeners(self, session: TabSession) -> Mapping[str, Listener]:
         console, network = self.console, self.network
         return {
-            "Runtime.executionContextCreated": partial(
-                console.context_created, top_frame=session.target_id
+            "Runtime.executionContextCreated": lambda event: console.context_created(
+                event, top_frame=session.main_frame
             ),
             "Runtime.executionContextDestroyed": console.context_destroyed,
             "Runtime.executionContextsCleared": console.contexts_cleared,

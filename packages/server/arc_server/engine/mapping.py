@@ -97,7 +97,7 @@ def _root_with(document: Json, nonce: str) -> Json | None:
 def _claim(browser: Session, session_id: str, target: str, root: Json) -> TabSession:
     def navigated(event: Json) -> None:
         # DevTools could drive the browser's settings, which no tool may.
-        if event["frame"]["id"] == target and urls.is_internal(event["frame"]["url"]):
+        if "parentId" not in event["frame"] and urls.is_internal(event["frame"]["url"]):
             browser.begin("Target.detachFromTarget", {"sessionId": session_id})
 
     session = browser.child(session_id)

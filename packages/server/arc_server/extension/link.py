@@ -81,7 +81,7 @@ class ExtensionLink:
             raise states.get(refusal.code, NoDebugger(refusal)) from None
         except Disconnected as lost:
             raise Disconnected("The extension went away.", sent=False) from lost
-        return TabSession(connection.browser.child(attached["sessionId"]), attached["frameId"])
+        return TabSession(connection.browser.child(attached["sessionId"]), attached["targetId"])
 
     async def aclose(self) -> None:
         await self._listener.aclose()

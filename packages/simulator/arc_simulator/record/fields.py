@@ -123,6 +123,7 @@ COMMANDS = MappingProxyType(
         "Network.getResponseBody": _kept("body", "base64Encoded"),
         "Page.captureScreenshot": {"data": IMAGE},
         "Page.createIsolatedWorld": {"executionContextId": CONTEXT},
+        "Page.getFrameTree": {"frameTree": {"frame": _FRAME}},
         "Page.getLayoutMetrics": _kept("cssVisualViewport", "cssContentSize"),
         "Runtime.evaluate": {"result": {"objectId": OBJECT}},
         "Target.attachToTarget": {"sessionId": SESSION},
