@@ -1,10 +1,24 @@
 import asyncio
+import ssl
+import subprocess
 
+import pytest
 from aiohttp import web
 from websockets.asyncio.server import serve
 
 from arc_server.chromium import pages
 from tests.support.agent import agent_in_process, eventually
+from tests.support.prerendering import open_prerendered
+
+
+@pytest.fixture
+def self_signed(tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"]
+    subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    return context
 
 
 async def test_a_discarded_tab_says_so_and_a_reload_wakes_it(arc, extension, site):
@@ -50,6 +64,26 @@ async def test_a_password_managers_frame_is_named_and_a_reload_removes_it(arc):
     assert reply["code"] == "foreign_frame" and "password manager" in reply["error"]
     await tab.call("reload_tab")
     assert await tab.evaluate("document.title") == "Sign in"
+
+
+async def test_a_certificate_warning_is_named_and_the_tab_can_leave_it(arc, site, self_signed):
+    server = await asyncio.start_server(lambda _, w: w.close(), "127.0.0.1", 0, ssl=self_signed)
+    async with server:
+        url = f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+        reply = await arc.fails("open_url", url=url)
+    arc.opened.append(tab_id := reply["tab"]["id"])
+
+    assert reply["code"] == "load_failed" and "certificate" in reply["error"]
+    await arc.call("open_url", tab_id=tab_id, url=site.page("<p>Sound"), new_tab=False)
+    assert "Sound" in (await arc.call("snapshot", tab_id=tab_id))["snapshot"]
+
+
+async def test_a_tab_that_went_to_a_prerendered_page_can_be_used(arc, extension, site):
+    url = await open_prerendered(extension.chromium, site, "<p>Early")
+    (row,) = (await arc.call("list_tabs", query=url))["tabs"]
+    arc.opened.append(row["id"])
+
+    assert "Early" in (await arc.call("snapshot", tab_id=row["id"]))["snapshot"]
 
 
 async def test_a_page_that_asks_to_stay_is_reported_and_can_be_answered(arc):

@@ -3,11 +3,13 @@
 
 import { nameOf } from "./activity.js";
 import { putAway } from "./agent-window.js";
+import { isOffLimits } from "./attachments.js";
 import { vetCommand } from "./commands.js";
 import { describe, noSuchSession, notRelayed, Refusal, switchedOff } from "./refusals.js";
 
 // These say what state a tab is in, and nothing was denied.
 const STATES = ["tab_not_found", "tab_loading", "tab_asleep"];
+const NOT_ATTACHED = /^Debugger is not attached/;
 const PRESSES = ["mousePressed", "keyDown", "rawKeyDown"];
 
 /**
@@ -59,7 +61,7 @@ export class Agent {
 
   /** The server must learn whether a command that met a detach may have run. */
   #fail(id, sessionId, error) {
-    const unsent = sessionId && /^(Debugger is not attached|Cannot access)/.test(error.message);
+    const unsent = sessionId && (isOffLimits(error) || NOT_ATTACHED.test(error.message));
     const cutOff = sessionId && error.message.startsWith("Detached while");
     if (!cutOff) this.tell({ id, sessionId, error: describe(unsent ? noSuchSession() : error) });
     if (unsent || cutOff) this.#relay.attachments.lose(sessionId);

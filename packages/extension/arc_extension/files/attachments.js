@@ -1,21 +1,25 @@
 // Which tabs have the debugger. The browser shows a bar while any does, so none keeps it for long.
 
 import { Attachment } from "./attachment.js";
-import { browserPage, foreignFrame, noSuchSession, stillLoading } from "./refusals.js";
+import { foreignFrame, keptOut, noSuchSession, stillLoading } from "./refusals.js";
+import { objection } from "./sites.js";
 
 const PROTOCOL_VERSION = "1.3";
 // The browser gives one reason for all three.
 const DETACHED = "The tab closed, went to a browser page, or got a frame of another extension.";
 
+/** @param {Error} error @returns {boolean} whether what the tab shows may not be debugged */
+export const isOffLimits = (error) => /^Cannot (access|attach)/.test(error.message);
+
 /**
- * The browser refuses even this while the tab holds a frame of another extension.
+ * The browser refuses even this while the tab holds a frame of another extension, or a warning.
  * @param {number} tabId
  * @returns {Promise<boolean>} whether the tab is free of our debugger
  */
 const detach = (tabId) =>
   chrome.debugger.detach({ tabId }).then(
     () => true,
-    (error) => !error.message.startsWith("Cannot access"),
+    (error) => !isOffLimits(error),
   );
 
 /** @param {number} tabId */
@@ -126,9 +130,10 @@ export class Attachments {
       this.#forget(attachment);
       await detach(tab.id);
       const now = await this.#tabs.find(this.#tabs.idOf(tab));
-      if (this.#tabs.isLeaving(now)) throw stillLoading();
+      // The page that was refused may have gone by now.
+      if (this.#tabs.isLeaving(tab) || this.#tabs.isLeaving(now)) throw stillLoading();
       if (error.message.includes("different extension")) throw foreignFrame();
-      throw /^Cannot (access|attach)/.test(error.message) ? browserPage() : error;
+      throw isOffLimits(error) ? (objection(now.url, this.#settings) ?? keptOut()) : error;
     }
   }
 

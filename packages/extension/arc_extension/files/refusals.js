@@ -59,6 +59,14 @@ export const foreignFrame = () =>
       "ask the user to turn off that extension's in-page menu, or use ARC_MCP_BROWSER=devtools.",
   );
 
+export const keptOut = () =>
+  new Refusal(
+    "load_failed",
+    "The browser allows no debugger on this page. Most often it shows a security warning in " +
+      "its place, as for a bad certificate; a policy can also keep extensions off a site. " +
+      "Ask the user to look at the tab, or go to another address.",
+  );
+
 export const noFileAccess = () =>
   new Refusal(
     "no_file_access",
