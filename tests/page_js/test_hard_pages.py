@@ -95,3 +95,23 @@ async def test_text_that_is_drawn_lazily_or_is_in_no_name_is_still_read(arc):
     for words in ("pear harvest", "Frost is forecast", "Far below"):
         assert words in snapshot and words in text
     await tab.call("wait_for_selector", selector="text=Last", timeout_ms=0)
+
+
+async def test_content_visibility_hides_what_is_in_a_block_and_not_what_is_in_a_span(arc):
+    hide = "style='content-visibility: hidden'"
+    tab = await arc.open(f"<p><span {hide}>Drawn</span></p><div {hide}>Skipped</div>")
+
+    assert (await tab.snapshot())["snapshot"] == '- text "Drawn"'
+    assert (await tab.call("get_page_content"))["text"] == "Drawn"
+    assert await tab.evaluate("document.body.innerText.trim()") == "Drawn"
+
+
+async def test_a_control_inside_a_link_keeps_its_line(arc):
+    tab = await arc.open(
+        "<a href=#a><span>Fig</span><span role=switch>Ripe</span><span id=host></span></a>"
+        "<script>host.attachShadow({mode: 'open'}).innerHTML = '<button>Pick</button>'</script>"
+    )
+
+    lines = (await tab.snapshot())["snapshot"].splitlines()
+
+    assert [line.split()[1] for line in lines] == ["link", "switch", "button"]

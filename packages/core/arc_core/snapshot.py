@@ -79,14 +79,12 @@ def quoted(text: str, cap: int) -> str:
 
 
 def line(node: Node) -> Line:
-    text, details = f"{'  ' * min(node.depth, _DEEPEST_INDENT)}- {node.role}", node.details
+    indent, details = "  " * min(node.depth, _DEEPEST_INDENT), node.details
     if node.role == TEXT:
-        return Line(f"{text} {quoted(node.name, TEXT_CAP)}", 0)
-    if node.name:
-        text += f" {quoted(node.name, node.name_cap)}"
-    if "level" in details:
-        text += f" [level={details['level']}]"
-    text += f" [ref=e{node.ref}]"
+        return Line(f"{indent}- {TEXT} {quoted(node.name, TEXT_CAP)}", 0)
+    name = node.name and f" {quoted(node.name, node.name_cap)}"
+    level = f" [level={details['level']}]" if "level" in details else ""
+    text = f"{indent}- {node.role}{name}{level} [ref=e{node.ref}]"
     if details:
         text = " ".join((text, *_after_ref(details)))
     if node.pruned:

@@ -36,10 +36,12 @@ class Cursor:
         return f"e{self.ref}+{self.lines}"
 
     def rest(self, lines: Sequence[Line]) -> Sequence[Line]:
+        if not self.ref:
+            return lines[self.lines :]
         refs = [line.ref for line in lines]
-        if self.ref and self.ref not in refs:
+        if self.ref not in refs:
             raise BadCursor("The line at which the cursor stood is no longer in the snapshot.")
-        return lines[(refs.index(self.ref) if self.ref else 0) + self.lines :]
+        return lines[refs.index(self.ref) + self.lines :]
 
     def past(self, sent: Sequence[Line]) -> "Cursor":
         for count, line in enumerate(reversed(sent), start=1):
@@ -57,8 +59,8 @@ class Part:
 
 def fitted(lines: Sequence[Line], max_chars: int, advice: str, *, whole: bool = True) -> Part:
     """Cut between lines, keeping at least one. Unless `whole`, the page goes on past `lines`."""
-    if whole and sum(len(line.text) + 1 for line in lines) - 1 <= max_chars:
-        return Part("\n".join(line.text for line in lines), lines, 0)
+    if whole and len(text := "\n".join([line.text for line in lines])) <= max_chars:
+        return Part(text, lines, 0)
 
     def notice(omitted: int) -> str:
         unread = "" if whole else " The page goes on past those, uncounted."

@@ -111,7 +111,7 @@ function contentOf(root, { whole, referred, without }) {
       text += edge;
       levels.push({ style, shown, edge, start: text.length });
       if (shown) text += generated(element, "::before");
-      return lib.shownChildren(element, style, tag);
+      return lib.shownChildren(element, style, tag, display);
     },
     text({ data }) {
       const { style, shown } = levels[levels.length - 1];

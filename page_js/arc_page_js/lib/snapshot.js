@@ -61,6 +61,12 @@ function repeatsName(label) {
   return name.length <= NAME_CAP && name.includes(lib.oneLine(lib.text(label, NAME_CAP + 1)));
 }
 
+/** @param {Element} element @param {string} tag @returns {boolean} */
+const givesOnlyText = (element, tag) =>
+  !lib.dom.firstElement(element) &&
+  !lib.treeIn(element) &&
+  lib.plainRole(element, tag) === "generic";
+
 /** A visitor for `dom.walk`. */
 class Reader {
   /** @type {Item[]} */
@@ -120,6 +126,7 @@ class Reader {
     if (outer.item?.depth >= options.depth && outer.item.children > 1) return false;
     if (lib.neverShown(tag) || this.excluded.has(element)) return false;
     if (dom.hasAttrs(element) && lib.withdrawn(element)) return false;
+    if (outer.quiet && outer.inControl && givesOnlyText(element, tag)) return false;
     const style = dom.style(element);
     const { display } = style;
     if (display === "none") return false;
@@ -143,7 +150,7 @@ class Reader {
     const whole = outer.element && !options.interactiveOnly && !options.viewportOnly;
     if (tag === "label" && whole && repeatsName(element)) level.quiet = true;
     this.level = level;
-    return this.childrenOf(level, tag);
+    return this.childrenOf(level, tag, display);
   };
 
   /** Give the element a line, if it earns one. */
@@ -179,10 +186,10 @@ class Reader {
     level.quiet = inName || inValue;
   }
 
-  childrenOf(level, tag) {
+  childrenOf(level, tag, display) {
     const { element } = level;
     if (level.item?.depth > this.options.depth) return [];
-    let nodes = lib.shownChildren(element, level.style, tag);
+    let nodes = lib.shownChildren(element, level.style, tag, display);
     if (tag === "select" && element.length > MOST_OPTIONS && !this.options.words) {
       level.note = `... ${element.length - MOST_OPTIONS} more options`;
       nodes = [...element.options].slice(0, MOST_OPTIONS);

@@ -6,6 +6,8 @@ const UNEVEN_SPACE = /[\s\x85]{2,}|[^\S ]|\x85/g;
 const AS_TYPED = { "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "‐": "-", "‑": "-" };
 const RUNS_ON = /^(inline|contents|ruby)/;
 const NEVER_SHOWN = new Set(["head", "script", "style", "template", "noscript", "title", "desc"]);
+// `content-visibility` has no effect on any other inline element.
+const BOXED_EVEN_INLINE = new Set(["iframe", "frame", "svg", "canvas", "object"]);
 const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
 
 /** @param {string} text @returns {string} on one line, with single spaces */
@@ -58,12 +60,14 @@ lib.transformed = (text, transform) => {
  * @param {CSSStyleDeclaration} style
  * @returns {Node[] | undefined} the children that show, where that is not all of them
  */
-lib.shownChildren = (element, style, tag = lib.dom.tag(element)) => {
+lib.shownChildren = (element, style, tag = lib.dom.tag(element), display = style.display) => {
   if (tag === "details" && !element.open) {
     const summary = element.querySelector(":scope > summary");
     return summary ? [summary] : [];
   }
-  return NO_TEXT_INSIDE.has(tag) || style.contentVisibility === "hidden" ? [] : undefined;
+  if (NO_TEXT_INSIDE.has(tag)) return [];
+  const boxed = display !== "inline" || BOXED_EVEN_INLINE.has(tag);
+  return boxed && style.contentVisibility === "hidden" ? [] : undefined;
 };
 
 /**
@@ -101,7 +105,7 @@ lib.text = (root, enough = Infinity) => {
       if (tag === "br") breaks++;
       else edge(element, display);
       styles.push({ style, display });
-      return lib.shownChildren(element, style, tag);
+      return lib.shownChildren(element, style, tag, display);
     },
     leave(element) {
       const { display } = styles.pop();
