@@ -98,13 +98,16 @@ dom.childElements = (node) => {
 function standIns(element, tag = dom.tag(element)) {
   if (dom.isFrame(element, tag)) {
     const inner = dom.frameDocument(element);
+    if (inner) lib.changes.inTree(inner);
     const top = inner && (dom.get(inner, "body") ?? dom.get(inner, "documentElement"));
     return top ? [top] : [];
   }
   const assigned = tag === "slot" && element.assignedNodes?.();
   if (assigned?.length) return assigned;
   const shadow = shadowRoot(element);
-  return shadow && dom.childNodes(shadow);
+  if (!shadow) return null;
+  lib.changes.inTree(shadow);
+  return dom.childNodes(shadow);
 }
 
 /** @param {Element} element @returns {Node[]} the nodes that are drawn as its children */

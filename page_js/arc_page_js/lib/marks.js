@@ -35,6 +35,7 @@ lib.marks = {
     const { dom } = lib;
     const inner = [row, ...dom.query("input,textarea,select,a,img,button", row).slice(0, 20)];
     const fields = inner.filter((element) => /^(input|textarea|select)$/.test(dom.tag(element)));
+    fields.forEach(lib.changes.inField);
     const addresses = inner.map((element) => dom.attr(element, "href") ?? dom.attr(element, "src"));
     const picture = dom.attr(row, "style")?.match(/url\([^)]*/);
     const keys = [dom.attr(row, "id"), inner.map(dataKeys), addresses, picture, caption(row)];
@@ -63,6 +64,7 @@ lib.marks = {
   entry(row) {
     const field = lib.dom.call(row, "querySelector", WRITTEN);
     if (!field) return null;
+    lib.changes.inField(field);
     lib.windowOf(field).addEventListener("input", noteTyping, true);
     return { words: letters(field.value), typed: typed.get(field) };
   },

@@ -6,6 +6,7 @@
  * @property {Identity} identity as it was last shown
  * @property {string} route the view of a single-page application in which it was shown
  * @property {number} round when it was last shown
+ * @property {?number} version of the page then: see `lib.changes`
  *
  * @typedef {object} Numbering a server's count of the refs that it has seen in this tab
  * @property {?string} document where it saw the last
@@ -36,6 +37,13 @@ const floorOf = (numbering) =>
 function nodeOf(entry) {
   const element = entry.identity.spot.node.deref();
   return element && lib.dom.connected(element) ? element : null;
+}
+
+/** @returns {?Identity} the element's, if neither it nor the page has changed since it was shown */
+function known(element, role, name, version) {
+  const entry = version !== null && byElement.get(element);
+  const same = entry && entry.version === version && entry.identity.role === role;
+  return same && entry.identity.name === name ? entry.identity : null;
 }
 
 /** @param {Entry} entry @param {Identity} fresh @param {Element} element @returns {boolean} */
@@ -89,8 +97,9 @@ lib.refs = {
     next = Math.max(next, numbering?.next ?? 1);
     round++;
     const counts = new Map();
+    const before = lib.changes.version();
     const identities = shown.map(({ element, role, name }) => {
-      const fresh = identity.of(element, survey, role, name);
+      const fresh = known(element, role, name, before) ?? identity.of(element, survey, role, name);
       counts.set(fresh.key, (counts.get(fresh.key) ?? 0) + 1);
       return fresh;
     });
@@ -107,7 +116,7 @@ lib.refs = {
       const entry = byElement.get(element);
       return entry && holds(entry, fresh) && entry;
     };
-    claim(own((entry, fresh) => identity.unchanged(entry.identity, fresh)));
+    claim(own(({ identity: old }, fresh) => old === fresh || identity.unchanged(old, fresh)));
     claim((element, fresh) => {
       const entry = counts.get(fresh.key) === 1 && byKey.get(fresh.key);
       if (!entry || entry.identity.key !== fresh.key) return null;
@@ -119,11 +128,14 @@ lib.refs = {
       return entry;
     });
     claim(own(evolved));
+    // Working out the rows may have led into further trees, which are watched from now on.
+    const version = lib.changes.version();
     const numbers = identities.map((fresh, i) => {
-      const entry = claimed[i] ?? { number: next++, round, identity: null, route: here };
+      const entry = claimed[i] ?? { number: next++, round, identity: null, route: here, version };
       entry.identity = fresh;
       fresh.unique = counts.get(fresh.key) === 1;
       entry.route = here;
+      entry.version = version;
       entries.set(entry.number, entry);
       byElement.set(shown[i].element, entry);
       byKey.set(fresh.key, entry);

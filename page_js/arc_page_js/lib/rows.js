@@ -190,6 +190,8 @@ lib.Survey = class {
     for (; at && !(spot = this.spots.get(at) ?? null); at = dom.above(at)) path.push(at);
     while ((at = path.pop())) {
       const tag = dom.tag(at);
+      const parent = dom.parentNode(at);
+      if (dom.type(parent) !== 1) lib.changes.inTree(parent);
       const isDialog = tag === "dialog" || dom.attr(at, "role")?.endsWith("dialog");
       const dialog = isDialog ? subjectOf(at) : (spot?.dialog ?? "");
       const heading = this.headings.over(at, spot?.heading ?? "", tag);

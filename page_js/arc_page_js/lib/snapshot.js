@@ -263,6 +263,7 @@ function pathTo(after, root, numbering) {
 
 /** @param {{target?: Target, exclude?: Target, after?: string, words?: string[]}} args */
 lib.ops.snapshot = ({ target, exclude, after, numbering, ...options }) => {
+  lib.changes.begin();
   const omitted = new Set(exclude ? excluded(exclude) : []);
   const scope = target && lib.targets.pick(target);
   if (lib.frames.around) {
