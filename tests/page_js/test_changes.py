@@ -23,9 +23,13 @@ WAYS = {
     "a new shadow root": ("slot.append(word)", SHADOW),
     "a slot assigned by hand": (BY_HAND, "slot.shadowRoot.firstChild.assign(slot.lastChild)"),
     "text in a frame": (FRAME, "slot.firstChild.contentDocument.body.firstChild.data = word"),
-    "a field's value": (
-        "slot.innerHTML = '<input>'; slot.firstChild.value = word",
+    "the field of a numbered row": (
+        "slot.innerHTML = `<input>${word.charCodeAt(0)}`; slot.firstChild.value = word",
         "slot.firstChild.value = word",
+    ),
+    "the box of a row like another": (
+        "slot.innerHTML = '<input type=checkbox>'; slot.firstChild.checked = word == 'Oak'",
+        "slot.firstChild.checked = word == 'Yew'",
     ),
 }
 COUNT_SEARCHES = """const { querySelector } = Element.prototype;
