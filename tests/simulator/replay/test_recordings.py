@@ -12,7 +12,6 @@ import pytest
 
 from arc_server.tool import Effect
 from arc_server.tools import all_tools
-from arc_simulator.cli import main
 from arc_simulator.record.agent import server_command
 from arc_simulator.record.performing import perform_again
 from arc_simulator.record.scenarios import SCENARIOS
@@ -20,11 +19,13 @@ from arc_simulator.transcript.file import load
 
 ROOT = Path(__file__).parents[3]
 RECORDINGS = {path.stem: path for path in (ROOT / "recordings").iterdir()}
+# In a process of its own: the simulator makes its process adopt every orphan below it.
+REPLAY = [sys.executable, "-c", "from arc_simulator.cli import main; exit(main())", "replay"]
 
 
 def replay_the_demo(transcript, **variables):
-    command = [sys.executable, "-c", "from arc_simulator.cli import main; exit(main())", "replay"]
-    command += [transcript, "--", sys.executable, ROOT / "examples/sign_in.py", server_command()]
+    demo = [sys.executable, ROOT / "examples/sign_in.py", server_command()]
+    command = [*REPLAY, transcript, "--", *demo]
     environ = {**os.environ, "ARC_SIM_CHROMIUM": "/nonexistent", **variables}
     return subprocess.run(command, capture_output=True, text=True, timeout=120, env=environ)
 
@@ -69,9 +70,13 @@ def test_the_demo_replays_even_after_page_js_is_edited(tmp_path):
     assert "Signed in. The page says: Welcome, ada@example.com" in finished.stdout
 
 
-def test_a_command_that_plays_nothing_is_told_so(capsys):
-    assert main(["replay", str(RECORDINGS["sign-in"]), "--", sys.executable, "-c", ""]) == 0
-    assert "played no action" in capsys.readouterr().err
+def test_a_command_that_plays_nothing_is_told_so():
+    command = [*REPLAY, RECORDINGS["sign-in"], "--", sys.executable, "-c", ""]
+
+    finished = subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+    assert finished.returncode == 0
+    assert "played no action" in finished.stderr
 
 
 def test_a_server_that_sends_something_else_fails_with_a_diff(tmp_path):

@@ -18,7 +18,9 @@ DEFAULT_CHARS = 20_000
 _MOST_CHARS = 8_000_000
 """Arc's answer to one script is limited to 16 MiB."""
 _CHARS_PER_LINE = 100
-_NOTHING = "(nothing to show: the page may be empty, hidden or still drawing)"
+_NOTHING = (
+    "(nothing to show: the page may be empty, hidden or still drawing; for a PDF, use screenshot)"
+)
 
 
 class Scope(Result):
