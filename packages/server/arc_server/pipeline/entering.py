@@ -39,6 +39,10 @@ async def vetted(
     except PageUnreachable:
         if page.presumed and page.last is None:
             await page.vet()
+        elif hides_pages:
+            # What blocks the tab, such as a dialog, may be of a page that it has just gone to.
+            with suppress(ToolError):
+                await page.refresh()
         raise
     if hides_pages and not (checks_itself and page.in_touch):
         with suppress(TabNotFound):
