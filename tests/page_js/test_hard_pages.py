@@ -99,7 +99,11 @@ async def test_text_that_is_drawn_lazily_or_is_in_no_name_is_still_read(arc):
 
 async def test_content_visibility_hides_what_is_in_a_block_and_not_what_is_in_a_span(arc):
     hide = "style='content-visibility: hidden'"
-    tab = await arc.open(f"<p><span {hide}>Drawn</span></p><div {hide}>Skipped</div>")
+    tab = await arc.open(
+        f"<p><span {hide}>Drawn</span></p><div {hide}>Skipped</div>"
+        f"<style>fieldset {{display: inline}}</style><fieldset {hide}>Skipped</fieldset>"
+        f"<svg><g {hide}><text>Skipped</text></g></svg>"
+    )
 
     assert (await tab.snapshot())["snapshot"] == '- text "Drawn"'
     assert (await tab.call("get_page_content"))["text"] == "Drawn"
@@ -115,3 +119,16 @@ async def test_a_control_inside_a_link_keeps_its_line(arc):
     lines = (await tab.snapshot())["snapshot"].splitlines()
 
     assert [line.split()[1] for line in lines] == ["link", "switch", "button"]
+
+
+async def test_what_a_control_holds_through_a_slot_or_a_frame_has_its_lines(arc):
+    tab = await arc.open(
+        "<div><template shadowrootmode=open><div role=tab><slot></slot></div></template>"
+        "Notes <button aria-label=Close>x</button></div>"
+        "<a href=/ad>Offer <iframe role=none src='data:text/html,<button>Accept</button>'></iframe>"
+    )
+
+    shown = (await tab.snapshot())["snapshot"]
+
+    assert 'button "Close"' in shown
+    assert 'button "Accept"' in shown

@@ -64,7 +64,9 @@ function repeatsName(label) {
 /** @param {Element} element @param {string} tag @returns {boolean} */
 const givesOnlyText = (element, tag) =>
   !lib.dom.firstElement(element) &&
-  !lib.treeIn(element) &&
+  tag !== "slot" &&
+  !lib.dom.isFrame(element, tag) &&
+  !lib.dom.shadowRoot(element) &&
   lib.plainRole(element, tag) === "generic";
 
 /** A visitor for `dom.walk`. */

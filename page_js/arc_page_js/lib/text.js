@@ -7,7 +7,7 @@ const AS_TYPED = { "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...",
 const RUNS_ON = /^(inline|contents|ruby)/;
 const NEVER_SHOWN = new Set(["head", "script", "style", "template", "noscript", "title", "desc"]);
 // `content-visibility` has no effect on any other inline element.
-const BOXED_EVEN_INLINE = new Set(["iframe", "frame", "svg", "canvas", "object"]);
+const BOXED_EVEN_INLINE = new Set(["iframe", "frame", "svg", "g", "canvas", "object", "fieldset"]);
 const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
 
 /** @param {string} text @returns {string} on one line, with single spaces */
