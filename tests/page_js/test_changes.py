@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.support.agent import eventually
+
 PAGE = """<ul><li><div></div><button>Delete</button><li><div></div><button>Delete</button></ul>
 <script>
 const slots = document.querySelectorAll("div");
@@ -32,6 +34,7 @@ WAYS = {
         "slot.firstChild.checked = word == 'Yew'",
     ),
 }
+ALL_FRAMES_LEFT = "[...document.querySelectorAll('iframe')].every((at) => !at.contentDocument)"
 COUNT_SEARCHES = """const { querySelector } = Element.prototype;
 globalThis.searches = 0;
 Element.prototype.querySelector = function (css) {
@@ -69,6 +72,65 @@ async def test_a_list_in_a_shadow_root_is_watched_though_the_reading_starts_insi
     await tab.evaluate(f"{first}.data = 'Elm'")
 
     assert (await tab.snapshot(scope="button"))["snapshot"] != before["snapshot"]
+
+
+async def test_a_shadow_root_counts_though_it_arrives_outside_the_scope(arc):
+    swap = "slot.attachShadow({mode: 'open'}).append(word == 'Elm' ? 'Ash' : 'Oak')"
+    tab = await arc.open(PAGE % ("slot.append(word)", swap))
+    await tab.evaluate("onclick = (event) => (document.title = event.target.parentNode.id); 0")
+    await tab.evaluate("document.querySelector('li').id = 'first'")
+    await tab.snapshot()
+
+    await tab.evaluate("dispatchEvent(new Event('change-items'))")
+    await tab.click((await tab.snapshot(scope="#first button")).ref("button", "Delete"))
+
+    assert await tab.evaluate("document.title") == "first"
+
+
+async def test_a_shadow_root_counts_though_the_snapshot_does_not_show_it(arc):
+    tab = await arc.open(PAGE % ("slot.ariaHidden = true; slot.append(word)", SHADOW))
+    before = await buttons(tab)
+
+    await tab.evaluate("dispatchEvent(new Event('change-items'))")
+
+    assert not {*before} & {*await buttons(tab)}
+
+
+async def test_a_frame_that_goes_to_another_origin_is_a_change(arc):
+    tab = await arc.open(PAGE % (FRAME, "slot.firstChild.contentWindow.location = 'data:,'"))
+    before = await buttons(tab)
+
+    await tab.evaluate("dispatchEvent(new Event('change-items'))")
+    await eventually(lambda: tab.evaluate(ALL_FRAMES_LEFT))
+
+    assert not {*before} & {*await buttons(tab)}
+
+
+async def test_the_page_that_a_frame_has_left_is_not_kept_alive(arc, chromium):
+    first = arc.site.page("<ul><li><input><button>Add</button><li><input><button>Add</button></ul>")
+    tab = await arc.open(f"<iframe src='{first}'></iframe>")
+    assert '"Add"' in (await tab.snapshot())["snapshot"]
+
+    await tab.evaluate("globalThis.left = new WeakRef(frames[0].document); 0")
+    await tab.evaluate(f"frames[0].location = '{arc.site.page('<p>Next')}'")
+
+    async with chromium.attached(tab.id) as session:
+
+        async def collected():
+            await session.send("HeapProfiler.collectGarbage")
+            return await tab.evaluate("!left.deref()")
+
+        await eventually(collected, seconds=10)
+
+
+async def test_a_new_snapshot_mends_a_ref_whatever_made_it_stale(arc):
+    editing = "slot.firstChild.contentDocument.designMode = 'on'"
+    tab = await arc.open(PAGE % (FRAME, editing))
+    before = await buttons(tab)
+    await tab.evaluate("dispatchEvent(new Event('change-items'))")
+    assert (await tab.fails("click", selector=f"ref={before[0]}"))["code"] == "stale_ref"
+
+    await tab.click(f"ref={(await buttons(tab))[0]}")
 
 
 async def test_the_rows_of_an_unchanged_page_are_not_worked_out_again(arc):

@@ -175,6 +175,8 @@ lib.refs = {
     if (node && identity.unchanged(entry.identity, fresh)) {
       return { element: node, reResolved: false };
     }
+    // Whatever the change was, a new snapshot must not give this ref again as it stands.
+    lib.changes.end();
     const named = namesakes(entry, survey);
     const others = named.filter(([at, { key }]) => at !== node && key === entry.identity.key);
     const heirs = others.length

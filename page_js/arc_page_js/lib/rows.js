@@ -52,6 +52,7 @@ function textOf(nodes, without) {
     enter(element, tag) {
       if (without?.has(element)) return false;
       visited++;
+      lib.changes.inElement(element, tag);
       const marked = dom.hasAttrs(element);
       if (marked) add(dom.attr(element, tag === "img" ? "alt" : "aria-label"));
       if (tag === "select" || tag === "textarea" || lib.neverShown(tag)) return false;
@@ -192,6 +193,7 @@ lib.Survey = class {
       const tag = dom.tag(at);
       const parent = dom.parentNode(at);
       if (dom.type(parent) !== 1) lib.changes.inTree(parent);
+      lib.changes.inElement(at, tag);
       const isDialog = tag === "dialog" || dom.attr(at, "role")?.endsWith("dialog");
       const dialog = isDialog ? subjectOf(at) : (spot?.dialog ?? "");
       const heading = this.headings.over(at, spot?.heading ?? "", tag);
