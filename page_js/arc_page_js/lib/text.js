@@ -6,8 +6,8 @@ const UNEVEN_SPACE = /[\s\x85]{2,}|[^\S ]|\x85/g;
 const AS_TYPED = { "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "‐": "-", "‑": "-" };
 const RUNS_ON = /^(inline|contents|ruby)/;
 const NEVER_SHOWN = new Set(["head", "script", "style", "template", "noscript", "title", "desc"]);
-// `content-visibility` has no effect on any other inline element.
-const BOXED_EVEN_INLINE = new Set(["iframe", "frame", "svg", "g", "canvas", "object", "fieldset"]);
+// While these are inline they have no box, and so `content-visibility` has no effect on them.
+const WORDING = new Set(["span", "a", "b", "i", "em", "strong", "code", "small", "label"]);
 const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
 
 /** @param {string} text @returns {string} on one line, with single spaces */
@@ -66,7 +66,7 @@ lib.shownChildren = (element, style, tag = lib.dom.tag(element), display = style
     return summary ? [summary] : [];
   }
   if (NO_TEXT_INSIDE.has(tag)) return [];
-  const boxed = display !== "inline" || BOXED_EVEN_INLINE.has(tag);
+  const boxed = display !== "inline" || !WORDING.has(tag);
   return boxed && style.contentVisibility === "hidden" ? [] : undefined;
 };
 

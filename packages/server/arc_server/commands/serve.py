@@ -20,7 +20,7 @@ async def _serve() -> None:
     # What start-up makes is kept for good, so to look for garbage in it only costs time.
     gc.disable()
     # These two would bring the SDK's client and its high-level server: a sixth of the start.
-    import_past(("mcp", "mcp.server"), "mcp.server.lowlevel")
+    import_past(("mcp", "mcp.server"), "arc_server.mcp_server")
     from arc_server.app import application
     from arc_server.installation import installed_version
     from arc_server.mcp_server import mcp_server, serve_stdio
