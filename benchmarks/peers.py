@@ -165,7 +165,9 @@ def main() -> int:
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     parser.add_argument("--contenders", nargs="+", choices=NAMES, default=NAMES)
     args = parser.parse_args()
-    if "manual" in args.rows and not (MANUAL / "library/stdtypes.html").is_file():
+    if {"manual", "manual-changing"} & {*args.rows} and not (
+        MANUAL / "library/stdtypes.html"
+    ).is_file():
         parser.error("install python3.11-doc, or set PYTHON_MANUAL to the manual's html folder")
     began = time.perf_counter()
     results, where = asyncio.run(measure(args.contenders, args.rows))

@@ -8,6 +8,7 @@ import time
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -155,29 +156,39 @@ def _corner(image: str) -> tuple[int, ...]:
     return tuple(zlib.decompressobj().decompress(pixels, 4)[1:])
 
 
-async def _reads(bench: Bench, url: str, read: Callable[[], Awaitable[str]], *marks: str) -> Figure:
+async def _reads(
+    bench: Bench, url: str, read: Callable[[], Awaitable[str]], *marks: str, changing: bool
+) -> Figure:
+    """With `changing`, the page gains a line before each round, so that no cache can answer."""
+
+    async def change(number: int) -> None:
+        added = f"document.body.prepend('Round {number}.', document.createElement('br'))"
+        await bench.who.evaluate(f"({added}, document.body.offsetHeight)")
+
     async def check(number: int, text: str) -> bool:
-        return all(mark in text for mark in marks)
+        fresh = not changing or f"Round {number}." in text
+        return fresh and all(mark in text for mark in marks)
 
     await bench.who.load(url)
     # Loaded is not yet laid out.
     await bench.who.evaluate("document.body.offsetHeight")
-    return await bench.timed(lambda _: read(), check, 7)
+    return await bench.timed(lambda _: read(), check, 7, prepare=change if changing else None)
 
 
-async def manual(bench: Bench) -> Figure:
+async def manual(bench: Bench, *, changing: bool = False) -> Figure:
     marks = ("Truth Value Testing", "removeprefix", "Footnotes", "Please donate")
-    return await _reads(bench, bench.pages.manual, bench.who.snapshot, *marks)
+    return await _reads(bench, bench.pages.manual, bench.who.snapshot, *marks, changing=changing)
 
 
-async def table(bench: Bench) -> Figure:
+async def table(bench: Bench, *, changing: bool = False) -> Figure:
     marks = ("Invoice 1", "Invoice 2500", "Invoice 5000")
-    return await _reads(bench, bench.pages.table, bench.who.snapshot, *marks)
+    return await _reads(bench, bench.pages.table, bench.who.snapshot, *marks, changing=changing)
 
 
 async def huge_table(bench: Bench) -> Figure:
     assert isinstance(bench.who, Contender)
-    return await _reads(bench, bench.pages.huge_table, bench.who.first_part, "Invoice 50")
+    url = bench.pages.huge_table
+    return await _reads(bench, url, bench.who.first_part, "Invoice 50", changing=True)
 
 
 async def sign_in(bench: Bench) -> Figure:
@@ -196,7 +207,9 @@ WORK: Mapping[str, Callable[[Bench], Awaitable[Figure]]] = {
     "fill": fill,
     "sign-in": sign_in,
     "manual": manual,
+    "manual-changing": partial(manual, changing=True),
     "table": table,
+    "table-changing": partial(table, changing=True),
     "trusted-click": trusted_click,
     "screenshot": screenshot,
     "huge-table": huge_table,
