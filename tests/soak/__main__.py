@@ -54,7 +54,7 @@ async def memory(run, rig, server):
     return heap, {
         "server": server.memory_info().rss,
         "worker": await rig.worker_bytes(server),
-        "pages' processes": sum(each.memory_info().rss for each in page_processes()),
+        "pages' processes": sum(each.memory_full_info().uss for each in page_processes()),
         "pages' heaps": data_in(heap),
         UNJUDGED: heap[CODE],
     }
@@ -66,8 +66,9 @@ async def steady(run, rig, server, options, deadline):
     await run.until(options.calls, deadline)
     last_heap, after = await memory(run, rig, server)
     log.info("what grew in the pages, in bytes: %s", (last_heap - first_heap).most_common(12))
-    measured = [part for part in before if before[part]]
+    measured = [part for part in before if before[part] is not None]
     for part in measured:
+        assert before[part] and after[part], f"the {part} could not be weighed"
         if part != UNJUDGED and after[part] > before[part] * MOST_GROWTH:
             run.finds.append(f"the memory of the {part} grew by over a tenth")
     return ", ".join(f"{p} {before[p] / 1e6:.2f} -> {after[p] / 1e6:.2f} MB" for p in measured)

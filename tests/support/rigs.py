@@ -114,11 +114,12 @@ class Simulated(_Rig):
 
     async def restart(self, server):
         """An event that was on its way starts the browser without its flags: quit once more."""
-        for _ in range(3):
+        for again in (False, True):
             await self.sim.user.quit()
             await asyncio.sleep(0.5)
             if not self.sim.browser.running:
                 break
+            assert not again, "the server keeps starting a browser that was quit"
             self.revivals += 1
         await self.sim.user.launch(*self.sim.flags)
 
