@@ -25,8 +25,9 @@ from tests.support.site import serve_site
 WARM_UP_CALLS = 1000
 MOST_GROWTH = 1.1
 PAGES_WEIGHED = 4
-UNJUDGED = "their compiled code"
-"""A tab has had only 50 calls by the first measurement, and V8 goes on compiling for some 500."""
+UNJUDGED = ("their compiled code", "their processes")
+"""A tab has had only 50 calls by the first weighing. V8 goes on compiling for some 500, and the
+browser's undo history fills over 1,000 edits, as it does with no server."""
 MOST_FINDS_SHOWN = 15
 
 log = logging.getLogger("soak")
@@ -51,12 +52,13 @@ async def started(backend, seed):
 async def memory(run, rig, server):
     heaps = [await rig.heap(run.shop.url(slot.name)) for slot in run.slots[:PAGES_WEIGHED]]
     heap = sum(heaps, Counter())
+    await rig.collect_garbage()
     return heap, {
         "server": server.memory_info().rss,
         "worker": await rig.worker_bytes(server),
-        "pages' processes": sum(each.memory_full_info().uss for each in page_processes()),
         "pages' heaps": data_in(heap),
-        UNJUDGED: heap[CODE],
+        "their compiled code": heap[CODE],
+        "their processes": sum(each.memory_full_info().uss for each in page_processes()),
     }
 
 
@@ -69,7 +71,7 @@ async def steady(run, rig, server, options, deadline):
     measured = [part for part in before if before[part] is not None]
     for part in measured:
         assert before[part] and after[part], f"the {part} could not be weighed"
-        if part != UNJUDGED and after[part] > before[part] * MOST_GROWTH:
+        if part not in UNJUDGED and after[part] > before[part] * MOST_GROWTH:
             run.finds.append(f"the memory of the {part} grew by over a tenth")
     return ", ".join(f"{p} {before[p] / 1e6:.2f} -> {after[p] / 1e6:.2f} MB" for p in measured)
 

@@ -78,6 +78,13 @@ class _Rig:
             (target,) = (t for t in await self._targets(connection) if t["url"].startswith(prefix))
             return await heap_of(await connection.attach(target["targetId"]))
 
+    async def collect_garbage(self):
+        async with self.connection() as connection:
+            for target in await self._targets(connection):
+                if target["url"].startswith("http:"):
+                    session = await connection.attach(target["targetId"])
+                    await session.send("HeapProfiler.collectGarbage", timeout=60)
+
     @staticmethod
     async def _targets(connection):
         return (await connection.browser.send("Target.getTargets", timeout=60))["targetInfos"]
