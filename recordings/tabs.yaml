@@ -100,6 +100,10 @@ steps:
   - event: addressOnceLoaded
     args: {tabId: TAB-1}
     answer: {url: 'http://127.0.0.1:PORT-1/receipt.html', location: unpinned}
+  - page: historyLength
+    tabId: TAB-1
+    answer: {value: 2, url: 'http://127.0.0.1:PORT-1/receipt.html', title: Receipt, ready: complete,
+      document: DOCUMENT-2, leaving: false}
   - page: ping
     tabId: TAB-1
     answer: {value: false, url: 'http://127.0.0.1:PORT-1/receipt.html', title: Receipt, ready: complete,
@@ -109,12 +113,16 @@ steps:
     page: traverse
     tabId: TAB-1
     args: {delta: -1}
-    answer: {value: 2, url: 'http://127.0.0.1:PORT-1/receipt.html', title: Receipt, ready: complete,
-      document: DOCUMENT-2, leaving: true}
+    answer: {url: 'http://127.0.0.1:PORT-1/receipt.html', title: Receipt, ready: complete, document: DOCUMENT-2,
+      leaving: true}
   reads:
   - event: addressOnceLoaded
     args: {tabId: TAB-1}
     answer: {url: 'http://127.0.0.1:PORT-1/order.html', location: unpinned}
+  - page: historyLength
+    tabId: TAB-1
+    answer: {value: 2, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete, document: DOCUMENT-3,
+      leaving: false}
   - page: ping
     tabId: TAB-1
     answer: {value: false, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
@@ -124,7 +132,7 @@ steps:
     page: traverse
     tabId: TAB-1
     args: {delta: 1}
-    answer: {value: 2, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete, document: DOCUMENT-3,
+    answer: {url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete, document: DOCUMENT-3,
       leaving: true}
   reads:
   - event: addressOnceLoaded

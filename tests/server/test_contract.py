@@ -1,9 +1,11 @@
 """tools/list against the contract. Result keys are checked on every reply, in support/agent.py."""
 
 import json
+from typing import get_type_hints
 
 import pytest
 
+from arc_server.tools import all_tools
 from tests.support.agent import CONTRACT, start_agent
 
 
@@ -42,6 +44,18 @@ async def test_a_tool_is_listed_as_the_contract_has_it(listed, name):
     assert tool["title"] == promised["title"]
     assert tool["annotations"] == promised["annotations"] | {"title": promised["title"]}
     assert_takes(tool["inputSchema"], promised["arguments"], name)
+
+
+def test_no_promised_key_is_of_the_kind_that_a_reply_may_leave_out():
+    tools = all_tools()
+    optional = [
+        (name, field.serialization_alias)
+        for name, promised in CONTRACT.items()
+        for field in get_type_hints(tools[name].handler)["return"].model_fields.values()
+        if field.default is None and field.serialization_alias in promised["result_keys"]
+    ]
+
+    assert optional == []
 
 
 async def test_every_tool_is_described_and_has_a_flat_schema(listed):

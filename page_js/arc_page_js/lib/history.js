@@ -1,12 +1,12 @@
 // Arc's own `goBack` does nothing on a background tab; the page's history works there.
 
-/** @param {{delta: number}} args @returns {number} the length of the history */
+/** @returns {number} */
+lib.ops.historyLength = () => history.length;
+
+/** @param {{delta: number}} args */
 lib.ops.traverse = ({ delta }) => {
-  if (history.length > 1) {
-    lib.markLeaving();
-    history.go(delta);
-  }
-  return history.length;
+  lib.markLeaving();
+  history.go(delta);
 };
 
 // For a browser that has no command for it.

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from aiohttp import web
 
+from arc_server.browser import NoAnswer
 from arc_server.chromium import agent_window
 from arc_server.chromium.agent_window import PLACEHOLDER
 from arc_server.clock import Clock
@@ -157,6 +158,28 @@ async def test_a_tab_that_went_to_a_prerendered_page_is_followed(arc, chromium, 
     clicked = await arc.call("trusted_click", tab_id=tab_id, selector="a", settle_ms=1500)
     assert clicked["navigated"]
     assert await title() == "After"
+
+
+async def test_a_page_that_is_replaced_before_it_answers_still_tells_its_history(
+    arc, site, monkeypatch
+):
+    tab = await arc.open("<title>One</title>")
+    await tab.call("open_url", url=site.page("<title>Two</title>"), new_tab=False)
+    length = await tab.evaluate("history.length")
+    run = arc.pipeline.browser.run
+
+    async def run_unanswered(tab_id, call):
+        reply = await run(tab_id, call)
+        if call.acts:
+            raise NoAnswer("The page left during the call.")
+        return reply
+
+    monkeypatch.setattr(arc.pipeline.browser, "run", run_unanswered)
+
+    for step, title in [("go_back", "One"), ("go_forward", "Two")]:
+        moved = await tab.call(step)
+        assert (moved["historyLength"], moved["tab"]["title"]) == (length, title)
+    assert (await tab.fails("go_forward", timeout_ms=50))["historyLength"] == length
 
 
 async def test_a_crashed_tab_says_so_and_a_reload_brings_it_back(arc, chromium):

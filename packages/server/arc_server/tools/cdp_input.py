@@ -83,6 +83,10 @@ class Acted(Result):
     note: str | None = None
 
 
+class ActedOnOne(Acted):
+    matches: int
+
+
 class TrustedClick(_Clicking, _OnOne):
     """Click with the real mouse (isTrusted), for a page that ignores click. A covered element is
     refused."""
@@ -95,22 +99,26 @@ class Clicked(Acted):
     click_count: int
 
 
-def _clicked(args: _Clicking, outcome: mouse.Outcome) -> Clicked:
-    return Clicked(
-        clicked=outcome.element,
-        at=outcome.aim.at,
-        button=args.button,
-        click_count=args.click_count,
-        matches=outcome.aim.matches,
-        re_resolved=outcome.aim.re_resolved,
-        note=outcome.note,
-    )
+class ClickedOne(ActedOnOne, Clicked):
+    pass
+
+
+def _pointed(outcome: mouse.Outcome) -> dict[str, Any]:
+    aim = outcome.aim
+    found = {"matches": aim.matches, "reResolved": aim.re_resolved}
+    return found | {"at": aim.at, "note": outcome.note}
+
+
+def _clicked(args: _Clicking, outcome: mouse.Outcome) -> dict[str, Any]:
+    how = {"button": args.button, "clickCount": args.click_count}
+    return _pointed(outcome) | how | {"clicked": outcome.element}
 
 
 @tool("Trusted Click", Family.CDP, Effect.CHANGES_PAGE)
-async def trusted_click(args: TrustedClick, page: Page, call: Call, engine: Engine) -> Clicked:
+async def trusted_click(args: TrustedClick, page: Page, call: Call, engine: Engine) -> ClickedOne:
     async with _trusted(args, page, call, engine) as tab:
-        return _clicked(args, await mouse.click(tab, args.target, args.button, args.click_count))
+        outcome = await mouse.click(tab, args.target, args.button, args.click_count)
+    return ClickedOne.model_validate(_clicked(args, outcome))
 
 
 class TrustedType(_OnFocus):
@@ -131,7 +139,7 @@ class TrustedType(_OnFocus):
         return self
 
 
-class Typed(Acted):
+class Typed(ActedOnOne):
     typed: int
     mode: str
     target: Element
@@ -172,7 +180,7 @@ class TrustedHover(_OnOne):
     """Move the real pointer over an element, so that CSS :hover applies too."""
 
 
-class Hovered(Acted):
+class Hovered(ActedOnOne):
     hovered: Element
     at: Point
     hover_applied: bool | None = None
@@ -182,14 +190,8 @@ class Hovered(Acted):
 async def trusted_hover(args: TrustedHover, page: Page, call: Call, engine: Engine) -> Hovered:
     async with _trusted(args, page, call, engine) as tab:
         outcome = await mouse.hover(tab, args.target)
-    return Hovered(
-        hovered=outcome.element,
-        at=outcome.aim.at,
-        hover_applied=outcome.hovered,
-        matches=outcome.aim.matches,
-        re_resolved=outcome.aim.re_resolved,
-        note=outcome.note,
-    )
+    hovered = {"hovered": outcome.element, "hoverApplied": outcome.hovered}
+    return Hovered.model_validate(_pointed(outcome) | hovered)
 
 
 class Drag(ActingAtOnce):
@@ -252,7 +254,7 @@ class UploadFile(_OnOne):
     paths: list[str] = Field(min_length=1, max_length=20, description="Absolute paths.")
 
 
-class Uploaded(Acted):
+class Uploaded(ActedOnOne):
     files: list[uploads.File]
 
 
@@ -278,4 +280,5 @@ class ClickAt(_Clicking):
 async def click_at(args: ClickAt, page: Page, call: Call, engine: Engine) -> Clicked:
     async with _trusted(args, page, call, engine) as tab:
         at = Point(x=args.x, y=args.y)
-        return _clicked(args, await mouse.click(tab, at, args.button, args.click_count))
+        outcome = await mouse.click(tab, at, args.button, args.click_count)
+    return Clicked.model_validate(_clicked(args, outcome))

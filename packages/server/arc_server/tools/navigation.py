@@ -7,14 +7,13 @@ from pydantic import Field
 from arc_core import urls
 from arc_core.errors import InvalidArguments, ToolError
 from arc_server.arguments import OnTab, Text, TimeoutMs
-from arc_server.browser import Browser, NoAnswer, OpenRequest
+from arc_server.browser import Browser, NoAnswer, OpenRequest, PageCall
 from arc_server.call import Call, WaitTimedOut
 from arc_server.clock import PROMPTLY
 from arc_server.page.loading import Sight, look
 from arc_server.page.observing import NotObserved
 from arc_server.page.page import Page
 from arc_server.page.trip import Navigating, Trip
-from arc_server.page_script import PING
 from arc_server.results import Result
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Effect, Family, tool
@@ -117,37 +116,39 @@ class Moved(Result):
     action: str
     from_: str = Field(alias="from")
     to: str
-    history_length: int | None = None
 
 
-def _moved(page: Page, action: str, start: Sight, history_length: int | None = None) -> Moved:
+class Traversed(Moved):
+    history_length: int
+
+
+def _moved(page: Page, action: str, start: Sight) -> dict[str, object]:
     assert page.tab
-    keys = {"action": action, "from": start.url, "to": page.tab.url}
-    return Moved.model_validate(keys | {"historyLength": history_length})
+    return {"action": action, "from": start.url, "to": page.tab.url}
 
 
-async def _traverse(page: Page, call: Call, args: Navigating, delta: int, action: str) -> Moved:
+async def _traverse(page: Page, call: Call, args: Navigating, delta: int, action: str) -> Traversed:
     trip = Trip(args, call)
     await trip.observation.before(page)
-    before = await page.send(PING)
-    start = Sight(before.ready, before.tab.url, before.document)
-    length = None
-    # A page that comes back from the browser's cache can replace this one before it has answered.
-    with suppress(NoAnswer):
-        length = await page.change("traverse", {"delta": delta})
+    before = await page.send(PageCall("historyLength"))
+    start, length = Sight(before.ready, before.tab.url, before.document), before.value
+    if length > 1:
+        # A page from the browser's cache can replace this one before it has answered.
+        with suppress(NoAnswer):
+            await page.change("traverse", {"delta": delta})
 
     async def way() -> Sight | None:
         sight = await trip.away_from(page, start)
         # A load that has not begun is only the page's own guess that it is leaving.
         return sight if sight and (sight.url or await page.browser.is_loading(page.id)) else None
 
-    if length == 1 or not await trip.arrive(page, way()):
+    if length <= 1 or not await trip.arrive(page, way()):
         raise DidNotNavigate(
             "The tab did not move.",
             "Its history has no entry in that direction; open_url goes to a known address.",
             **{"action": action, "from": start.url, "historyLength": length},
         )
-    return _moved(page, action, start, length)
+    return Traversed.model_validate(_moved(page, action, start) | {"historyLength": length})
 
 
 class GoBack(Navigating):
@@ -155,7 +156,7 @@ class GoBack(Navigating):
 
 
 @tool("Go Back", Family.NAVIGATION, Effect.CHANGES_PAGE)
-async def go_back(args: GoBack, page: Page, call: Call) -> Moved:
+async def go_back(args: GoBack, page: Page, call: Call) -> Traversed:
     return await _traverse(page, call, args, -1, "went back")
 
 
@@ -164,7 +165,7 @@ class GoForward(Navigating):
 
 
 @tool("Go Forward", Family.NAVIGATION, Effect.CHANGES_PAGE)
-async def go_forward(args: GoForward, page: Page, call: Call) -> Moved:
+async def go_forward(args: GoForward, page: Page, call: Call) -> Traversed:
     return await _traverse(page, call, args, 1, "went forward")
 
 
@@ -184,7 +185,7 @@ async def reload_tab(args: ReloadTab, page: Page, call: Call) -> Moved:
             "It may have asked to stay, or to send a form again.",
             **{"action": "reloaded", "from": start.url},
         )
-    return _moved(page, "reloaded", start)
+    return Moved.model_validate(_moved(page, "reloaded", start))
 
 
 class StopLoading(OnTab):
