@@ -39,7 +39,10 @@ def declaration(*, install: bool, script: str | None = None) -> str:
 
 class World:
     """The world is held by an object's id. A context's number could come to mean the page's own
-    world, since numbering starts again in each process."""
+    world, since numbering starts again in each process.
+
+    Calls run side by side, so a late answer may not undo what a call has learnt since.
+    """
 
     def __init__(
         self, tab: TabSession, frame_id: str | None = None, session: Session | None = None
@@ -57,22 +60,23 @@ class World:
         """The envelope, as JSON text. A warm call is one round trip."""
         request = request_json(call, new_call_id(), document)
         for _ in range(_ATTEMPTS):
-            sent = False
+            holder = None
             try:
                 if not (holder := self._global or await self._enter(call.timeout)):
                     continue
-                sent = True
                 text = await self._call(holder, request, call)
             except CommandFailed as error:
-                self._global = None
+                if holder == self._global:
+                    self._global = None
                 left = any(words in error.reason for words in _LEFT)
-                if left and sent and call.acts:
+                if left and holder and call.acts:
                     raise NoAnswer("The page left during the call, which may have run.") from None
                 if not left and not any(words in error.reason for words in _GONE):
                     raise
                 continue
-            self._installed = text != NOT_INSTALLED
-            if self._installed:
+            if holder == self._global:
+                self._installed = text != NOT_INSTALLED
+            if text != NOT_INSTALLED:
                 return text
         raise KeepsNavigating
 
@@ -111,7 +115,7 @@ class World:
         world = await self._ask("Page.createIsolatedWorld", where, timeout)
         params = {"expression": GLOBAL, "contextId": world["executionContextId"]}
         found = await self._ask("Runtime.evaluate", params, timeout)
-        if commits == self._commits:
+        if commits == self._commits and not self._global:
             self._global, self._installed = found["result"].get("objectId"), False
         return self._global
 
