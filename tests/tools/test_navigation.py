@@ -73,6 +73,29 @@ async def test_a_tab_moves_through_its_history(arc, site):
     assert (stuck["code"], stuck["from"]) == ("did_not_navigate", second)
 
 
+async def test_a_move_that_does_not_wait_for_the_load_still_says_where_it_went(arc, site):
+    first, second = site.page("<title>One</title>"), site.page("<title>Two</title>")
+    tab = await arc.open(first)
+    await tab.call("open_url", url=second, new_tab=False)
+
+    for step, start, end in [("go_back", second, first), ("go_forward", first, second)]:
+        moved = await tab.call(step, wait_until_loaded=False)
+        assert (moved["from"], moved["to"], moved["tab"]["url"]) == (start, end, end)
+        await tab.call("wait_for_load")
+
+
+async def test_going_back_from_a_failed_load_names_the_address_that_failed(arc, site):
+    tab = await arc.open(first := site.page("<title>One</title>"))
+    with socket.socket() as unlistened:
+        unlistened.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unlistened.getsockname()[1]}/"
+        await tab.fails("open_url", url=url, new_tab=False)
+
+    back = await tab.call("go_back")
+
+    assert (back["from"], back["to"]) == (url, first)
+
+
 async def test_history_within_one_document_counts_too(arc, site):
     url = site.page("<p>Long page")
     tab = await arc.open(url)

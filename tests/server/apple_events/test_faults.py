@@ -117,6 +117,13 @@ async def test_tabs_that_cannot_run_scripts_say_why_while_another_works(simulato
     assert woken["result"] == 1
 
 
+async def test_going_back_in_a_tab_that_has_just_fallen_asleep_says_so(simulator, agent):
+    tab = await agent.open(COUNTER)
+    await simulator.sleep_tab(tab.id)
+
+    assert (await tab.fails("go_back"))["code"] == "tab_asleep"
+
+
 async def test_a_sleeping_tab_that_answers_with_nothing_is_not_blamed_on_the_setting(
     simulator, agent, site
 ):

@@ -11,7 +11,8 @@ from arc_server.clock import PROMPTLY
 from arc_server.page.page import Page
 from arc_server.page_script import PING
 
-Stage = Literal["left", "parsed", "loaded"]
+Stage = Literal["left", "addressed", "parsed", "loaded"]
+"""`addressed`: the tab shows where it is going, which it may not when it has only left."""
 
 _CONFIRM_MS = 5000
 _GONE_MS = 3000
@@ -57,7 +58,7 @@ async def look(page: Page) -> Sight:
         return (
             Sight("loading") if await page.browser.is_loading(page.id) else Sight("complete", url)
         )
-    if urls.is_error_page(reply.tab.url):
+    if urls.is_error_page(reply.tab.url) and not reply.leaving:
         await page.refresh()
         raise LoadFailed
     if reply.leaving or (reply.ready == "complete" and await page.browser.is_loading(page.id)):
@@ -95,12 +96,19 @@ async def arrival(
             break
         if arrived and arrived.reached(until):
             break
-        if arrived and until == "left" and await _has_left(page, start):
+        if arrived and until == "left" and await has_left(page, start):
+            break
+        if arrived and until == "addressed" and await _is_addressed(page, start, arrived, waited):
             break
     if arrived and arrived.url is None:
         await page.refresh()
     return arrived
 
 
-async def _has_left(page: Page, start: Sight) -> bool:
+async def _is_addressed(page: Page, start: Sight, sight: Sight, waited: int) -> bool:
+    return bool(sight.url) or waited >= _CONFIRM_MS or (await page.refresh()).url != start.url
+
+
+async def has_left(page: Page, start: Sight) -> bool:
+    """By the browser's word. The address is asked for last, since a load may end in between."""
     return await page.browser.is_loading(page.id) or (await page.refresh()).url != start.url

@@ -56,5 +56,6 @@ class Trip:
             self.call.report(Load(loaded=sight.loaded, ready=sight.ready, note=note))
         return True
 
-    async def away_from(self, page: Page, start: Sight) -> Sight | None:
-        return await arrival(page, self.call, start, self.args.timeout_ms, self.args.until)
+    async def away_from(self, page: Page, start: Sight, at_least: Stage = "left") -> Sight | None:
+        until = at_least if self.args.until == "left" else self.args.until
+        return await arrival(page, self.call, start, self.args.timeout_ms, until)

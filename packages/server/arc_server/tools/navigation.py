@@ -10,15 +10,17 @@ from arc_server.arguments import OnTab, Text, TimeoutMs
 from arc_server.browser import Browser, NoAnswer, OpenRequest, PageCall
 from arc_server.call import Call, WaitTimedOut
 from arc_server.clock import PROMPTLY
-from arc_server.page.loading import Sight, look
+from arc_server.page.loading import Sight, has_left, look
 from arc_server.page.observing import NotObserved
 from arc_server.page.page import Page
 from arc_server.page.trip import Navigating, Trip
+from arc_server.page_script import PING
 from arc_server.results import Result
 from arc_server.state.ownership import Ownership
 from arc_server.tool import Effect, Family, tool
 
 _STOPS_MS = 2000
+_STILL_LEAVING = "The tab is still loading, so `to` may not be final. Call wait_for_load."
 _LONGEST_URL = 2 * 2**20  # Chromium loads none that is longer.
 
 
@@ -120,6 +122,7 @@ class Moved(Result):
 
 class Traversed(Moved):
     history_length: int
+    note: str | None = None
 
 
 def _moved(page: Page, action: str, start: Sight) -> dict[str, object]:
@@ -130,17 +133,20 @@ def _moved(page: Page, action: str, start: Sight) -> dict[str, object]:
 async def _traverse(page: Page, call: Call, args: Navigating, delta: int, action: str) -> Traversed:
     trip = Trip(args, call)
     await trip.observation.before(page)
+    # Only a ping is sure to fail fast on a tab that has just stopped answering.
+    await page.send(PING)
     before = await page.send(PageCall("historyLength"))
-    start, length = Sight(before.ready, before.tab.url, before.document), before.value
+    tab = await page.refresh() if urls.is_error_page(before.tab.url) else before.tab
+    start, length = Sight(before.ready, tab.url, before.document), before.value
     if length > 1:
         # A page from the browser's cache can replace this one before it has answered.
         with suppress(NoAnswer):
             await page.change("traverse", {"delta": delta})
 
     async def way() -> Sight | None:
-        sight = await trip.away_from(page, start)
+        sight = await trip.away_from(page, start, at_least="addressed")
         # A load that has not begun is only the page's own guess that it is leaving.
-        return sight if sight and (sight.url or await page.browser.is_loading(page.id)) else None
+        return sight if sight and (sight.url or await has_left(page, start)) else None
 
     if length <= 1 or not await trip.arrive(page, way()):
         raise DidNotNavigate(
@@ -148,7 +154,10 @@ async def _traverse(page: Page, call: Call, args: Navigating, delta: int, action
             "Its history has no entry in that direction; open_url goes to a known address.",
             **{"action": action, "from": start.url, "historyLength": length},
         )
-    return Traversed.model_validate(_moved(page, action, start) | {"historyLength": length})
+    moved = _moved(page, action, start)
+    pending = moved["to"] == start.url and await page.browser.is_loading(page.id)
+    note = _STILL_LEAVING if pending else None
+    return Traversed.model_validate(moved | {"historyLength": length, "note": note})
 
 
 class GoBack(Navigating):
