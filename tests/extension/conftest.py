@@ -1,4 +1,4 @@
-"""One browser and one agent serve these tests. Each test leaves the settings as it found them."""
+"""One browser and one agent serve most tests. Each test leaves the settings as it found them."""
 
 import pytest
 

@@ -1,10 +1,31 @@
-"""These change the browser for good, so the file's name puts them last."""
+"""These change the browser for good, so each has its own.
+
+Never reload the extension and then restart the same browser. With `--load-extension`, Chromium
+then leaves about one worker in 25 starting and never runs it, even a one-line worker. That does
+not befall an extension that the profile holds as unpacked, as a user's does.
+"""
 
 import json
 from contextlib import suppress
 
+import pytest
+
 from arc_core.errors import ToolError
-from tests.support.agent import eventually
+from tests.support.agent import eventually, start_agent
+from tests.support.extension import start_extension
+
+
+@pytest.fixture
+async def extension():
+    async with start_extension() as extension:
+        yield extension
+
+
+@pytest.fixture
+async def arc(extension, site):
+    async with start_agent(extension.environ(), site) as agent:
+        await extension.showing("connected")
+        yield agent
 
 
 async def test_an_upload_without_file_access_names_the_switch(arc, extension, tmp_path):
