@@ -118,6 +118,22 @@ async def test_a_frozen_target_is_named_and_other_tabs_keep_working(arc, sim):
     assert (stuck["code"], clicked["clicked"]["text"]) == ("target_frozen", "1")
 
 
+async def test_a_tab_that_is_not_found_on_the_port_leaves_others_dialogs_answerable(sim, site):
+    async with agent_in_process(sim.environ, site) as agent:
+        frozen = await agent.open(COUNTER)
+        asking = await agent.open("<button onclick='this.textContent = confirm()'>0</button>")
+        sim.devtools.freeze(frozen.id)
+
+        await frozen.click("button")
+        await frozen.click("button")
+        searches = [c for c in sim.devtools.commands if c.method == "DOM.getDocument"]
+        opened = await asking.attempt("click", selector="button")
+        await asking.call("handle_dialog", action="accept")
+
+        assert (len(searches), opened["dialog"]["type"]) == (1, "confirm")
+        assert [await frozen.text(), await asking.text()] == ["2", "true"]
+
+
 async def test_a_tab_that_slept_is_found_again(arc, sim):
     tab = await arc.open(COUNTER)
     await tab.call("trusted_click", selector="button")

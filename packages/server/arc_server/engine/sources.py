@@ -10,7 +10,7 @@ from arc_server.browser import Browser, BrowserUnavailable, NoAnswer, PageCall, 
 from arc_server.clock import Clock
 from arc_server.devtools.session import CLOSED, CommandFailed, CommandTimedOut, Disconnected
 from arc_server.devtools.tab import DialogOpen, DialogOpened, TabSession
-from arc_server.engine.errors import DevToolsUnavailable
+from arc_server.engine.errors import DevToolsUnavailable, TabNotOnPort, TargetFrozen
 from arc_server.engine.mapping import Send, map_tab
 from arc_server.engine.port import DebugPort
 from arc_server.engine.racing import unless
@@ -83,11 +83,12 @@ class PortSessions:
         self._expected = expected
         self._mapped: dict[str, TabSession] = {}
         self._mapping: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._failed_at = float("-inf")
+        self._failed_at: dict[str | None, float] = {}
+        """By tab. None stands for the port itself, whose failure holds for every tab."""
 
     async def reach(self) -> Reached:
         version = await self._port.ask("Browser.getVersion")
-        self._failed_at = float("-inf")
+        self._failed_at.clear()
         pages = await self._port.pages()
         return Reached(version["product"], version["protocolVersion"], len(pages))
 
@@ -144,15 +145,20 @@ class PortSessions:
         return send
 
     async def _quietly(self, tab_id: str, send: Send) -> TabSession | None:
-        if tab_id not in self._mapped:
-            if self._clock.now() - self._failed_at < _FAILURE_KEPT_SECONDS:
-                return None
+        if tab_id not in self._mapped and not self._failed_lately(tab_id):
             try:
                 await self._port.browser(quietly=True)
                 await self._session(tab_id, send)
+            except (TabNotOnPort, TargetFrozen):
+                self._failed_at[tab_id] = self._clock.now()
             except (DevToolsUnavailable, Disconnected, CommandTimedOut, CommandFailed):
-                self._failed_at = self._clock.now()
+                self._failed_at[None] = self._clock.now()
         return self._mapped.get(tab_id)
+
+    def _failed_lately(self, tab_id: str) -> bool:
+        since = self._clock.now() - _FAILURE_KEPT_SECONDS
+        self._failed_at = {key: at for key, at in self._failed_at.items() if at > since}
+        return None in self._failed_at or tab_id in self._failed_at
 
     async def _session(self, tab_id: str, send: Send) -> TabSession:
         async def address() -> str:
