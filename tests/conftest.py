@@ -1,7 +1,9 @@
 import os
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support.site import serve_site
 
@@ -12,6 +14,10 @@ settings.register_profile(
 )
 settings.register_profile("fuzz", max_examples=2000, **_slow_is_fine)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+if settings().derandomize:
+    # Hypothesis also draws on the literals of the modules imported so far, and has no setting
+    # against that. The examples would depend on which tests ran before.
+    patch.object(providers, "_get_local_constants", lambda: providers._local_constants).start()
 
 ONE_BROWSER = ("tests/extension/", "tests/server/chromium/", "tests/server/engine/")
 

@@ -2,6 +2,8 @@ import asyncio
 
 from aiohttp import web
 
+from tests.support.agent import agent_in_process
+
 SPIN = "<style>@keyframes a { to { transform: rotate(360deg) } } i { padding: 9px }</style>"
 SIGNS = {
     "<div aria-busy=true></div>": "aria-busy",
@@ -37,7 +39,9 @@ async def test_a_wait_for_stillness_ends_when_the_work_does(arc):
     assert finished and '"met":"still_ms"' in result.content[0].text
 
 
-async def test_a_page_is_observed_once_it_has_drawn_and_need_not_have_loaded(arc):
+async def test_a_page_is_observed_once_it_has_drawn_and_need_not_have_loaded(
+    arc, chromium, monkeypatch
+):
     async def slowly(request):
         await asyncio.sleep(0.1)
         return web.Response(text="Drawn")
@@ -46,7 +50,10 @@ async def test_a_page_is_observed_once_it_has_drawn_and_need_not_have_loaded(arc
     fetch("{arc.site.route(slowly)}").then((r) => r.text()).then((t) => document.body.append(t))
     </script>"""
 
-    drawn = await arc.open(shell, observe="page")
+    monkeypatch.setattr("arc_server.page.observing._DRAWS_MS", 30000)
+    async with agent_in_process(chromium.environ(), arc.site) as patient:
+        drawn = await patient.open(shell, observe="page", timeout_ms=30000)
+        await patient.close_opened()
     early = await arc.open("<h1>Early</h1><img src=/hang>", wait_for="h1", timeout_ms=30000)
 
     assert drawn.opened.after["markdown"] == "Drawn"

@@ -8,6 +8,7 @@ from aiohttp.test_utils import TestServer
 
 from arc_simulator.live import Simulator
 from arc_simulator.pytest_plugin import simulator  # noqa: F401
+from tests.support.agent import eventually
 
 # Evaluates each line that it is sent, as a long-lived worker would.
 CONSOLE = """
@@ -60,7 +61,8 @@ class Shell:
         return await self.run("osascript", "-l", "JavaScript", "-e", source, *args, stdin=stdin)
 
     async def console(self):
-        console = Console(await self.start("osascript", "-l", "JavaScript", "-e", CONSOLE))
+        process = await self.start("osascript", "-l", "JavaScript", "-e", CONSOLE)
+        console = Console(process, self.sim)
         names = self.sim.browser.identity.name, self.sim.user.window.id
         await console(PRELUDE % tuple(map(json.dumps, names)))
         return console
@@ -76,13 +78,17 @@ class Shell:
 class Console:
     """Gives an expression's value, or the number of its error. `%s` takes a JSON argument."""
 
-    def __init__(self, process):
+    def __init__(self, process, sim):
         self.process = process
+        self.sim = sim
 
-    async def __call__(self, source, *values, timeout=60):
+    async def __call__(self, source, *values):
+        self.send(source, *values)
+        return json.loads(await asyncio.wait_for(self.process.stdout.readline(), 60))
+
+    def send(self, source, *values):
         source = source % tuple(map(json.dumps, values)) if values else source
         self.process.stdin.write(json.dumps(source).encode() + b"\n")
-        return json.loads(await asyncio.wait_for(self.process.stdout.readline(), timeout))
 
     async def until(self, source, *values):
         async with asyncio.timeout(60):
@@ -90,8 +96,19 @@ class Console:
                 await asyncio.sleep(0.01)
 
     async def hangs(self, source, *values):
+        """Silence counts only once the Apple Event has arrived."""
+        before = self.sim.stats.apple_events
+
+        async def arrived():
+            return self.sim.stats.apple_events > before
+
+        self.send(source, *values)
+        await eventually(arrived)
+        return await self.is_silent()
+
+    async def is_silent(self):
         try:
-            await self(source, *values, timeout=0.3)
+            await asyncio.wait_for(self.process.stdout.readline(), 0.3)
         except TimeoutError:
             return True
         return False

@@ -97,7 +97,7 @@ async def test_execute_during_a_load_never_returns_but_the_tab_recovers(sim, she
     await jxa("Arc.stop(w.tabs.byId(%s))", tab)
 
     assert await jxa("exec(%s, 'document.title')", tab) == '"stuck"'
-    assert await hung.hangs("1")
+    assert await hung.is_silent()
 
 
 async def test_a_hung_execute_may_run_after_its_sender_was_killed(sim, shell, jxa, site):

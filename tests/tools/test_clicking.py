@@ -124,7 +124,12 @@ async def test_settling_counts_changes_and_reports_a_navigation(arc):
 async def test_a_page_that_never_goes_quiet_is_reported_as_unsettled(arc):
     tab = await arc.open(
         """<button onclick="spin()">Go</button><script>
-        const spin = () => fetch(location).then(() => spin(document.title = Math.random()))
+        // Unlike a timer or a request, a message waits for nothing outside the page.
+        const { port1, port2 } = new MessageChannel(), spin = () => port2.postMessage(0);
+        port1.onmessage = () => {
+          for (const end = Date.now() + 10; Date.now() < end; );
+          spin(document.body.dataset.at = Date.now());
+        };
         </script>"""
     )
 

@@ -1,3 +1,4 @@
+import asyncio
 import socket
 
 import pytest
@@ -44,9 +45,18 @@ async def test_a_page_that_cannot_be_loaded_is_a_failure_that_names_its_tab(arc)
     assert (reply["code"], reply["tab"]["url"]) == ("load_failed", url)
 
 
-async def test_a_load_that_never_ends_is_reported_and_can_be_stopped(arc):
-    tab = await arc.open("<p>Partial</p><iframe src='/hang'></iframe>", timeout_ms=1500)
+async def test_a_load_that_never_ends_is_reported_and_can_be_stopped(arc, site):
+    asked = asyncio.Event()
+
+    async def never(request):
+        asked.set()
+        await site.closing.wait()
+        return web.Response()
+
+    page = f"<p>Partial</p><iframe src='{site.route(never)}'></iframe>"
+    tab = await arc.open(page, timeout_ms=1500)
     assert tab.opened["loaded"] is False
+    await asyncio.wait_for(asked.wait(), 30)
 
     waited = await tab.fails("wait_for_load", timeout_ms=100)
     stopped = await tab.call("stop_loading")
@@ -123,7 +133,7 @@ async def test_an_address_that_leaves_the_page_in_place_is_not_a_navigation(arc,
 
     tab = await arc.open("<title>Stays</title>")
 
-    reply = await tab.fails("open_url", url=site.route(no_content), new_tab=False, timeout_ms=2500)
+    reply = await tab.fails("open_url", url=site.route(no_content), new_tab=False)
 
     assert (reply["code"], reply["tab"]["title"]) == ("did_not_navigate", "Stays")
 

@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from arc_simulator.dictionary import ArcDictionary
+
 COUNT = "document.body.dataset.n = Number(document.body.dataset.n ?? 0) + 1"
 
 
@@ -39,6 +41,22 @@ async def test_own_tabs_are_selected_for_each_call_and_the_users_never(simulator
     assert (gated["code"], users["code"]) == ("user_active", "tab_in_background")
     assert await simulator.evaluate(first.id, "document.body.dataset.n") == "3"
     assert simulator.user.seen == []
+
+
+@pytest.mark.usefixtures("hanging")
+async def test_one_late_answer_from_a_tab_just_selected_does_not_make_it_asleep(agent, monkeypatch):
+    first, _ = await agent.open("<p>First"), await agent.open("<p>Last")
+    execute, held = ArcDictionary.execute, []
+
+    async def late_once(self, window, tab, source):
+        if window.active_tab is tab and not held:
+            held.append(tab.id)
+            await self.hang()
+        return await execute(self, window, tab, source)
+
+    monkeypatch.setattr(ArcDictionary, "execute", late_once)
+
+    assert (await first.text(), held) == ("First", [first.id])
 
 
 @pytest.mark.usefixtures("hanging")

@@ -104,7 +104,8 @@ async def test_a_malformed_hello_ends_the_connection_quietly(listener, token_fil
 
     with pytest.raises(errors.NotConnected):
         await listener.connection()
-    assert not caplog.records
+    others = ("aiohttp", "arc_simulator")  # They serve other tests on the same loop.
+    assert not [record for record in caplog.records if not record.name.startswith(others)]
 
 
 async def test_an_older_extension_is_noticed(listener, token_file):

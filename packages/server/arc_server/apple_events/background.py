@@ -3,15 +3,16 @@ hangs, so each process finds out which, and where it hangs selects the agent's t
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 
 from arc_core.errors import ToolError
 from arc_server.apple_events.pages import Pages
 from arc_server.apple_events.stage import Stage
 from arc_server.browser import PageCall, PageReply, PageUnreachable, TabAsleep
+from arc_server.page_script import PING
 
 _PROBE_SECONDS = 2.0
-_SELECTED_PROBE_SECONDS = 1.5
 _LOADING_SHOWS_SECONDS = 0.15
 _RESCUE_AFTER_SECONDS = 2.5
 
@@ -82,7 +83,7 @@ class BackgroundTabs:
             await self._stage.clock.sleep(_LOADING_SHOWS_SECONDS)
             # Selecting also wakes a tab that was only asleep, which then loads a new document.
             if not await self._routes.ask("loading", tab_id):
-                reply = await self._pages.probe(tab_id, _SELECTED_PROBE_SECONDS, call.patience)
+                reply = await self._pages.run(tab_id, replace(PING, patience=call.patience))
                 if document in (None, reply.document):
                     self._verdict = _Verdict.HANGS
             return await self._pages.run(tab_id, call)
