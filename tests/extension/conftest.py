@@ -8,10 +8,13 @@ from tests.support.extension import start_extension
 # Like a password manager, it puts a frame of its own in a page whose field gets the pointer.
 MANIFEST = """{
   "manifest_version": 3, "name": "Passwords", "version": "1",
-  "content_scripts": [{"matches": ["http://127.0.0.1/*"], "js": ["menu.js"]}],
+  "content_scripts": [
+    {"matches": ["http://127.0.0.1/*"], "js": ["menu.js"], "run_at": "document_start"}
+  ],
   "web_accessible_resources": [{"matches": ["<all_urls>"], "resources": ["menu.html"]}]
 }"""
-MENU = """document.querySelector("#wants-menu")?.addEventListener("click", () => {
+MENU = """document.addEventListener("click", ({ target }) => {
+  if (target.id !== "wants-menu") return;
   const src = chrome.runtime.getURL("menu.html");
   document.body.append(Object.assign(document.createElement("iframe"), { src }));
 });"""

@@ -34,7 +34,7 @@ async def popup(extension):
     popup = Popup(chromium, await chromium.open(f"{extension.origin}/popup.html", background=True))
     await popup.shows("Version ")
     yield popup
-    await chromium.cdp.send("Target.closeTarget", {"targetId": popup.id})
+    await chromium.close(popup.id)
 
 
 async def refused_with(code, tab):

@@ -6,11 +6,9 @@ not befall an extension that the profile holds as unpacked, as a user's does.
 """
 
 import json
-from contextlib import suppress
 
 import pytest
 
-from arc_core.errors import ToolError
 from tests.support.agent import eventually, start_agent
 from tests.support.extension import start_extension
 
@@ -29,7 +27,7 @@ async def arc(extension, site):
 
 
 async def test_an_upload_without_file_access_names_the_switch(arc, extension, tmp_path):
-    chromium, before = extension.chromium, await extension.tab_id(1)
+    chromium, before = extension.chromium, await extension.worker()
     settings = await chromium.open("chrome://extensions/", background=True)
     change = {"extensionId": extension.origin.rpartition("/")[2], "fileAccess": False}
 
@@ -37,8 +35,7 @@ async def test_an_upload_without_file_access_names_the_switch(arc, extension, tm
         return await chromium.evaluate(settings, "Boolean(globalThis.chrome?.developerPrivate)")
 
     async def restarted():
-        with suppress(ToolError):
-            return await extension.tab_id(1) != before
+        return await extension.worker() not in (None, before)
 
     await eventually(loaded)
     await chromium.evaluate(

@@ -91,6 +91,15 @@ class Chromium:
         params = {"url": url, **options}
         return (await self.cdp.send("Target.createTarget", params, timeout=60))["targetId"]
 
+    async def close(self, target_id):
+        """The browser answers before the tab has gone. It may have been closed already."""
+        await asyncio.wait([self.cdp.begin("Target.closeTarget", {"targetId": target_id})])
+
+        async def gone():
+            return all(page["targetId"] != target_id for page in await self.pages())
+
+        await eventually(gone)
+
     @asynccontextmanager
     async def attached(self, target_id):
         params = {"targetId": target_id, "flatten": True}

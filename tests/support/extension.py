@@ -131,8 +131,7 @@ class Extension:
         try:
             yield await self.tab_id((await eventually(loaded))[0])
         finally:
-            with suppress(ToolError):
-                await self.chromium.cdp.send("Target.closeTarget", {"targetId": target_id})
+            await self.chromium.close(target_id)
 
     @asynccontextmanager
     async def link(self):

@@ -88,8 +88,9 @@ async def test_a_connection_that_waits_for_approval_is_asked_for_once(between, t
 
 
 async def test_after_a_drop_a_read_is_sent_again_and_an_action_is_not(
-    between, chromium, tmp_path, site
+    between, chromium, tmp_path, site, monkeypatch
 ):
+    monkeypatch.setattr("arc_server.chromium.targets._TIDYING_SECONDS", 60)
     between.approved.set()
     url = site.page("<title>n</title><button onclick='document.title += `!`'>Go</button>")
     async with browser_with(tmp_path, cdp_port=between.port) as browser:

@@ -1,6 +1,7 @@
 import os
 import shlex
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -89,6 +90,34 @@ async def test_on_exit_a_browser_that_will_not_quit_is_stopped(tmp_path, monkeyp
     await source.aclose()
 
     await until_gone(browser, profile)
+
+
+async def test_what_a_crashed_browser_leaves_running_cannot_keep_its_profile(tmp_path):
+    writes = "for flag; do case $flag in --user-data-dir=*) into=${flag#*=};; esac; done\n"
+    writes += '(exec 3<&- 4>&-; while :; do mkdir -p "$into/Default"; sleep 0.05; done) &\n'
+    answers = r"""head -c 1 <&3; printf '{"id": 1, "result": {}}\0' >&4; wait"""
+    program = script(tmp_path / "browser", writes + answers)
+    source = LaunchSource(ChromiumSettings(executable=program))
+    others = set(psutil.Process().children())
+    connection = await source.connect()
+    (supervisor,) = set(psutil.Process().children()) - others
+    browser, profile = browser_of(supervisor)
+    writer = next(child for child in browser.children() if child.cmdline() == browser.cmdline())
+
+    async def ended():
+        with suppress(psutil.NoSuchProcess):
+            return writer.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    try:
+        browser.kill()
+        assert await eventually(ended)
+        await until_gone(browser, profile)
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            writer.kill()
+        await connection.aclose()
+        await source.aclose()
 
 
 async def test_a_browser_that_will_not_start_is_quoted(tmp_path):

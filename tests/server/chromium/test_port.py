@@ -9,6 +9,7 @@ from arc_server.browser import NoAnswer
 from arc_server.chromium import agent_window
 from arc_server.chromium.agent_window import PLACEHOLDER
 from arc_server.clock import Clock
+from arc_server.devtools.session import CommandFailed
 from tests.support.agent import agent_in_process, eventually
 from tests.support.prerendering import open_prerendered
 
@@ -46,7 +47,7 @@ async def users_tab(chromium, site):
         return opened[-1]
 
     yield open_one
-    await asyncio.wait([chromium.cdp.begin("Target.closeTarget", {"targetId": t}) for t in opened])
+    await asyncio.gather(*map(chromium.close, opened))
 
 
 async def crash(chromium, target_id):
@@ -90,6 +91,20 @@ async def test_a_crashed_placeholder_is_brought_back(arc, chromium, monkeypatch)
     first = await arc.open("about:blank")
     (placeholder,) = [page for page in await chromium.pages() if page["url"] == PLACEHOLDER]
     await crash(chromium, placeholder["targetId"])
+    monkeypatch.setattr(agent_window, "_ANSWERS_SECONDS", 1)
+
+    second = await arc.open("about:blank")
+
+    assert await window_of(chromium, first.id) == await window_of(chromium, second.id)
+
+
+async def test_a_placeholder_that_has_just_answered_is_given_time(arc, chromium, monkeypatch):
+    first = await arc.open("about:blank")
+    stalls = """function () {
+      setTimeout(() => { for (const end = Date.now() + 1500; Date.now() < end; ); });
+      return true;
+    }"""
+    monkeypatch.setattr(agent_window, "_EXPLAIN", stalls)
     monkeypatch.setattr(agent_window, "_ANSWERS_SECONDS", 1)
 
     second = await arc.open("about:blank")
@@ -226,7 +241,10 @@ async def test_what_a_real_click_opens_is_put_away(arc, chromium, site):
 
     async def put_away():
         opened = [page["targetId"] for page in await chromium.pages() if page.get("openerId")]
-        states = [(await window_of(chromium, each))["bounds"]["windowState"] for each in opened]
+        try:
+            states = [(await window_of(chromium, each))["bounds"]["windowState"] for each in opened]
+        except CommandFailed:
+            return None  # A tab is listed before it has a window.
         hidden = states == ["minimized"] * len(clicked) and PLACEHOLDER in await selected(chromium)
         return hidden and opened
 
@@ -271,7 +289,7 @@ async def test_where_a_link_opens_nothing_each_tab_gets_a_window(chromium, tmp_p
 
     assert len({tab.window.id for tab in tabs} & set(window.ids())) == 2
     for tab in tabs:
-        await chromium.cdp.send("Target.closeTarget", {"targetId": tab.id})
+        await chromium.close(tab.id)
 
 
 async def test_a_restart_cuts_an_action_off_once_and_the_next_call_reconnects(arc, chromium, site):

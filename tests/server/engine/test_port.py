@@ -2,6 +2,8 @@
 
 import asyncio
 
+from aiohttp import ClientSession
+
 from arc_server.app import application
 from arc_server.arguments import OnTab
 from arc_server.cli import main
@@ -81,6 +83,10 @@ async def test_another_browser_on_the_port_is_never_driven(arc, sim):
     tab = await arc.open(COUNTER)
     sim.quirks.add("another-browser-on-port")
     sim.devtools.follow()
+    # The other browser starts at the first request, which can take longer than the server waits.
+    version = f"http://127.0.0.1:{sim.devtools.port}/json/version"
+    async with ClientSession() as http, http.get(version) as started:
+        assert started.ok
 
     reply = await tab.fails("trusted_click", selector="button")
 

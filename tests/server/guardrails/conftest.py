@@ -45,6 +45,6 @@ def users_tab(chromium):
             await eventually(lambda: chromium.evaluate(tab_id, LOADED))
             yield tab_id
         finally:
-            await chromium.cdp.send("Target.closeTarget", {"targetId": tab_id})
+            await chromium.close(tab_id)
 
     return opened

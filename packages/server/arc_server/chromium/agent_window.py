@@ -17,7 +17,13 @@ from arc_core.urls import BLANK
 from arc_server.chromium.link import AgentWindow, NewTab
 from arc_server.clock import PROMPTLY, Clock
 from arc_server.devtools.connection import in_tabs
-from arc_server.devtools.session import CommandFailed, CommandTimedOut, Json, Session
+from arc_server.devtools.session import (
+    COMMAND_SECONDS,
+    CommandFailed,
+    CommandTimedOut,
+    Json,
+    Session,
+)
 from arc_server.state.files import read_json, write_json
 from arc_server.state.locks import file_lock
 
@@ -204,7 +210,7 @@ class SharedWindow:
     async def _awake(self, session: Session, placeholder: str) -> bool:
         async for _ in self._clock.polls(_ARRIVES_SECONDS, PROMPTLY):
             try:
-                if await _run(session, placeholder, _EXPLAIN):
+                if await _run(session, placeholder, _EXPLAIN, timeout=_ANSWERS_SECONDS):
                     return True
             except CommandFailed:
                 continue  # It is still loading.
@@ -213,9 +219,15 @@ class SharedWindow:
         return False
 
 
-async def _run(session: Session, frame_id: str, function: str, *arguments: str) -> bool:
+async def _run(
+    session: Session,
+    frame_id: str,
+    function: str,
+    *arguments: str,
+    timeout: float = COMMAND_SECONDS,
+) -> bool:
     where = {"frameId": frame_id, "worldName": "agent-window"}
-    world = await session.send("Page.createIsolatedWorld", where, timeout=_ANSWERS_SECONDS)
+    world = await session.send("Page.createIsolatedWorld", where, timeout=timeout)
     params = {
         "functionDeclaration": function,
         "arguments": [{"value": argument} for argument in arguments],
