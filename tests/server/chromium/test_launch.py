@@ -120,12 +120,15 @@ async def test_what_a_crashed_browser_leaves_running_cannot_keep_its_profile(tmp
         await source.aclose()
 
 
-async def test_a_browser_that_will_not_start_is_quoted(tmp_path):
-    broken = script(tmp_path / "browser", "echo 'Missing X server' >&2; exit 1")
-    source = LaunchSource(ChromiumSettings(executable=broken, profile_dir=tmp_path))
+# Chrome's launcher on Linux passes what it says through another process.
+@pytest.mark.parametrize("saying", ["%s", "(sleep 0.2; %s) &"], ids=["itself", "relayed"])
+async def test_a_browser_that_will_not_start_is_quoted(tmp_path, saying):
+    broken = script(tmp_path / "browser", saying % "echo 'Missing X server' >&2" + "\nexit 1")
+    source = LaunchSource(ChromiumSettings(executable=broken))
 
     with pytest.raises(LaunchFailed, match=r"Missing X server.*--headless"):
         await source.connect()
+    await source.aclose()
 
     await source.aclose()
     assert Path(broken).exists(), "a profile that the user chose is never removed"

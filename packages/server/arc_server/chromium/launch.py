@@ -50,11 +50,14 @@ _FLAGS = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 )
 # The browser wants its pipe on descriptors 3 and 4, and quits when that closes. So it goes, and
-# its temporary profile with it, even if the server is killed. The helpers of a browser that has
-# crashed still write there, so they are ended first: the process group holds nothing else.
+# its temporary profile with it, even if the server is killed. If a signal ended the browser, its
+# helpers still write there. They are ended first, by a group that holds only what it started.
 _SUPERVISOR = """scrap=$1; shift
-"$@" 3<&0 4>&1 </dev/null >/dev/null || { trap "" TERM; kill -s TERM 0; }
-[ -z "$scrap" ] || rm -rf -- "$scrap" || { sleep 1; rm -rf -- "$scrap"; }"""
+"$@" 3<&0 4>&1 </dev/null >/dev/null
+status=$?
+[ -n "$scrap" ] || exit 0
+[ $status -le 128 ] || { trap "" TERM; kill -s TERM 0; }
+rm -rf -- "$scrap" || { sleep 1; rm -rf -- "$scrap"; }"""
 
 
 class LaunchFailed(BrowserUnavailable):
