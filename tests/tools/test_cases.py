@@ -1,4 +1,8 @@
-"""Small pages, each a sample of a kind of fault that browser tools are known for."""
+"""Small pages, each a sample of a kind of fault that browser tools are known for.
+
+Every cases.json under tests/cases is run. A case opens `page` in a background tab and takes its
+`steps` in order; at the end, `check` must evaluate to `equals`.
+"""
 
 import json
 import re
@@ -6,7 +10,15 @@ from pathlib import Path
 
 import pytest
 
-CASES = json.loads((Path(__file__).parents[1] / "cases/cases.json").read_text(encoding="utf-8"))
+from tests.support.agent import start_agent
+from tests.support.backends import chosen_backends
+
+ROOT = Path(__file__).parents[1] / "cases"
+CASES = [
+    pytest.param(file.parent, case, id=(file.parent / case["name"]).relative_to(ROOT).as_posix())
+    for file in sorted(ROOT.rglob("cases.json"))
+    for case in json.loads(file.read_text(encoding="utf-8"))
+]
 
 
 def strings_in(value):
@@ -17,18 +29,29 @@ def strings_in(value):
     return value if isinstance(value, str) else ""
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-async def test_a_hard_page_in_a_hidden_tab(arc, case):
-    tab = await arc.open(case["page"])
-    refs = {}
+def filled_in(value, names):
+    """`{folder}` and the name of each saved ref stand for their values, at any depth."""
+    if isinstance(value, dict):
+        return {key: filled_in(each, names) for key, each in value.items()}
+    if isinstance(value, list):
+        return [filled_in(each, names) for each in value]
+    if isinstance(value, str):
+        return re.sub(r"\{(\w+)\}", lambda name: names.get(name[1], name[0]), value)
+    return value
+
+
+async def run(agent, folder, case, replies):
+    tab = await agent.open((folder / case["page"]).relative_to(ROOT).as_posix())
+    replies.append(tab.opened)
+    names = {"folder": str(folder)}
 
     for step in case["steps"]:
-        arguments = dict(step["args"])
-        if arguments.get("selector", "").startswith("ref="):
-            arguments["selector"] = arguments["selector"].format(**refs)
-        if step["tool"] in ("click", "fill", "select_option"):
+        arguments = filled_in(step["args"], names)
+        # The cases of the top folder do not depend on settling.
+        if folder == ROOT and step["tool"] in ("click", "fill", "select_option"):
             arguments["settle_ms"] = 0
         reply = await tab.attempt(step["tool"], **arguments)
+        replies.append(reply)
         assert reply.ok == step.get("ok", True), (step, reply)
         said = strings_in(reply)
         assert all(text in said for text in step.get("contains", ())), (step, reply)
@@ -37,6 +60,36 @@ async def test_a_hard_page_in_a_hidden_tab(arc, case):
             lines = [
                 line for line in reply["snapshot"].split("\n") if keep["line_contains"] in line
             ]
-            refs[keep["as"]] = re.search(r"\[ref=(e\d+)\]", lines[keep["nth"]])[1]
+            assert len(lines) > keep["nth"], (step, reply)
+            names[keep["as"]] = re.search(r"\[ref=(e\d+)\]", lines[keep["nth"]])[1]
 
-    assert await tab.evaluate(case["check"]) == case["equals"]
+    if "check" in case:
+        assert await tab.evaluate(case["check"]) == case["equals"]
+
+
+@pytest.mark.parametrize(("folder", "case"), CASES)
+async def test_a_hard_page_in_a_hidden_tab(arc, folder, case):
+    await run(arc, folder, case, [])
+
+
+@pytest.fixture(scope="module")
+async def portless_agent(site):
+    from arc_simulator.live import Simulator
+
+    async with Simulator(browser="arc") as sim, start_agent(sim.environ, site) as agent:
+        yield agent
+
+
+@pytest.mark.skipif("arc" not in chosen_backends(), reason="TEST_BACKENDS leaves out arc")
+@pytest.mark.parametrize(("folder", "case"), CASES)
+async def test_a_hard_page_on_arc_with_no_port(portless_agent, folder, case):
+    """A case that `needs` DevTools may go otherwise, if a reply says what was out of reach."""
+    replies = []
+    try:
+        await run(portless_agent, folder, case, replies)
+    except AssertionError:
+        said = any(not reply.ok or {"note", "warning"} & set(reply) for reply in replies)
+        if not ("needs" in case and said):
+            raise
+    finally:
+        await portless_agent.close_opened()
