@@ -3,8 +3,22 @@ import globals from "globals";
 
 const readonly = (...names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
 
+/** The folders of page_js/src. Each may import from those before it, and from nothing else. */
+const LAYERS = ["dom", "refs", "read", "act"];
+const layerRules = LAYERS.map((folder, place) => {
+  const below = LAYERS.slice(0, place).map((name) => `../${name}/`);
+  const allowed = ["./", ...below];
+  const regex = `^(?!${allowed.map((path) => path.replaceAll(".", "\\.")).join("|")})`;
+  const message = `${folder}/ may import only from ${allowed.join(", ")}`;
+  return {
+    files: [`page_js/src/${folder}/**/*.js`],
+    rules: { "no-restricted-imports": ["error", { patterns: [{ regex, message }] }] },
+  };
+});
+
 export default [
   { ignores: ["**/.venv/", "**/.nox/", "**/node_modules/", "dist/"] },
+  { ignores: ["page_js/arc_page_js/bundle.js"] },
   js.configs.recommended,
   {
     rules: {
@@ -15,9 +29,8 @@ export default [
     },
   },
   {
-    // The files are joined into one function that receives `lib`.
     files: ["page_js/**/*.js"],
-    languageOptions: { sourceType: "script", globals: { ...globals.browser, ...readonly("lib") } },
+    languageOptions: { globals: globals.browser },
     rules: {
       "no-eval": "error",
       "no-implied-eval": "error",
@@ -26,6 +39,8 @@ export default [
       "no-restricted-globals": ["error", "setTimeout", "setInterval", "requestAnimationFrame"],
     },
   },
+  ...layerRules,
+  { files: ["page_js/build/*.mjs"], languageOptions: { globals: globals.node } },
   {
     // JXA
     files: ["packages/server/**/jxa/*.js"],

@@ -1,5 +1,6 @@
 """The project's tasks. They run in .venv, which scripts/install makes: `.venv/bin/nox -l`."""
 
+import json
 import os
 import sys
 import tempfile
@@ -46,18 +47,28 @@ def record(session: nox.Session) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """ruff, the import contracts and ESLint."""
+    """ruff, the import contracts, ESLint, and whether the bundle is what its sources build."""
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
     session.run("lint-imports")
-    session.run("npm", "install", "--silent", "--no-audit", "--no-fund")
+    _install_npm_packages(session)
     session.run("npx", "--no", "eslint", ".")
+    session.run("node", "page_js/build/bundle.mjs", "--check")
 
 
 @nox.session
 def types(session: nox.Session) -> None:
-    """mypy --strict on the source."""
+    """mypy --strict on the Python source, and tsc on page_js and the extension."""
     session.run("mypy")
+    _install_npm_packages(session)
+    session.run("npx", "--no", "tsc")
+
+
+@nox.session
+def bundle(session: nox.Session) -> None:
+    """Build page_js/arc_page_js/bundle.js from page_js/src."""
+    _install_npm_packages(session)
+    session.run("node", "page_js/build/bundle.mjs")
 
 
 @nox.session
@@ -123,6 +134,16 @@ def package(session: nox.Session) -> None:
         session.run(*job, server, "--browser", "launch", "--headless", env=_own_state(folder))
         session.run(*from_git, "--version")
         session.run(*simulated, *job, *from_git)
+
+
+def _install_npm_packages(session: nox.Session) -> None:
+    """npm takes seconds to find that it has nothing to do, so it runs only if a pin is not met."""
+    pins = json.loads((ROOT / "package.json").read_bytes())["devDependencies"]
+    for name, version in pins.items():
+        manifest = ROOT / "node_modules" / name / "package.json"
+        if not manifest.exists() or json.loads(manifest.read_bytes())["version"] != version:
+            session.run("npm", "install", "--silent", "--no-audit", "--no-fund")
+            return
 
 
 def _own_state(folder: str) -> dict[str, str]:

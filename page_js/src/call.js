@@ -1,7 +1,12 @@
+// @ts-nocheck
 // Runs a named operation and answers with an envelope, because Arc answers a throw with nothing.
-//
-// Each file of this folder is the body of a function that receives `lib`. This one runs first and
-// the rest in no promised order, so a file uses another's exports only inside its functions.
+
+import * as animations from "./act/animations.js";
+import { concludeSubmission, forgetSubmission, isLeaving } from "./act/navigation.js";
+import { beginAction, beginCall, documentId } from "./dom/context.js";
+import { Fault, faultOf } from "./dom/fault.js";
+import { admit } from "./dom/guardrails.js";
+import { notePasswords } from "./dom/secrets.js";
 
 /**
  * @typedef {object} Request
@@ -15,105 +20,35 @@
  * @property {?string} document the only document in which to run
  */
 
-const LEAVING_MS = 1500;
+/** @typedef {Record<string, (args: any, script: any) => unknown>} Operations */
+
 const REMEMBERED_CALLS = 16;
 const MICROTASKS_PER_PAUSE = 40;
 const MAY_LEAVE = new Set(["click", "pressKey", "submitFields"]);
 
-/** @type {Object<string, (args: any, script: ?Function) => any>} */
-lib.ops = Object.create(null);
-
-/** A failure for the agent: a stable code, the cause and its remedy, and further reply keys. */
-lib.Fault = class extends Error {
-  /**
-   * @param {string} code
-   * @param {string} message
-   * @param {object} [details]
-   */
-  constructor(code, message, details = {}) {
-    super(message);
-    this.code = code;
-    this.details = details;
-  }
-};
-
-// The same for every server that drives this tab, whichever version of page_js it brought.
-lib.documentId = globalThis[Symbol.for("arc-control/document")] ??=
-  crypto.getRandomValues(new Uint32Array(2)).join("-");
-
 /** @param {string} name read past any element whose name shadows it */
 const ofDocument = (name) => Reflect.get(Document.prototype, name, document);
-
-let leavingUntil = 0;
-/** @type {?Event} */
-let submission = null;
-
-/** Note that another document is on its way, so that the next call is not sent into the gap. */
-lib.markLeaving = () => {
-  leavingUntil = performance.now() + LEAVING_MS;
-};
-
-let headingFor = null;
-globalThis.navigation?.addEventListener?.("navigate", ({ destination, downloadRequest }) => {
-  if (destination.sameDocument || downloadRequest !== null) return;
-  headingFor = destination.url;
-  lib.markLeaving();
-});
-// The page's own router took the navigation over.
-globalThis.navigation?.addEventListener?.("currententrychange", ({ from }) => {
-  if (location.href === headingFor && from.url !== headingFor) leavingUntil = 0;
-});
-// A step through history may end in this very document.
-for (const type of ["popstate", "pageshow"]) addEventListener(type, () => (leavingUntil = 0));
-// A form navigates in a later task, too late for the envelope of the call that submitted it.
-lib.noteSubmission = (event) => {
-  const asked = (name) =>
-    event.submitter?.getAttribute(`form${name}`) ?? lib.dom.attr(event.target, name) ?? "";
-  const here = !lib.dom.frame(event.target) && /^(_self|_top|)$/.test(asked("target"));
-  if (here && asked("method").toLowerCase() !== "dialog") submission = event;
-};
-addEventListener("submit", lib.noteSubmission, true);
 
 /** The latest calls, with the reply of each that acted. @type {Map<string, ?(string|string[])>} */
 const calls = new Map();
 
 /** @param {{seen?: string}} args @returns {boolean} whether that call reached this document */
-lib.ops.ping = (args) => calls.has(args.seen);
+export const ping = (args) => calls.has(args.seen);
 
-/**
- * @param {unknown} error
- * @returns {{code: string, message: string, details: object}}
- */
-lib.faultOf = (error) => {
-  if (error instanceof lib.Fault) {
-    return { code: error.code, message: error.message, details: error.details };
+/** @param {Operations} ops @param {Request} request @param {?Function} script */
+function perform(ops, request, script) {
+  admit(request);
+  if (request.document && request.document !== documentId) {
+    throw new Fault("document_changed", "The tab navigated during the call. Look at the page.");
   }
-  let what;
-  try {
-    what = error?.message === undefined ? String(error) : `${error.name}: ${error.message}`;
-  } catch {
-    what = "it threw something that has no text";
-  }
-  if (what.length > 2000) what = what.slice(0, 2000) + "…";
-  return { code: "script_failed", message: `The page script failed: ${what}`, details: {} };
-};
-
-/** @param {Request} request @param {?Function} script */
-function perform(request, script) {
-  lib.admit(request);
-  if (request.document && request.document !== lib.documentId) {
-    throw new lib.Fault("document_changed", "The tab navigated during the call. Look at the page.");
-  }
-  submission = null;
-  // What is worked out once per call is kept under this.
-  lib.turn = {};
-  lib.frames.around = request.args.framed ?? null;
-  if (request.op !== "ping") lib.animations.finish();
+  forgetSubmission();
+  beginCall(request.args.framed ?? null);
+  if (request.op !== "ping") animations.finish();
   if (request.acts) {
-    lib.actedAt = performance.now();
-    lib.notePasswords();
+    beginAction();
+    notePasswords();
   }
-  return lib.ops[request.op](request.args, script);
+  return ops[request.op](request.args, script);
 }
 
 /** @param {object} outcome @returns {string} */
@@ -123,18 +58,17 @@ const envelope = (outcome) =>
     url: location.href,
     title: ofDocument("title"),
     ready: ofDocument("readyState"),
-    document: lib.documentId,
-    leaving: performance.now() < leavingUntil,
+    document: documentId,
+    leaving: isLeaving(),
   });
 
 /** @param {object} outcome @returns {string} */
 function conclude(outcome) {
-  if (submission && !submission.defaultPrevented) lib.markLeaving();
-  submission = null;
+  concludeSubmission();
   try {
     return envelope(outcome);
   } catch (error) {
-    return envelope({ fault: lib.faultOf(error) });
+    return envelope({ fault: faultOf(error) });
   }
 }
 
@@ -160,7 +94,7 @@ function inSteps({ id, op, args }, steps) {
       if (!step.done) return true;
       outcome = { value: step.value };
     } catch (error) {
-      outcome = { fault: lib.faultOf(error) };
+      outcome = { fault: faultOf(error) };
     }
     stepped = { id, outcome };
     Object.defineProperty(reply, 0, { value: conclude(outcome) });
@@ -183,31 +117,32 @@ function inSteps({ id, op, args }, steps) {
 }
 
 /** For a browser that read the array too early. @param {{id: string}} args */
-lib.ops.outcome = ({ id }) => {
+export const outcome = ({ id }) => {
   if (stepped.id !== id) {
-    throw new lib.Fault("document_changed", "The action ran and the tab navigated. Look at it.");
+    throw new Fault("document_changed", "The action ran and the tab navigated. Look at it.");
   }
   const { value, fault } = stepped.outcome;
-  if (fault) throw new lib.Fault(fault.code, fault.message, fault.details);
+  if (fault) throw new Fault(fault.code, fault.message, fault.details);
   return value;
 };
 
 /**
  * Text and not an object: the browser's own conversion sorts keys and stops at 100 levels.
+ * @param {Operations} ops
  * @param {string} json a Request
  * @param {?Function} script
  * @returns {string|string[]} the envelope as JSON, bare or in an array
  */
-lib.call = (json, script) => {
+export const runOperation = (ops, json, script) => {
   const request = JSON.parse(json);
   let reply = calls.get(request.id);
   if (reply) return reply;
   try {
-    const value = perform(request, script);
+    const value = perform(ops, request, script);
     const steps = value?.[Symbol.toStringTag] === "Generator";
     reply = steps ? inSteps(request, value) : conclude({ value });
   } catch (error) {
-    reply = conclude({ fault: lib.faultOf(error) });
+    reply = conclude({ fault: faultOf(error) });
   }
   calls.set(request.id, request.acts ? reply : null);
   // Counted apart, so that a run of polls cannot make the page forget that it has acted.

@@ -13,7 +13,7 @@ from tests.support.selectors import selector_like
 
 def in_page_js(chromium, wait):
     """Gives a function that parses a selector and ranks an offer there."""
-    install = f"globalThis.lib = {{}}; for (const module of {library().modules}) module(lib)"
+    install = f"globalThis.lib = {library().modules}(); null"
     wait(chromium.evaluate(chromium.users_tab, install))
 
     def call(source, offer):

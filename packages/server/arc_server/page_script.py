@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import secrets
 from dataclasses import dataclass
 from functools import cache
@@ -19,9 +18,6 @@ PING = PageCall("ping")
 NOT_INSTALLED = "not installed"
 """What the script gives, having run nothing, in a document that lacks page_js."""
 
-# Indentation, and comments that start a line. No string of page_js spans lines.
-_UNNEEDED = re.compile(r"^ *(?://[^\n]*\n|/\*.*?\*/\n?|\n)|^ +", re.MULTILINE | re.DOTALL)
-
 
 class GarbledReply(ToolError):
     code = "garbled_reply"
@@ -32,7 +28,7 @@ class GarbledReply(ToolError):
 
 
 class PageFault(ToolError):
-    """A `lib.Fault` of page_js. Its code and remedy are defined where it is thrown."""
+    """A `Fault` of page_js. Its code and remedy are defined where it is thrown."""
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault.message, **fault.details)
@@ -45,21 +41,16 @@ class Library:
     """The name of the symbol under which a document holds this version of page_js."""
     entry: str
     modules: str
+    """The bundle: a function that installs page_js."""
 
 
 @cache
 def library() -> Library:
     root = files("arc_page_js")
-    sources = {
-        source.name: _UNNEEDED.sub("", source.read_text(encoding="utf-8"))
-        for source in (root / "lib").iterdir()
-        if source.name.endswith(".js")
-    }
-    names = sorted(sources, key=lambda name: (name != "kernel.js", name))
-    modules = ",".join(f'function(lib){{"use strict";\n{sources[name]}}}' for name in names)
+    modules = (root / "bundle.js").read_text(encoding="ascii").partition("\n")[2].rstrip()
     version = hashlib.sha256(modules.encode()).hexdigest()[:12]
     entry = (root / "entry.js").read_text(encoding="utf-8").rstrip().removesuffix(";")
-    return Library(f"arc-control/{version}", entry, f"[{modules}]")
+    return Library(f"arc-control/{version}", entry, modules)
 
 
 def new_call_id() -> str:
@@ -67,7 +58,7 @@ def new_call_id() -> str:
 
 
 def request_json(call: PageCall, call_id: str, document: str | None = None) -> str:
-    """The call as `lib.call` takes it. With `document`, no other document will run it."""
+    """The call as page_js's `call` takes it. With `document`, no other document will run it."""
     request = {"id": call_id, "op": call.op, "args": call.args, "acts": call.acts}
     bounds = {"origin": call.origin, "document": document}
     guards = {"originRule": call.origin_rule, "protectSecrets": call.protect_secrets}

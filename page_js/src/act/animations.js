@@ -1,5 +1,10 @@
+// @ts-nocheck
 // A hidden tab's animations stand still at their start, so a panel that fades in never appears
 // and one that fades out never goes. Short ones are taken to their end.
+
+import { actedAt } from "../dom/context.js";
+import * as dom from "../dom/dom.js";
+import { dispatch } from "./events.js";
 
 /** A longer one is likely to be a countdown, as on a toast. */
 const LONGEST_MS = 1500;
@@ -20,22 +25,20 @@ function announceEnd({ effect, animationName, transitionProperty: propertyName }
   const elapsedTime = effect.getComputedTiming().activeDuration / 1000;
   const init = { animationName, propertyName, elapsedTime, pseudoElement: pseudoElement ?? "" };
   const kind = animationName ? "Animation" : "Transition";
-  lib.dispatch(target, `${kind}Event`, `${kind.toLowerCase()}end`, { ...init, composed: false });
+  dispatch(target, `${kind}Event`, `${kind.toLowerCase()}end`, { ...init, composed: false });
 }
 
-lib.animations = {
-  /** @param {Array<ShadowRoot|Document>} trees */
-  alsoIn(trees) {
-    innerTrees = trees;
-  },
+/** @param {Array<ShadowRoot|Document>} trees */
+export function alsoIn(trees) {
+  innerTrees = trees;
+}
 
-  /** The page is told only once an agent has acted on it: a read runs none of its code. */
-  finish() {
-    if (!lib.dom.get(document, "hidden")) return;
-    const brief = [document, ...innerTrees]
-      .flatMap((tree) => lib.dom.call(tree, "getAnimations"))
-      .filter(isBrief);
-    for (const animation of brief) animation.finish();
-    if (lib.actedAt) brief.forEach(announceEnd);
-  },
-};
+/** The page is told only once an agent has acted on it: a read runs none of its code. */
+export function finish() {
+  if (!dom.get(document, "hidden")) return;
+  const brief = [document, ...innerTrees]
+    .flatMap((tree) => dom.call(tree, "getAnimations"))
+    .filter(isBrief);
+  for (const animation of brief) animation.finish();
+  if (actedAt) brief.forEach(announceEnd);
+}

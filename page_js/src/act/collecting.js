@@ -1,4 +1,10 @@
+// @ts-nocheck
 // One step through a lazy or virtual list. Core tells new rows from old, and when to stop.
+
+import * as dom from "../dom/dom.js";
+import { visibleText } from "../dom/text.js";
+import * as records from "../read/records.js";
+import * as scrolling from "./scrolling.js";
 
 const MEDIA = "img,svg,canvas,video,iframe,input,button";
 const LOADING = /^\W*(loading|fetching|please wait)\b[^]{0,30}$/i;
@@ -13,12 +19,12 @@ let counted = 0;
 /** The collection that is under way. @type {?object} */
 let current = null;
 
-const get = (element, name) => lib.dom.get(element, name);
-const is = (element, css) => lib.dom.matches(element, css);
-const holds = (element, css) => is(element, css) || !!lib.dom.call(element, "querySelector", css);
-const isPinned = (element) => /fixed|sticky/.test(lib.dom.style(element).position);
+const get = (element, name) => dom.get(element, name);
+const is = (element, css) => dom.matches(element, css);
+const holds = (element, css) => is(element, css) || !!dom.call(element, "querySelector", css);
+const isPinned = (element) => /fixed|sticky/.test(dom.styleOf(element).position);
 const wording = (element) =>
-  lib.dom.shadowRoot(element) ? lib.text(element, 100) : get(element, "textContent");
+  dom.shadowRoot(element) ? visibleText(element, 100) : get(element, "textContent");
 
 /** @param {Element} element @returns {boolean} false for a placeholder */
 function isDrawn(element) {
@@ -29,7 +35,7 @@ function isDrawn(element) {
 
 /** @param {Element} element @returns {DOMRect} of its content, if it has no box of its own */
 function rectOf(element) {
-  const rect = lib.dom.rect(element);
+  const rect = dom.rect(element);
   if (rect.height) return rect;
   const range = new Range();
   range.selectNodeContents(element);
@@ -38,20 +44,20 @@ function rectOf(element) {
 
 /** @param {Element[]} line a row and what holds it @returns {Element} the box that scrolls it */
 function scrollerOf(line) {
-  const page = get(lib.dom.document(line[0]), "scrollingElement");
-  return line.slice(1).find(lib.scrolling.scrolls) ?? page ?? line.at(-1);
+  const page = get(dom.documentOf(line[0]), "scrollingElement");
+  return line.slice(1).find(scrolling.scrolls) ?? page ?? line.at(-1);
 }
 
 /** @returns {Element[]} what is laid out above and below the members of `line`, within `box` */
 function neighbours(line, box) {
   const found = [];
   for (let i = 1; i < line.length && line[i - 1] !== box; i++) {
-    if (!lib.dom.connected(line[i])) continue;
-    const column = lib.dom.rect(lib.dom.connected(line[i - 1]) ? line[i - 1] : line[i]);
-    for (const node of lib.dom.children(line[i])) {
-      if (lib.dom.type(node) !== 1 || node === line[i - 1]) continue;
-      if (!lib.dom.call(node, "checkVisibility")) continue;
-      const { left, right } = lib.dom.rect(node);
+    if (!dom.connected(line[i])) continue;
+    const column = dom.rect(dom.connected(line[i - 1]) ? line[i - 1] : line[i]);
+    for (const node of dom.children(line[i])) {
+      if (dom.nodeType(node) !== 1 || node === line[i - 1]) continue;
+      if (!dom.call(node, "checkVisibility")) continue;
+      const { left, right } = dom.rect(node);
       if (i === 1 || (left < column.right && right >= column.left)) found.push(node);
     }
   }
@@ -73,28 +79,28 @@ function firstGap(spans, top, end, least) {
 
 /** @param {Element} last row @param {Element[]} after it @returns {object} signs of more rows */
 function signs(last, after, line) {
-  const number = (element, name) => (element ? Number(lib.dom.attr(element, name)) : 0);
-  const counter = lib.dom.closest(last, "[aria-rowcount]");
+  const number = (element, name) => (element ? Number(dom.attr(element, name)) : 0);
+  const counter = dom.closest(last, "[aria-rowcount]");
   const total = number(last, "aria-setsize") || number(counter, "aria-rowcount");
   const position = number(last, "aria-posinset") || number(last, "aria-rowindex");
-  const named = (at) => SENTINEL.test(`${lib.dom.attr(at, "id")} ${lib.dom.attr(at, "class")}`);
+  const named = (at) => SENTINEL.test(`${dom.attr(at, "id")} ${dom.attr(at, "class")}`);
   const brief = after.filter((at) => wording(at).length < 100);
   return {
     complete: total > 0 && position ? position >= total : null,
     busy: line.some((at) => is(at, BUSY)) || brief.some((at) => holds(at, BUSY)),
     loading: brief.some((at) => LOADING.test(wording(at)) || holds(at, SPINNER)),
-    sentinel: brief.some((at) => named(at) || (!isDrawn(at) && lib.dom.rect(at).height === 1)),
+    sentinel: brief.some((at) => named(at) || (!isDrawn(at) && dom.rect(at).height === 1)),
     moreButton: brief.some((at) => MORE_BUTTON.test(wording(at))),
   };
 }
 
 /** @returns {Element[]} the items that there are now. Notes where in the page they hang. */
 function survey() {
-  const items = lib.records.items(current.find());
-  if (items.length && !(current.box && lib.dom.connected(current.box) && current.scrolls)) {
-    current.line = lib.lineage(items[items.length >> 1]);
+  const items = records.itemsOf(current.find());
+  if (items.length && !(current.box && dom.connected(current.box) && current.scrolls)) {
+    current.line = dom.lineage(items[items.length >> 1]);
     current.box = scrollerOf(current.line);
-    current.scrolls = lib.scrolling.scrolls(current.box);
+    current.scrolls = scrolling.scrolls(current.box);
   }
   return items;
 }
@@ -105,16 +111,16 @@ function look(stuck) {
   const { box, args } = current;
   const hidden = get(document, "hidden");
   if (!box) return { hidden, found: false };
-  const isPage = box === get(lib.dom.document(box), "scrollingElement");
-  const height = isPage ? lib.dom.window(box).innerHeight : get(box, "clientHeight");
-  const top = isPage ? 0 : lib.dom.rect(box).top + get(box, "clientTop");
+  const isPage = box === get(dom.documentOf(box), "scrollingElement");
+  const height = isPage ? dom.defaultView(box).innerHeight : get(box, "clientHeight");
+  const top = isPage ? 0 : dom.rect(box).top + get(box, "clientTop");
   const scrolled = get(box, "scrollTop");
-  const reversed = lib.dom.style(box).flexDirection === "column-reverse";
+  const reversed = dom.styleOf(box).flexDirection === "column-reverse";
   const range = reversed ? 0 : get(box, "scrollHeight") - get(box, "clientHeight");
   const below = range - scrolled;
   const atBottom = stuck || below < 2;
-  const inside = items.filter((item) => isPage || lib.dom.contains(box, item));
-  const valued = (item) => Object.values(lib.records.of(item, args).record).some(Boolean);
+  const inside = items.filter((item) => isPage || dom.contains(box, item));
+  const valued = (item) => Object.values(records.recordOf(item, args).record).some(Boolean);
   const drawn = inside
     .filter((item) => isDrawn(item) || (args.fields.length && !wording(item) && valued(item)))
     .map((item) => ({ item, rect: rectOf(item) }))
@@ -126,7 +132,7 @@ function look(stuck) {
     ({ rect }) => place(rect.bottom) >= from && (atBottom || rect.top < top + height),
   );
   const rows = near.map(({ item, rect }) => {
-    const row = lib.records.of(item, args);
+    const row = records.recordOf(item, args);
     if (!nodes.has(item)) nodes.set(item, ++counted);
     const y = place(rect.top);
     if (isPinned(item) && !current.pinned.has(row.mark)) current.pinned.set(row.mark, y);
@@ -138,7 +144,7 @@ function look(stuck) {
   current.tail = tail ?? was;
   if (near.length) {
     current.readTo = place(near.at(-1).rect.bottom);
-    current.line = lib.lineage(near.at(-1).item);
+    current.line = dom.lineage(near.at(-1).item);
   }
   const others = neighbours(current.line, box).map((item) => ({ item, rect: rectOf(item) }));
   const ahead = ({ rect }) => rect.bottom > top && rect.top < top + 4 * height;
@@ -158,26 +164,32 @@ function look(stuck) {
     gap: gap && [gap.start, gap.end],
     lastRow: last ? last.rect.bottom - top : null,
     outside: items.length - inside.length,
-    scripted: [...get(lib.dom.document(box), "scripts")].some(({ type }) => !/json/i.test(type)),
-    ...(atBottom && last && signs(last.item, after.map(({ item }) => item), current.line)),
+    scripted: [...get(dom.documentOf(box), "scripts")].some(({ type }) => !/json/i.test(type)),
+    ...(atBottom &&
+      last &&
+      signs(
+        last.item,
+        after.map(({ item }) => item),
+        current.line,
+      )),
   };
 }
 
 /** @param {{token: string, rewind: boolean}} args and those of `records` */
-lib.ops.collect = function* (args) {
-  const find = lib.records.finder(args);
+export function* collect(args) {
+  const find = records.finder(args);
   const { token } = args;
   if (args.rewind) current = { token, find, readTo: -Infinity, pinned: new Map() };
   if (current?.token !== token) return null;
   current.args = args;
   survey();
-  if (args.rewind && current.box) yield* lib.scrolling.by(current.box, -1e9);
+  if (args.rewind && current.box) yield* scrolling.by(current.box, -1e9);
   return look(false);
-};
+}
 
 /** @param {{token: string, by: number}} args @returns {Generator} null in another document */
-lib.ops.collectMore = function* ({ token, by }) {
+export function* collectMore({ token, by }) {
   if (current?.token !== token) return null;
-  const moved = by && current.box ? yield* lib.scrolling.by(current.box, by) : 0;
+  const moved = by && current.box ? yield* scrolling.by(current.box, by) : 0;
   return look(by > 0 && !moved);
-};
+}

@@ -1,4 +1,13 @@
+// @ts-nocheck
 // Changes text as the browser does for a person: `beforeinput`, the edit, `input`.
+
+import * as dom from "../dom/dom.js";
+import { describe } from "../dom/elements.js";
+import { Fault } from "../dom/fault.js";
+import { guardTyping } from "../dom/guardrails.js";
+import { fire, focus, notify } from "./events.js";
+import * as fields from "./fields.js";
+import { mustBeLong } from "./forms.js";
 
 const TYPED = new Set(["text", "search", "url", "tel", "email", "password", "number"]);
 const PICKED = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
@@ -16,70 +25,70 @@ const COMMANDS = { deleteContentBackward: "delete", deleteContentForward: "forwa
 const LONGEST_EDIT = 5000;
 
 /** @param {?Element} element @returns {?string} its type of text, if it holds text */
-function kindOf(element) {
-  const tag = element && lib.dom.tag(element);
+export function kindOf(element) {
+  const tag = element && dom.tagOf(element);
   if (tag === "input") return [...TYPED, ...PICKED].includes(element.type) ? element.type : null;
   if (tag === "textarea") return tag;
   return element?.isContentEditable === true ? "contenteditable" : null;
 }
 
 const isRich = (field) => kindOf(field) === "contenteditable";
-const isHost = (at) => lib.dom.tag(at) === "body" || !at.parentElement?.isContentEditable;
-const hostOf = (field) => (isRich(field) ? lib.dom.closest(field, isHost) : field);
+const isHost = (at) => dom.tagOf(at) === "body" || !at.parentElement?.isContentEditable;
+const hostOf = (field) => (isRich(field) ? dom.closest(field, isHost) : field);
 const selectionOf = (field) => field.ownerDocument.getSelection();
 
 /** @param {Element} field @returns {string} */
-function textOf(field) {
+export function textOf(field) {
   if (!isRich(field)) return field.value;
   return field.innerText.replace(/\n$/, "").replaceAll("\xa0", " ").replaceAll("\ufeff", "");
 }
 
 /** Editors follow the caret by this event, which would otherwise come after the edit. */
-function* selectionChanged(field) {
-  lib.notify(field.ownerDocument, "selectionchange", false);
+export function* selectionChanged(field) {
+  notify(field.ownerDocument, "selectionchange", false);
   yield;
 }
 
 /** @returns {Generator<void, boolean>} whether the page leaves the edit to the browser */
-function* propose(field, inputType, data) {
-  lib.guardTyping(field);
-  lib.focus.editing(field);
-  if (field.minLength > 0) lib.mustBeLong.add(field);
+export function* propose(field, inputType, data) {
+  guardTyping(field);
+  focus.editing(field);
+  if (field.minLength > 0) mustBeLong.add(field);
   const selection = isRich(field) && field.getRootNode().getSelection();
   const range = selection?.rangeCount && selection.getRangeAt(0);
   // For a deletion at a caret, the editor knows better than we do what goes.
   const known = range && !(range.collapsed && inputType in COMMANDS);
   const targetRanges = known ? [new StaticRange(range)] : [];
   const init = { inputType, data, targetRanges };
-  if (!(yield* lib.fire(field, "InputEvent", "beforeinput", init))) return false;
+  if (!(yield* fire(field, "InputEvent", "beforeinput", init))) return false;
   if (data === null || field.readOnly) return !field.readOnly;
   // React's onBeforeInput listens to this one.
   const legacy = field.ownerDocument.createEvent("TextEvent");
-  legacy.initTextEvent("textInput", true, true, lib.windowOf(field), data);
+  legacy.initTextEvent("textInput", true, true, dom.windowOf(field), data);
   const allowed = field.dispatchEvent(legacy);
   yield;
   return allowed;
 }
 
 /** @param {Element} field @param {string} inputType @param {?string} [data] */
-function* edit(field, inputType, data = null) {
+export function* edit(field, inputType, data = null) {
   if ((field.readOnly && !data) || !(yield* propose(field, inputType, data))) return;
   // The command writes wherever the focus is, and a handler may have moved it.
-  if (lib.focus.current() !== field) return;
+  if (focus.current() !== field) return;
   field.ownerDocument.execCommand(COMMANDS[inputType] ?? inputType, false, data);
   yield;
-  yield* lib.focus.announce();
+  yield* focus.announce();
   yield* selectionChanged(field);
 }
 
 /** @returns {string} the value as this field would hold it. Throws if it would not. */
 function admitted(field, value) {
   const refuse = (why) => {
-    throw new lib.Fault("value_refused", `${why} The field was left as it was.`);
+    throw new Fault("value_refused", `${why} The field was left as it was.`);
   };
   const kind = kindOf(field);
   if (kind === "contenteditable") return value;
-  const probe = document.createElementNS(field.namespaceURI, lib.dom.tag(field));
+  const probe = document.createElementNS(field.namespaceURI, dom.tagOf(field));
   for (const name of ["type", "min", "max", "step", "multiple"]) {
     if (field.hasAttribute(name)) probe.setAttribute(name, field.getAttribute(name));
   }
@@ -119,82 +128,74 @@ function reformatted(wanted, kept, before) {
   return at >= 0 && prefix.test(lead) && /^\D{0,8}$/.test(tail);
 }
 
-lib.editing = {
-  kindOf,
-  textOf,
-  propose,
-  edit,
-  selectionChanged,
+/** @param {?Element} element @returns {boolean} whether keys write in it */
+export const takesKeys = (element) => Boolean(kindOf(element)) && !PICKED.has(kindOf(element));
 
-  /** @param {?Element} element @returns {boolean} whether keys write in it */
-  takesKeys: (element) => Boolean(kindOf(element)) && !PICKED.has(kindOf(element)),
+/** @param {Element} field */
+export function caretToEnd(field) {
+  if (!takesKeys(field)) return;
+  if (isRich(field)) selectionOf(field).collapse(field);
+  selectionOf(field).modify("move", "forward", "documentboundary");
+}
 
-  /** @param {Element} field */
-  caretToEnd(field) {
-    if (!this.takesKeys(field)) return;
-    if (isRich(field)) selectionOf(field).collapse(field);
-    selectionOf(field).modify("move", "forward", "documentboundary");
-  },
+/** Give a field the focus. If it lacked it, the caret goes to the end. */
+export function* enter(field) {
+  const host = hostOf(field);
+  yield* focus.move(host, () => caretToEnd(host));
+  yield* selectionChanged(host);
+  return host;
+}
 
-  /** Give a field the focus. If it lacked it, the caret goes to the end. */
-  *enter(field) {
-    const host = hostOf(field);
-    yield* lib.focus.move(host, () => this.caretToEnd(host));
-    yield* selectionChanged(host);
-    return host;
-  },
+/** @param {Element} field which has the focus */
+export function* selectAll(field) {
+  if (!isRich(field)) field.select();
+  else if (field === hostOf(field)) field.ownerDocument.execCommand("selectAll");
+  else selectionOf(field).selectAllChildren(field);
+  yield* selectionChanged(field);
+}
 
-  /** @param {Element} field which has the focus */
-  *selectAll(field) {
-    if (!isRich(field)) field.select();
-    else if (field === hostOf(field)) field.ownerDocument.execCommand("selectAll");
-    else selectionOf(field).selectAllChildren(field);
-    yield* selectionChanged(field);
-  },
+/** Write a value with no keys, as autofill or a date picker does. */
+export function* assign(field, value) {
+  guardTyping(field);
+  // From this world the setter is the browser's own, whatever a framework put in its place.
+  field.value = value;
+  const plain = kindOf(field) in FORMATS || !value;
+  const init = { cancelable: false, inputType: "insertText", data: value };
+  yield* fire(field, plain ? "Event" : "InputEvent", "input", init);
+}
 
-  /** Write a value with no keys, as autofill or a date picker does. */
-  *assign(field, value) {
-    lib.guardTyping(field);
-    // From this world the setter is the browser's own, whatever a framework put in its place.
-    field.value = value;
-    const plain = kindOf(field) in FORMATS || !value;
-    const init = { cancelable: false, inputType: "insertText", data: value };
-    yield* lib.fire(field, plain ? "Event" : "InputEvent", "input", init);
-  },
-
-  /** Replace all of a field's text. @returns {Generator<void, boolean>} whether it is verbatim */
-  *replace(field, value) {
-    lib.guardTyping(field);
-    const wanted = admitted(field, value);
-    const [before, rich] = [textOf(field), isRich(field)];
-    const host = yield* this.enter(field);
-    const [inputType, data] = wanted ? ["insertText", wanted] : ["deleteContentBackward", null];
-    const focused = lib.focus.current() === host;
-    if (!field.isConnected || (rich && !focused)) throw lib.fields.focusRefused();
-    lib.focus.editing(field);
-    if (!this.takesKeys(field)) {
-      yield* this.assign(field, wanted);
-    } else if (wanted || before) {
-      if (focused) yield* this.selectAll(field);
-      // The browser's own edit is trusted, but it is slow on long text and alters odd characters.
-      const ordinary = wanted.length <= LONGEST_EDIT && !/[\p{C}\p{M}\xa0]/u.test(wanted);
-      if (rich || (ordinary && focused && kindOf(field) !== "number")) {
-        yield* edit(host, inputType, data);
-      } else if (yield* propose(field, inputType, data)) {
-        yield* this.assign(field, wanted);
-      }
+/** Replace all of a field's text. @returns {Generator<void, boolean>} whether it is verbatim */
+export function* replace(field, value) {
+  guardTyping(field);
+  const wanted = admitted(field, value);
+  const [before, rich] = [textOf(field), isRich(field)];
+  const host = yield* enter(field);
+  const [inputType, data] = wanted ? ["insertText", wanted] : ["deleteContentBackward", null];
+  const focused = focus.current() === host;
+  if (!field.isConnected || (rich && !focused)) throw fields.focusRefused();
+  focus.editing(field);
+  if (!takesKeys(field)) {
+    yield* assign(field, wanted);
+  } else if (wanted || before) {
+    if (focused) yield* selectAll(field);
+    // The browser's own edit is trusted, but it is slow on long text and alters odd characters.
+    const ordinary = wanted.length <= LONGEST_EDIT && !/[\p{C}\p{M}\xa0]/u.test(wanted);
+    if (rich || (ordinary && focused && kindOf(field) !== "number")) {
+      yield* edit(host, inputType, data);
+    } else if (yield* propose(field, inputType, data)) {
+      yield* assign(field, wanted);
     }
-    yield* lib.focus.commit(field);
-    field = lib.fields.successor(field.isConnected ? field : host);
-    // A field that the page has taken away, as on the last digit of a code, has done its work.
-    if (!field.isConnected) return true;
-    const kept = textOf(field);
-    const spaced = (text) => (rich ? text.replace(/\s+/g, " ").trim() : text);
-    if (spaced(kept) === spaced(wanted)) return true;
-    if (reformatted(wanted, kept, before)) return false;
-    const what = kept === before ? "put the old value back" : "changed the value";
-    throw new lib.Fault("value_not_kept", `The page ${what}. If the field needs keys, use type.`, {
-      field: lib.describe(field),
-    });
-  },
-};
+  }
+  yield* focus.commit(field);
+  field = fields.successor(field.isConnected ? field : host);
+  // A field that the page has taken away, as on the last digit of a code, has done its work.
+  if (!field.isConnected) return true;
+  const kept = textOf(field);
+  const spaced = (text) => (rich ? text.replace(/\s+/g, " ").trim() : text);
+  if (spaced(kept) === spaced(wanted)) return true;
+  if (reformatted(wanted, kept, before)) return false;
+  const what = kept === before ? "put the old value back" : "changed the value";
+  throw new Fault("value_not_kept", `The page ${what}. If the field needs keys, use type.`, {
+    field: describe(field),
+  });
+}

@@ -1,4 +1,7 @@
+// @ts-nocheck
 // Sends events, and the focus events that a hidden tab keeps to itself.
+
+import * as dom from "../dom/dom.js";
 
 const CROSSING = { bubbles: true, cancelable: true, composed: true };
 
@@ -12,22 +15,22 @@ const committed = new WeakMap();
  * @param {object} [init]
  * @returns {boolean} false if the page cancelled it
  */
-lib.dispatch = (target, kind, type, init) => {
-  const view = lib.windowOf(target);
+export const dispatch = (target, kind, type, init) => {
+  const view = dom.windowOf(target);
   const event = new view[kind](type, { ...CROSSING, view, ...init });
   return EventTarget.prototype.dispatchEvent.call(target, event);
 };
 
-/** `lib.dispatch`, and then the page's turn. */
-lib.fire = function* (target, kind, type, init) {
-  const allowed = lib.dispatch(target, kind, type, init);
+/** `dispatch`, and then the page's turn. */
+export function* fire(target, kind, type, init) {
+  const allowed = dispatch(target, kind, type, init);
   yield;
-  yield* lib.focus.announce();
+  yield* focus.announce();
   return allowed;
-};
+}
 
 /** Run steps with no pause for the page. @param {Generator} steps @returns {any} */
-lib.atOnce = (steps) => {
+export const atOnce = (steps) => {
   let step;
   do step = steps.next();
   while (!step.done);
@@ -35,23 +38,23 @@ lib.atOnce = (steps) => {
 };
 
 /** An event that stays in its tree and cannot be cancelled. */
-lib.notify = (target, type, bubbles = true) =>
-  lib.dispatch(target, "Event", type, { bubbles, cancelable: false, composed: false });
+export const notify = (target, type, bubbles = true) =>
+  dispatch(target, "Event", type, { bubbles, cancelable: false, composed: false });
 
 /** @param {Element} element @param {"focus"|"blur"} type @param {?Element} relatedTarget */
 function* tell(element, type, relatedTarget) {
   const init = { relatedTarget, cancelable: false };
-  lib.dispatch(element, "FocusEvent", type, { ...init, bubbles: false });
+  dispatch(element, "FocusEvent", type, { ...init, bubbles: false });
   yield;
-  lib.dispatch(element, "FocusEvent", type === "focus" ? "focusin" : "focusout", init);
+  dispatch(element, "FocusEvent", type === "focus" ? "focusin" : "focusout", init);
   yield;
 }
 
 /** In a hidden tab a date or time field ignores `blur()`, so the root takes the focus from it. */
 function release(element) {
-  lib.dom.call(element, "blur");
-  const root = lib.dom.document(element).documentElement;
-  if (lib.focus.current() !== element) return;
+  dom.call(element, "blur");
+  const root = dom.documentOf(element).documentElement;
+  if (focus.current() !== element) return;
   const lent = !root.hasAttribute("tabindex");
   if (lent) root.tabIndex = -1;
   root.focus({ preventScroll: true });
@@ -59,11 +62,11 @@ function release(element) {
   if (lent) root.removeAttribute("tabindex");
 }
 
-lib.focus = {
+export const focus = {
   /** @returns {?Element} through shadow roots and same-origin frames; null for a body */
   current() {
-    const at = lib.dom.active();
-    return at && (at !== lib.dom.document(at).body || at.isContentEditable) ? at : null;
+    const at = dom.active();
+    return at && (at !== dom.documentOf(at).body || at.isContentEditable) ? at : null;
   },
 
   /** Catch up with focus that the page moved itself. Its handlers may move it again. */
@@ -93,8 +96,8 @@ lib.focus = {
     // A blur handler that puts the focus somewhere has the last word.
     if (element && !(silent && this.current())) {
       // In a document that is editable as a whole, only its frame takes the focus.
-      const whole = lib.dom.get(lib.dom.document(element), "designMode") === "on";
-      lib.dom.call((whole && lib.dom.frame(element)) || element, "focus", { preventScroll: true });
+      const whole = dom.get(dom.documentOf(element), "designMode") === "on";
+      dom.call((whole && dom.frameOf(element)) || element, "focus", { preventScroll: true });
       const entered = (announced = this.current());
       if (entered === element) arrive?.();
       if (entered && !document.hasFocus()) yield* tell(entered, "focus", left);
@@ -113,7 +116,7 @@ lib.focus = {
     const before = committed.get(field);
     const { value } = field;
     if (!committed.delete(field) || before === value) return;
-    lib.notify(field, "change");
+    notify(field, "change");
     // Chromium sends its own when the focus leaves, and one is enough.
     const root = field.getRootNode();
     const top = root.defaultView ?? root;
@@ -125,4 +128,33 @@ lib.focus = {
     for (const type of ["change", "input"]) top.addEventListener(type, swallow, true);
     yield;
   },
+};
+
+// A dialog's `close` event waits for an animation frame, which a hidden tab never has.
+
+/** How many `close` events the browser still has queued for each. @type {WeakMap<Node, number>} */
+const owed = new WeakMap();
+
+const observer = new MutationObserver((records) => {
+  for (const dialog of new Set(records.map((record) => record.target))) {
+    if (dialog.open || !document.hidden) continue;
+    owed.set(dialog, owed.get(dialog) + 1);
+    notify(dialog, "close", false);
+  }
+});
+
+/** Keeps the page from hearing it again when the tab is shown. @param {Event} event */
+function once(event) {
+  if (!event.isTrusted || !owed.get(event.target)) return;
+  owed.set(event.target, owed.get(event.target) - 1);
+  event.stopImmediatePropagation();
+}
+
+/** @param {Element} element about to get input, which may close the dialog around it */
+export const watchDialog = (element) => {
+  const dialog = dom.closest(element, "dialog");
+  if (!dialog || owed.has(dialog)) return;
+  owed.set(dialog, 0);
+  dialog.addEventListener("close", once, true);
+  observer.observe(dialog, { attributeFilter: ["open"] });
 };

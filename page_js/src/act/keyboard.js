@@ -1,4 +1,15 @@
+// @ts-nocheck
 // A keyboard: the events of a key, and the default action that a browser gives only trusted ones.
+
+import * as dom from "../dom/dom.js";
+import { controlOf, isRendered } from "../dom/elements.js";
+import { guardTyping } from "../dom/guardrails.js";
+import * as editing from "./editing.js";
+import { dispatch, fire, focus, watchDialog } from "./events.js";
+import { choose, radiosOf, submitImplicitly } from "./forms.js";
+import * as pointer from "./pointer.js";
+import * as scrolling from "./scrolling.js";
+import * as tabbing from "./tabbing.js";
 
 /**
  * As `Keystroke` in core.
@@ -19,7 +30,7 @@ const CARET = {
 };
 const LINE = 40;
 
-const is = (element, selector) => lib.dom.matches(element, selector);
+const is = (element, selector) => dom.matches(element, selector);
 
 /** @param {Element} element @param {string} key @param {boolean} shift */
 function* navigate(element, key, shift) {
@@ -27,71 +38,71 @@ function* navigate(element, key, shift) {
   const toEnd = { Home: -1, End: 1 }[key];
   const vertical = key === "ArrowUp" || key === "ArrowDown";
   if (step && is(element, "input[type=radio]")) {
-    const group = lib.radiosOf(element).filter((radio) => lib.rendered(radio) && !radio.disabled);
+    const group = radiosOf(element).filter((radio) => isRendered(radio) && !radio.disabled);
     const next = group.at((group.indexOf(element) + step) % group.length);
-    yield* lib.focus.move(next);
-    yield* lib.pointer.activate(next);
+    yield* focus.move(next);
+    yield* pointer.activate(next);
   } else if ((step || toEnd) && is(element, "select")) {
     const usable = [...element.options].filter((at) => !is(at, ":disabled,[hidden]"));
     if ((step ?? -toEnd) < 0) usable.reverse();
     const next = usable.find((at) => toEnd || (at.index - element.selectedIndex) * step > 0);
-    if (next) yield* lib.choose(element, [next]);
+    if (next) yield* choose(element, [next]);
   } else if (is(element, vertical ? "input[type=number],input[type=range]" : "input[type=range]")) {
     const probe = element.cloneNode();
     if (probe.step === "any") probe.step = "";
     if (toEnd) probe.value = toEnd * 1e300;
     else if (step) probe.stepUp(vertical ? -step : step);
     if (element.readOnly || probe.value === element.value) return;
-    lib.focus.editing(element);
+    focus.editing(element);
     const typed = element.type === "number";
-    if (typed && !(yield* lib.editing.propose(element, "insertText", probe.value))) return;
-    yield* lib.editing.assign(element, probe.value);
-    yield* lib.focus.commit(element);
-  } else if (lib.editing.kindOf(element)) {
+    if (typed && !(yield* editing.propose(element, "insertText", probe.value))) return;
+    yield* editing.assign(element, probe.value);
+    yield* focus.commit(element);
+  } else if (editing.kindOf(element)) {
     if (!CARET[key]) return;
     element.ownerDocument.getSelection().modify(shift ? "extend" : "move", ...CARET[key]);
-    yield* lib.editing.selectionChanged(element);
+    yield* editing.selectionChanged(element);
   } else {
     const pages = { PageDown: 1, PageUp: -1, " ": shift ? -1 : 1 }[key];
     const distance = (height) => toEnd * 1e9 || pages * height * 0.875 || step * LINE;
-    if (vertical || toEnd || pages) yield* lib.scrolling.from(element, distance);
+    if (vertical || toEnd || pages) yield* scrolling.from(element, distance);
   }
 }
 
 /** @param {Element} element */
 function* dismiss(element) {
   if (is(element, "input[type=search]") && element.value && !element.readOnly) {
-    yield* lib.editing.assign(element, "");
+    yield* editing.assign(element, "");
     return;
   }
   const layers = "dialog:modal,:popover-open:not([popover=manual])";
-  const layer = lib.dom.closest(element, layers) ?? lib.dom.query(layers).at(-1);
+  const layer = dom.closest(element, layers) ?? dom.query(layers).at(-1);
   if (!layer) return;
-  lib.watchDialog(layer);
+  watchDialog(layer);
   if (!is(layer, ":modal")) layer.hidePopover();
   else if (layer.closedBy === "none") return;
-  else if (lib.dispatch(layer, "Event", "cancel", { bubbles: false })) layer.close();
+  else if (dispatch(layer, "Event", "cancel", { bubbles: false })) layer.close();
   yield;
 }
 
 /** What follows keydown. @returns {Generator<void, boolean>} whether a keypress comes next */
 function* onDown(element, { key, modifiers }) {
-  const [shift, writable] = [Boolean(modifiers & SHIFT), lib.editing.takesKeys(element)];
+  const [shift, writable] = [Boolean(modifiers & SHIFT), editing.takesKeys(element)];
   if (modifiers & (CONTROL | META)) {
     const command = { z: "undo", Z: "redo" }[key];
-    if (writable && key === "a") yield* lib.editing.selectAll(element);
+    if (writable && key === "a") yield* editing.selectAll(element);
     else if (writable && command) element.ownerDocument.execCommand(command);
   } else if (key === "Tab") {
-    const next = lib.tabbing.next(shift);
-    yield* lib.focus.move(next, () => is(next, "input") && next.select());
-    if (next) yield* lib.scrolling.reveal(next, "nearest");
+    const next = tabbing.next(shift);
+    yield* focus.move(next, () => is(next, "input") && next.select());
+    if (next) yield* scrolling.reveal(next, "nearest");
   } else if (key === "Escape") {
     yield* dismiss(element);
   } else if (key === "Backspace" || key === "Delete") {
     const way = key === "Delete" ? "Forward" : "Backward";
-    if (writable) yield* lib.editing.edit(element, `deleteContent${way}`);
+    if (writable) yield* editing.edit(element, `deleteContent${way}`);
   } else if (key === "Enter" && is(element, "a[href]") && !writable) {
-    yield* lib.pointer.activate(element);
+    yield* pointer.activate(element);
     return false;
   } else if (/^(Arrow|Page|Home|End)/.test(key)) {
     yield* navigate(element, key, shift);
@@ -101,24 +112,24 @@ function* onDown(element, { key, modifiers }) {
 
 /** What follows keypress. */
 function* onPress(element, { key, text, modifiers }) {
-  const kind = lib.editing.kindOf(element);
+  const kind = editing.kindOf(element);
   if (key !== "Enter") {
-    if (lib.editing.takesKeys(element)) yield* lib.editing.edit(element, "insertText", text);
+    if (editing.takesKeys(element)) yield* editing.edit(element, "insertText", text);
     else if (is(element, "select")) yield* typeAhead(element, text);
     else if (key === " " && !is(element, `input,${PUSHED}`)) {
       yield* navigate(element, key, Boolean(modifiers & SHIFT));
     }
   } else if (is(element, PUSHED)) {
-    yield* lib.pointer.activate(element);
+    yield* pointer.activate(element);
   } else if (is(element, "input")) {
     const init = { inputType: "insertLineBreak" };
-    const writable = lib.editing.takesKeys(element) && !element.readOnly;
-    if (writable && !(yield* lib.fire(element, "InputEvent", "beforeinput", init))) return;
-    yield* lib.focus.commit(element);
-    yield* lib.submitImplicitly(element);
+    const writable = editing.takesKeys(element) && !element.readOnly;
+    if (writable && !(yield* fire(element, "InputEvent", "beforeinput", init))) return;
+    yield* focus.commit(element);
+    yield* submitImplicitly(element);
   } else if (kind) {
     const paragraph = kind === "contenteditable" && !(modifiers & SHIFT);
-    yield* lib.editing.edit(element, paragraph ? "insertParagraph" : "insertLineBreak");
+    yield* editing.edit(element, paragraph ? "insertParagraph" : "insertLineBreak");
   }
 }
 
@@ -128,105 +139,103 @@ function* typeAhead(select, letter) {
     (at) => !is(at, ":disabled") && at.label.toLowerCase().startsWith(letter.toLowerCase()),
   );
   const next = fitting.find((at) => at.index > select.selectedIndex) ?? fitting[0];
-  if (next) yield* lib.choose(select, [next]);
+  if (next) yield* choose(select, [next]);
 }
 
-lib.keyboard = {
-  /**
-   * Each event goes to whatever has the focus by then.
-   * @param {Stroke} stroke
-   * @param {{to?: Element, inert?: boolean}} [options] `to` gets the events while the focus stays
-   *   where it is; `inert` leaves out what the keypress would do
-   * @returns {Generator<void, {cancelled: boolean, swallowed: boolean}>} whether the page
-   *   cancelled keydown, and whether it cancelled that or keypress
-   */
-  *press(stroke, { to, inert } = {}) {
-    const { key, code, key_code: number, text, modifiers } = stroke;
-    yield* lib.focus.announce();
-    const start = lib.focus.current();
-    const target = () => {
-      const now = lib.focus.current();
-      return (now === start && to) || now || document.body || document.documentElement;
-    };
-    const send = (type, keyCode = number, charCode = 0) =>
-      lib.fire(target(), "KeyboardEvent", type, {
-        ...{ key, code, keyCode, charCode, which: keyCode },
-        ...{ altKey: modifiers & ALT, ctrlKey: modifiers & CONTROL },
-        ...{ metaKey: modifiers & META, shiftKey: modifiers & SHIFT },
-      });
-    const pressed = target();
-    lib.watchDialog(pressed);
-    if (text && key !== "Enter") lib.guardTyping(pressed);
-    const allowed = yield* send("keydown");
-    let typed = true;
-    if (allowed && (yield* onDown(target(), stroke)) && text) {
-      typed = yield* send("keypress", text.codePointAt(0), text.codePointAt(0));
-      if (typed && !inert) yield* onPress(target(), stroke);
-    }
-    yield* lib.focus.announce();
-    const released = yield* send("keyup");
-    if (key === " " && allowed && released && pressed === target()) {
-      if (is(pressed, `${PUSHED},${TICKED}`)) yield* lib.pointer.activate(pressed);
-    }
-    return { cancelled: !allowed, swallowed: !allowed || !typed };
-  },
+/**
+ * Each event goes to whatever has the focus by then.
+ * @param {Stroke} stroke
+ * @param {{to?: Element, inert?: boolean}} [options] `to` gets the events while the focus stays
+ *   where it is; `inert` leaves out what the keypress would do
+ * @returns {Generator<void, {cancelled: boolean, swallowed: boolean}>} whether the page
+ *   cancelled keydown, and whether it cancelled that or keypress
+ */
+export function* press(stroke, { to, inert } = {}) {
+  const { key, code, key_code: number, text, modifiers } = stroke;
+  yield* focus.announce();
+  const start = focus.current();
+  const target = () => {
+    const now = focus.current();
+    return (now === start && to) || now || document.body || document.documentElement;
+  };
+  const send = (type, keyCode = number, charCode = 0) =>
+    fire(target(), "KeyboardEvent", type, {
+      ...{ key, code, keyCode, charCode, which: keyCode },
+      ...{ altKey: modifiers & ALT, ctrlKey: modifiers & CONTROL },
+      ...{ metaKey: modifiers & META, shiftKey: modifiers & SHIFT },
+    });
+  const pressed = target();
+  watchDialog(pressed);
+  if (text && key !== "Enter") guardTyping(pressed);
+  const allowed = yield* send("keydown");
+  let typed = true;
+  if (allowed && (yield* onDown(target(), stroke)) && text) {
+    typed = yield* send("keypress", text.codePointAt(0), text.codePointAt(0));
+    if (typed && !inert) yield* onPress(target(), stroke);
+  }
+  yield* focus.announce();
+  const released = yield* send("keyup");
+  if (key === " " && allowed && released && pressed === target()) {
+    if (is(pressed, `${PUSHED},${TICKED}`)) yield* pointer.activate(pressed);
+  }
+  return { cancelled: !allowed, swallowed: !allowed || !typed };
+}
 
-  /** Send the keys to an element. @returns {Generator<void, ?Element>} `to`, for `press` */
-  *address(element) {
-    if (lib.editing.kindOf(element)) yield* lib.editing.enter(element);
-    // A key for a container goes to the focus inside it, as a person's would.
-    else if (!lib.dom.contains(element, lib.focus.current())) {
-      yield* lib.focus.move(lib.tabbing.pressed(element));
-    }
-    const now = lib.focus.current();
-    const owned = now && (lib.dom.contains(element, now) || lib.control(element) === now);
-    return owned || now?.isContentEditable ? null : element;
-  },
+/** Send the keys to an element. @returns {Generator<void, ?Element>} `to`, for `press` */
+export function* address(element) {
+  if (editing.kindOf(element)) yield* editing.enter(element);
+  // A key for a container goes to the focus inside it, as a person's would.
+  else if (!dom.contains(element, focus.current())) {
+    yield* focus.move(tabbing.pressed(element));
+  }
+  const now = focus.current();
+  const owned = now && (dom.contains(element, now) || controlOf(element) === now);
+  return owned || now?.isContentEditable ? null : element;
+}
 
-  /** @param {Stroke} stroke @returns {Generator<void, boolean>} if it went in */
-  *type(stroke) {
-    const field = lib.focus.current();
-    // A space or a letter that strayed to a button or a page's shortcut could do anything.
-    if (!lib.editing.takesKeys(field)) return false;
-    const state = () => `${field.selectionStart} ${field.selectionEnd}`;
-    const [before, value] = [state(), lib.editing.textOf(field)];
-    let edited = false;
-    const note = () => (edited = true);
-    const view = lib.windowOf(field);
-    view.addEventListener("input", note, true);
-    field.addEventListener("input", note);
-    yield* this.press(stroke);
-    view.removeEventListener("input", note, true);
-    field.removeEventListener("input", note);
-    if (lib.editing.textOf(field) !== value) return true;
-    const now = lib.focus.current();
-    // A separator may do no more than move on to the next part of a date or an address.
-    const separates = lib.editing.takesKeys(now) && /[^\p{L}\p{N}]/u.test(stroke.text);
-    const arrived = lib.editing.takesKeys(now) && lib.editing.textOf(now).includes(stroke.text);
-    if (now !== field) return edited || separates || arrived || !field.isConnected;
-    // A number field shows no value for "-" or "1.", and a character may replace its like.
-    if (field.type === "number") return edited;
-    return edited && state() !== before && value.includes(stroke.text);
-  },
+/** @param {Stroke} stroke @returns {Generator<void, boolean>} if it went in */
+export function* type(stroke) {
+  const field = focus.current();
+  // A space or a letter that strayed to a button or a page's shortcut could do anything.
+  if (!editing.takesKeys(field)) return false;
+  const state = () => `${field.selectionStart} ${field.selectionEnd}`;
+  const [before, value] = [state(), editing.textOf(field)];
+  let edited = false;
+  const note = () => (edited = true);
+  const view = dom.windowOf(field);
+  view.addEventListener("input", note, true);
+  field.addEventListener("input", note);
+  yield* press(stroke);
+  view.removeEventListener("input", note, true);
+  field.removeEventListener("input", note);
+  if (editing.textOf(field) !== value) return true;
+  const now = focus.current();
+  // A separator may do no more than move on to the next part of a date or an address.
+  const separates = editing.takesKeys(now) && /[^\p{L}\p{N}]/u.test(stroke.text);
+  const arrived = editing.takesKeys(now) && editing.textOf(now).includes(stroke.text);
+  if (now !== field) return edited || separates || arrived || !field.isConnected;
+  // A number field shows no value for "-" or "1.", and a character may replace its like.
+  if (field.type === "number") return edited;
+  return edited && state() !== before && value.includes(stroke.text);
+}
 
-  /** As core's parser, for the few names that a script may use. @returns {Stroke} */
-  strokeOf(name) {
-    const named = { Backspace: 8, Tab: 9, Enter: 13, Escape: 27, Space: 32, Delete: 46 };
-    "PageUp PageDown End Home ArrowLeft ArrowUp ArrowRight ArrowDown"
-      .split(" ")
-      .forEach((key, index) => (named[key] = 33 + index));
-    if (name === " ") name = "Space";
-    if (Object.hasOwn(named, name)) {
-      const text = { Enter: "\r", Space: " " }[name] ?? "";
-      const key = name === "Space" ? " " : name;
-      return { key, code: name, key_code: named[name], text, modifiers: 0 };
-    }
-    if ([...name].length !== 1) {
-      throw new TypeError(`a key is one character or one of ${Object.keys(named).join(", ")}`);
-    }
-    const upper = name.toUpperCase();
-    const code = /^[a-z]$/i.test(name) ? `Key${upper}` : /\d/.test(name) ? `Digit${name}` : "";
-    const modifiers = /[A-Z]/.test(name) ? SHIFT : 0;
-    return { key: name, code, key_code: code ? upper.charCodeAt(0) : 0, text: name, modifiers };
-  },
-};
+/** As core's parser, for the few names that a script may use. @returns {Stroke} */
+export function strokeOf(name) {
+  const named = { Backspace: 8, Tab: 9, Enter: 13, Escape: 27, Space: 32, Delete: 46 };
+  "PageUp PageDown End Home ArrowLeft ArrowUp ArrowRight ArrowDown"
+    .split(" ")
+    .forEach((key, index) => (named[key] = 33 + index));
+  if (name === " ") name = "Space";
+  if (Object.hasOwn(named, name)) {
+    const text = { Enter: "\r", Space: " " }[name] ?? "";
+    const key = name === "Space" ? " " : name;
+    return { key, code: name, key_code: named[name], text, modifiers: 0 };
+  }
+  if ([...name].length !== 1) {
+    throw new TypeError(`a key is one character or one of ${Object.keys(named).join(", ")}`);
+  }
+  const upper = name.toUpperCase();
+  const code = /^[a-z]$/i.test(name) ? `Key${upper}` : /\d/.test(name) ? `Digit${name}` : "";
+  const modifiers = /[A-Z]/.test(name) ? SHIFT : 0;
+  return { key: name, code, key_code: code ? upper.charCodeAt(0) : 0, text: name, modifiers };
+}

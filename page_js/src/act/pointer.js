@@ -1,4 +1,17 @@
+// @ts-nocheck
 // A mouse: where it can reach an element, and the events of moving and clicking there.
+
+import * as dom from "../dom/dom.js";
+import { controlOf, labelsOf } from "../dom/elements.js";
+import { Fault } from "../dom/fault.js";
+import { normalize } from "../dom/text.js";
+import * as editing from "./editing.js";
+import { atOnce, dispatch, fire, focus, watchDialog } from "./events.js";
+import * as fields from "./fields.js";
+import { withMinimumLengths } from "./forms.js";
+import * as scrolling from "./scrolling.js";
+import * as settling from "./settling.js";
+import * as tabbing from "./tabbing.js";
 
 /**
  * @typedef {object} Aim
@@ -19,13 +32,13 @@ let under = [];
 /** @param {Document} doc @returns {?Element} the deepest element at a point of one frame */
 function hitTest(doc, x, y) {
   let hit = doc.elementFromPoint(x, y);
-  for (let root; (root = hit && lib.dom.shadowRoot(hit)); ) {
+  for (let root; (root = hit && dom.shadowRoot(hit));) {
     const inner = root.elementFromPoint(x, y);
     if (!inner || inner === hit) break;
     hit = inner;
   }
   // Slotted text is reported as its host, though it is drawn inside the shadow tree.
-  const slots = (hit && lib.dom.shadowRoot(hit)?.querySelectorAll("slot")) ?? [];
+  const slots = (hit && dom.shadowRoot(hit)?.querySelectorAll("slot")) ?? [];
   const range = doc.createRange();
   const holds = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
   for (const slot of slots) {
@@ -39,8 +52,8 @@ function hitTest(doc, x, y) {
 
 /** @returns {?Element} what lies over a point of a frame, in the frames around it */
 function overFrame(view, x, y) {
-  for (let frame; (frame = view !== window && view.frameElement); view = lib.windowOf(frame)) {
-    const [box, style] = [lib.dom.rect(frame), lib.dom.style(frame)];
+  for (let frame; (frame = view !== window && view.frameElement); view = dom.windowOf(frame)) {
+    const [box, style] = [dom.rect(frame), dom.styleOf(frame)];
     const scale = box.width / frame.offsetWidth || 1;
     x = box.left + (x + frame.clientLeft + parseFloat(style.paddingLeft)) * scale;
     y = box.top + (y + frame.clientTop + parseFloat(style.paddingTop)) * scale;
@@ -50,33 +63,33 @@ function overFrame(view, x, y) {
   return null;
 }
 
-const tagOf = (element) => {
-  const id = lib.dom.attr(element, "id");
-  return `<${lib.dom.tag(element)}${id ? "#" + id.slice(0, 80) : ""}>`;
+export const tagOf = (element) => {
+  const id = dom.attr(element, "id");
+  return `<${dom.tagOf(element)}${id ? "#" + id.slice(0, 80) : ""}>`;
 };
-const isControl = (element) => lib.dom.matches(element, CONTROLS);
-const wording = (element) => lib.normalize(lib.dom.get(element, "textContent"));
+const isControl = (element) => dom.matches(element, CONTROLS);
+const wording = (element) => normalize(dom.get(element, "textContent"));
 
 /** @param {Element} element @returns {Aim} without scrolling */
-function sight(element, spots = SPOTS) {
-  const doc = lib.dom.document(element);
-  const control = lib.control(element);
-  const labels = lib.labels(control);
-  const boxes = [...lib.dom.call(element, "getClientRects")].filter((box) => box.width);
-  if (!boxes.length) boxes.push(lib.dom.call(element, "getBoundingClientRect"));
+export function sight(element, spots = SPOTS) {
+  const doc = dom.documentOf(element);
+  const control = controlOf(element);
+  const labels = labelsOf(control);
+  const boxes = [...dom.call(element, "getClientRects")].filter((box) => box.width);
+  if (!boxes.length) boxes.push(dom.call(element, "getBoundingClientRect"));
   let fallback = null;
   for (const box of boxes.slice(0, 3)) {
     for (const [across, down] of spots) {
       const [x, y] = [box.left + box.width * across, box.top + box.height * down];
       const hit = overFrame(doc.defaultView, x, y) ?? hitTest(doc, x, y);
-      const line = lib.lineage(hit);
+      const line = dom.lineage(hit);
       const aim = { element, hit: element, x, y, coveredBy: null };
       if (line.includes(element)) {
         // A click on a card is not meant for the Delete button in its middle.
-        const nested = lib.control(hit);
+        const nested = controlOf(hit);
         const separate =
-          nested !== control && lib.lineage(nested).includes(element) && isControl(nested);
-        if (!separate || lib.dom.shadowRoot(element) || wording(nested) === wording(element)) {
+          nested !== control && dom.lineage(nested).includes(element) && isControl(nested);
+        if (!separate || dom.shadowRoot(element) || wording(nested) === wording(element)) {
           return { ...aim, hit };
         }
         if (fallback?.coveredBy !== null) fallback = aim;
@@ -98,106 +111,101 @@ const position = ({ x, y }) => ({ clientX: x, clientY: y, screenX: x, screenY: y
 /** @param {Element} target @param {string} type @param {Aim} aim @param {object} [init] */
 function send(target, type, aim, init) {
   const at = position(aim);
-  if (type.startsWith("mouse")) return lib.fire(target, "MouseEvent", type, { ...at, ...init });
-  return lib.fire(target, "PointerEvent", type, { ...at, ...MOUSE, ...init });
+  if (type.startsWith("mouse")) return fire(target, "MouseEvent", type, { ...at, ...init });
+  return fire(target, "PointerEvent", type, { ...at, ...MOUSE, ...init });
 }
 
-lib.pointer = {
-  sight,
-  tagOf,
+/**
+ * Scroll the element into reach, unless it is there.
+ * @param {() => Element} find asked again if scrolling redraws the element
+ * @returns {Generator<void, Aim>}
+ */
+export function* aim(element, find = () => element) {
+  const centre = sight(element, SPOTS.slice(0, 1));
+  if (!centre.coveredBy) return sight(element);
+  const before = wording(element);
+  if (!(yield* scrolling.reveal(element))) return sight(element);
+  if (element.isConnected && wording(element) === before) return sight(element);
+  const found = find();
+  if (found.isConnected && wording(found) === before) return sight(found);
+  throw new Fault("element_changed", "Scrolling to the element replaced it. Try again.");
+}
 
-  /**
-   * Scroll the element into reach, unless it is there.
-   * @param {() => Element} find asked again if scrolling redraws the element
-   * @returns {Generator<void, Aim>}
-   */
-  *aim(element, find = () => element) {
-    const centre = sight(element, SPOTS.slice(0, 1));
-    if (!centre.coveredBy) return sight(element);
-    const before = wording(element);
-    if (!(yield* lib.scrolling.reveal(element))) return sight(element);
-    if (element.isConnected && wording(element) === before) return sight(element);
-    const found = find();
-    if (found.isConnected && wording(found) === before) return sight(found);
-    throw new lib.Fault("element_changed", "Scrolling to the element replaced it. Try again.");
-  },
-
-  /** @param {Aim} aim */
-  *move(aim) {
-    const [was, now] = [under.filter((at) => at.isConnected), lib.lineage(aim.hit)];
-    under = now;
-    for (const family of was[0] === now[0] ? [] : ["pointer", "mouse"]) {
-      const button = family === "pointer" ? -1 : 0;
-      const cross = function* (from, to, bubbling, each) {
-        const init = { relatedTarget: to[0], button };
-        if (from[0]) yield* send(from[0], family + bubbling, aim, init);
-        const crossed = from.filter((at) => !to.includes(at)).slice(0, 100);
-        Object.assign(init, { bubbles: false, cancelable: false, composed: false });
-        if (each === "enter") crossed.reverse();
-        for (const at of crossed) yield* send(at, family + each, aim, init);
-      };
-      yield* cross(was, now, "out", "leave");
-      yield* cross(now, was, "over", "enter");
-    }
-    yield* send(aim.hit, "pointermove", aim, { button: -1 });
-    yield* send(aim.hit, "mousemove", aim);
-  },
-
-  /**
-   * @param {Aim} aim
-   * @returns {Generator<void, "clicked"|"pressed"|"missed">} `pressed` if it went while held down
-   */
-  *click(aim, mayRepeat = true) {
-    const [before, doc] = [wording(aim.element), lib.dom.document(aim.element)];
-    /** What a redraw has put in the element's place. */
-    const redrawn = () => {
-      const hit = hitTest(doc, aim.x, aim.y);
-      const element = before && lib.lineage(hit).find((at) => wording(at) === before);
-      return element ? { ...aim, element, hit } : null;
+/** @param {Aim} aim */
+export function* move(aim) {
+  const [was, now] = [under.filter((at) => at.isConnected), dom.lineage(aim.hit)];
+  under = now;
+  for (const family of was[0] === now[0] ? [] : ["pointer", "mouse"]) {
+    const button = family === "pointer" ? -1 : 0;
+    const cross = function* (from, to, bubbling, each) {
+      const init = { relatedTarget: to[0], button };
+      if (from[0]) yield* send(from[0], family + bubbling, aim, init);
+      const crossed = from.filter((at) => !to.includes(at)).slice(0, 100);
+      Object.assign(init, { bubbles: false, cancelable: false, composed: false });
+      if (each === "enter") crossed.reverse();
+      for (const at of crossed) yield* send(at, family + each, aim, init);
     };
-    yield* this.move(aim);
-    if (!aim.element.isConnected && !(aim = redrawn())) return "missed";
-    const { element } = aim;
-    const line = lib.lineage(aim.hit.isConnected ? aim.hit : element);
-    const wasShown = lib.fields.shown(element);
-    const gone = () => !element.isConnected || (wasShown && !lib.fields.shown(element));
-    const standing = () =>
-      (gone() ? hitTest(doc, aim.x, aim.y) : line.find((at) => at.isConnected)) ?? line.at(-1);
-    const down = { buttons: 1, pressure: 0.5 };
-    const mouse = yield* send(standing(), "pointerdown", aim, down);
-    let twin = null;
-    if (mouse && (yield* send(standing(), "mousedown", aim, { ...down, detail: 1 }))) {
-      const stood = element.isConnected;
-      const taker = lib.tabbing.pressed(line.find((at) => at.isConnected) ?? line[0]);
-      yield* lib.focus.move(taker, () => lib.editing.caretToEnd(taker));
-      if (stood && !element.isConnected) twin = redrawn();
-    }
-    const kept = !gone();
-    yield* send(standing(), "pointerup", aim);
-    if (mouse) yield* send(standing(), "mouseup", aim, { detail: 1 });
-    // A field that lost the focus had the page redrawn. A person would click again.
-    if (twin && mayRepeat) return yield* this.click(twin, false);
-    if (!kept || !element.isConnected) return "pressed";
-    const last = line.find((at) => at.isConnected);
-    yield* this.activate(last, aim, { detail: 1 });
-    return "clicked";
-  },
+    yield* cross(was, now, "out", "leave");
+    yield* cross(now, was, "over", "enter");
+  }
+  yield* send(aim.hit, "pointermove", aim, { button: -1 });
+  yield* send(aim.hit, "mousemove", aim);
+}
 
-  /** The click itself, which a key can cause too. The browser carries out its default action. */
-  *activate(element, at = { x: 0, y: 0 }, init = { pointerId: -1, pointerType: "" }) {
-    // A script's click on the inside of a disabled button would bubble; a person's does not.
-    if (lib.dom.closest(element, ":is(button,input):disabled")) return;
-    lib.watchDialog(element);
-    // A label moves the focus and clicks its field within this one event.
-    const view = lib.windowOf(element);
-    const catchUp = () => lib.atOnce(lib.focus.announce());
-    view.addEventListener("click", catchUp, true);
-    const allowed = lib.withMinimumLengths(() =>
-      lib.dispatch(element, "PointerEvent", "click", { ...position(at), ...MOUSE, ...init }),
-    );
-    view.removeEventListener("click", catchUp, true);
-    if (allowed) lib.settling.followed(element);
-    yield;
-    yield* lib.focus.announce();
-  },
-};
+/**
+ * @param {Aim} aim
+ * @returns {Generator<void, "clicked"|"pressed"|"missed">} `pressed` if it went while held down
+ */
+export function* click(aim, mayRepeat = true) {
+  const [before, doc] = [wording(aim.element), dom.documentOf(aim.element)];
+  /** What a redraw has put in the element's place. */
+  const redrawn = () => {
+    const hit = hitTest(doc, aim.x, aim.y);
+    const element = before && dom.lineage(hit).find((at) => wording(at) === before);
+    return element ? { ...aim, element, hit } : null;
+  };
+  yield* move(aim);
+  if (!aim.element.isConnected && !(aim = redrawn())) return "missed";
+  const { element } = aim;
+  const line = dom.lineage(aim.hit.isConnected ? aim.hit : element);
+  const wasShown = fields.shown(element);
+  const gone = () => !element.isConnected || (wasShown && !fields.shown(element));
+  const standing = () =>
+    (gone() ? hitTest(doc, aim.x, aim.y) : line.find((at) => at.isConnected)) ?? line.at(-1);
+  const down = { buttons: 1, pressure: 0.5 };
+  const mouse = yield* send(standing(), "pointerdown", aim, down);
+  let twin = null;
+  if (mouse && (yield* send(standing(), "mousedown", aim, { ...down, detail: 1 }))) {
+    const stood = element.isConnected;
+    const taker = tabbing.pressed(line.find((at) => at.isConnected) ?? line[0]);
+    yield* focus.move(taker, () => editing.caretToEnd(taker));
+    if (stood && !element.isConnected) twin = redrawn();
+  }
+  const kept = !gone();
+  yield* send(standing(), "pointerup", aim);
+  if (mouse) yield* send(standing(), "mouseup", aim, { detail: 1 });
+  // A field that lost the focus had the page redrawn. A person would click again.
+  if (twin && mayRepeat) return yield* click(twin, false);
+  if (!kept || !element.isConnected) return "pressed";
+  const last = line.find((at) => at.isConnected);
+  yield* activate(last, aim, { detail: 1 });
+  return "clicked";
+}
+
+/** The click itself, which a key can cause too. The browser carries out its default action. */
+export function* activate(element, at = { x: 0, y: 0 }, init = { pointerId: -1, pointerType: "" }) {
+  // A script's click on the inside of a disabled button would bubble; a person's does not.
+  if (dom.closest(element, ":is(button,input):disabled")) return;
+  watchDialog(element);
+  // A label moves the focus and clicks its field within this one event.
+  const view = dom.windowOf(element);
+  const catchUp = () => atOnce(focus.announce());
+  view.addEventListener("click", catchUp, true);
+  const allowed = withMinimumLengths(() =>
+    dispatch(element, "PointerEvent", "click", { ...position(at), ...MOUSE, ...init }),
+  );
+  view.removeEventListener("click", catchUp, true);
+  if (allowed) settling.followed(element);
+  yield;
+  yield* focus.announce();
+}

@@ -1,6 +1,13 @@
+// @ts-nocheck
 // `A`, which the agent's own scripts get. Its actions run at once, with no pause for the page.
 
-const atOnce = (steps) => lib.atOnce(steps);
+import * as dom from "../dom/dom.js";
+import { controlOf, describe, isDisabled, isVisible } from "../dom/elements.js";
+import * as targets from "../refs/targets.js";
+import { atOnce } from "./events.js";
+import * as fields from "./fields.js";
+import * as keyboard from "./keyboard.js";
+import * as pointer from "./pointer.js";
 
 /** @param {(element: Element, ...rest: any[]) => any} act a function whose subject is checked */
 const onElement =
@@ -13,46 +20,46 @@ const onElement =
     return act(element, ...rest);
   };
 
-const aimAt = (element) => atOnce(lib.pointer.aim(element));
+const aimAt = (element) => atOnce(pointer.aim(element));
 
 function all(selector, root, { exact = false, soft = false } = {}) {
   try {
-    return lib.targets.all(lib.targets.parse(String(selector), { exact }), root);
+    return targets.all(targets.parse(String(selector), { exact }), root);
   } catch (error) {
     if (soft && /ref/.test(error.code)) return [];
     throw error;
   }
 }
 
-lib.A = Object.freeze({
+export const A = Object.freeze({
   all,
   one: (selector, nth, options) => all(selector, null, options)[nth ?? 0] ?? null,
-  describe: (element, verbose) => lib.describe(element, verbose),
-  visible: (element) => Boolean(element) && onElement(lib.visible)(element),
-  disabled: onElement((element) => lib.disabled(element)),
-  control: onElement((element) => lib.control(element)),
-  coveredBy: onElement((element) => lib.pointer.sight(element).coveredBy),
+  describe: (element, verbose) => describe(element, verbose),
+  visible: (element) => Boolean(element) && onElement(isVisible)(element),
+  disabled: onElement((element) => isDisabled(element)),
+  control: onElement((element) => controlOf(element)),
+  coveredBy: onElement((element) => pointer.sight(element).coveredBy),
   center: onElement((element) => {
-    const { x, y, w, h } = lib.dom.box(element);
+    const { x, y, w, h } = dom.box(element);
     return { x: x + w / 2, y: y + h / 2 };
   }),
-  click: onElement((element) => atOnce(lib.pointer.click(aimAt(element))) !== "missed"),
+  click: onElement((element) => atOnce(pointer.click(aimAt(element))) !== "missed"),
   hover: onElement((element) => {
-    atOnce(lib.pointer.move(aimAt(element)));
+    atOnce(pointer.move(aimAt(element)));
     return true;
   }),
   setValue: onElement((element, value) => {
-    atOnce(lib.fields.fill(lib.fields.of(element), String(value)));
+    atOnce(fields.fill(fields.of(element), String(value)));
     return true;
   }),
   key: onElement((element, name) => {
-    const stroke = lib.keyboard.strokeOf(String(name));
-    const to = atOnce(lib.keyboard.address(element));
-    return atOnce(lib.keyboard.press(stroke, { to })).cancelled;
+    const stroke = keyboard.strokeOf(String(name));
+    const to = atOnce(keyboard.address(element));
+    return atOnce(keyboard.press(stroke, { to })).cancelled;
   }),
   typeChar: onElement((element, character) => {
-    const stroke = lib.keyboard.strokeOf(String(character));
-    atOnce(lib.keyboard.address(element));
-    return atOnce(lib.keyboard.type(stroke));
+    const stroke = keyboard.strokeOf(String(character));
+    atOnce(keyboard.address(element));
+    return atOnce(keyboard.type(stroke));
   }),
 });

@@ -1,4 +1,9 @@
+// @ts-nocheck
 // Runs the agent's own code. Arc does not await a promise, so its outcome is kept for a poll.
+
+import { documentId } from "../dom/context.js";
+import { Fault } from "../dom/fault.js";
+import { A } from "./script_api.js";
 
 /** @typedef {{json?: string, opaque?: ?string, undefined?: boolean, pending?: string}} Outcome */
 
@@ -12,7 +17,7 @@ let promisesMade = 0;
 
 /** @param {string} what @returns {Error} */
 const unreturnable = (what) =>
-  new lib.Fault("result_not_json", `The code ran, but its result ${what}. Return a part of it.`);
+  new Fault("result_not_json", `The code ran, but its result ${what}. Return a part of it.`);
 
 /** @param {unknown} value @returns {Outcome} */
 function outcomeOf(value) {
@@ -36,17 +41,17 @@ function outcomeOf(value) {
   try {
     json = JSON.stringify(value, replace) ?? "null";
   } catch (error) {
-    throw error instanceof lib.Fault ? error : unreturnable(`has no JSON form (${error.message})`);
+    throw error instanceof Fault ? error : unreturnable(`has no JSON form (${error.message})`);
   }
   if (json.length > LONGEST) throw unreturnable(`has ${json.length} characters, over ${LONGEST}`);
   return { json, opaque, undefined: value === undefined };
 }
 
 /** @param {object} args @param {(A: object) => () => unknown} script @returns {Outcome} */
-lib.ops.runScript = (args, script) => {
-  const value = script(lib.A)();
+export const runScript = (args, script) => {
+  const value = script(A)();
   if (!(value instanceof Promise) && typeof value?.then !== "function") return outcomeOf(value);
-  const id = `${lib.documentId}/${++promisesMade}`;
+  const id = `${documentId}/${++promisesMade}`;
   promises.set(id, null);
   if (promises.size > MOST_PROMISES) promises.delete(promises.keys().next().value);
   const keep = (outcome) => promises.has(id) && promises.set(id, outcome);
@@ -61,10 +66,10 @@ lib.ops.runScript = (args, script) => {
 };
 
 /** @param {{pending: string}} args @returns {Outcome} */
-lib.ops.scriptOutcome = ({ pending }) => {
+export const scriptOutcome = ({ pending }) => {
   if (!promises.has(pending)) {
     const message = "The code ran, but the tab navigated before its promise settled.";
-    throw new lib.Fault("document_changed", `${message} Look at the page.`);
+    throw new Fault("document_changed", `${message} Look at the page.`);
   }
   // Kept after it is read, since a poll whose reply is lost is sent again.
   return promises.get(pending)?.() ?? { pending };

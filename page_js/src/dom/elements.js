@@ -1,4 +1,11 @@
+// @ts-nocheck
 // What is true of one element.
+
+import { turn } from "./context.js";
+import * as dom from "./dom.js";
+import * as frames from "./frames.js";
+import { isSecret, publicAttributes } from "./secrets.js";
+import { truncate, visibleText } from "./text.js";
 
 const CONTROLS =
   "button,a[href],input,select,textarea,summary,label," +
@@ -7,39 +14,39 @@ const MODAL = "dialog:modal";
 const HAS_VALUE = new Set(["input", "textarea", "select", "button", "option", "output"]);
 
 /** @param {Element} element @returns {?Element} the nearest at or above it that makes a box */
-lib.boxed = (element) =>
-  lib.dom.closest(element, (at) => lib.dom.style(at).display !== "contents");
+export const boxedElement = (element) =>
+  dom.closest(element, (at) => dom.styleOf(at).display !== "contents");
 
 /** @param {Element} element @returns {boolean} whatever its size */
-lib.drawn = (element) => {
-  const boxed = lib.boxed(element);
-  return !!boxed && lib.dom.call(boxed, "checkVisibility");
+export const isDrawn = (element) => {
+  const boxed = boxedElement(element);
+  return !!boxed && dom.call(boxed, "checkVisibility");
 };
 
 /** @param {Element} element @returns {boolean} laid out, however small or transparent */
-lib.rendered = (element) => lib.dom.call(element, "checkVisibility", { visibilityProperty: true });
+export const isRendered = (element) =>
+  dom.call(element, "checkVisibility", { visibilityProperty: true });
 
 /** @param {Element} element one with no box of its own @returns {boolean} */
 function showsContents(element) {
   let shown = false;
-  lib.dom.walk(element, {
+  dom.walk(element, {
     done: () => shown,
     text: (node) => (shown = /\S/.test(node.data)),
     enter(inner) {
-      if (lib.dom.style(inner).display === "contents") return true;
-      shown = lib.visible(inner);
+      if (dom.styleOf(inner).display === "contents") return true;
+      shown = isVisible(inner);
       return false;
     },
   });
-  const around = lib.boxed(element);
-  return shown && !!around && lib.dom.call(around, "checkVisibility", { visibilityProperty: true });
+  const around = boxedElement(element);
+  return shown && !!around && dom.call(around, "checkVisibility", { visibilityProperty: true });
 }
 
 /** @param {Element} element @returns {boolean} whether a person could see it, once scrolled to */
-lib.visible = (element) => {
-  const { dom } = lib;
-  for (let at = element; at; at = dom.frame(at)) {
-    const style = dom.style(at);
+export const isVisible = (element) => {
+  for (let at = element; at; at = dom.frameOf(at)) {
+    const style = dom.styleOf(at);
     if (style.display === "contents") return showsContents(at);
     if (style.visibility !== "visible" || style.opacity === "0") return false;
     if (/^inset\((50|100)%/.test(style.clipPath) || !dom.call(at, "checkVisibility")) return false;
@@ -50,37 +57,34 @@ lib.visible = (element) => {
 };
 
 /** @param {Element} element @returns {Element} the control that it is, is part of, or labels */
-lib.control = (element) => {
-  const control = lib.dom.closest(element, CONTROLS) ?? element;
-  return (lib.dom.tag(control) === "label" && control.control) || control;
+export const controlOf = (element) => {
+  const control = dom.closest(element, CONTROLS) ?? element;
+  return (dom.tagOf(control) === "label" && control.control) || control;
 };
 
 /** @param {Element} element @returns {boolean} */
-lib.disabled = (element) => {
-  const { dom } = lib;
-  const control = lib.control(element);
+export const isDisabled = (element) => {
+  const control = controlOf(element);
   return dom.matches(control, ":disabled") || !!dom.closest(control, "[aria-disabled=true]");
 };
 
 /** @param {Document} page @returns {?Element} the modal dialog that makes the rest of it inert */
-lib.modal = (page) => {
-  const { dom } = lib;
+export const modalDialog = (page) => {
   const around = (element) =>
-    dom.closest(element, (at) => dom.document(at) === page && dom.matches(at, MODAL), dom.above);
+    dom.closest(element, (at) => dom.documentOf(at) === page && dom.matches(at, MODAL), dom.above);
   // The topmost has the focus, or else its backdrop takes every hit. Either spares a search of
   // every shadow root.
   let hit = dom.call(page, "elementFromPoint", 0, 0);
-  for (let outer; hit && hit !== outer && dom.shadowRoot(hit); ) {
+  for (let outer; hit && hit !== outer && dom.shadowRoot(hit);) {
     [outer, hit] = [hit, dom.shadowRoot(hit).elementFromPoint(0, 0)];
   }
   return around(dom.active()) ?? around(hit) ?? dom.call(page, "querySelector", MODAL);
 };
 
 /** @param {Element} element @returns {boolean} under `inert`, or behind a modal dialog */
-lib.inert = (element) => {
-  const { dom } = lib;
-  for (let at = element; at; at = dom.frame(at)) {
-    const modal = lib.modal(dom.document(at));
+export const isInert = (element) => {
+  for (let at = element; at; at = dom.frameOf(at)) {
+    const modal = modalDialog(dom.documentOf(at));
     const limit = dom.closest(at, (up) => up === modal || dom.attr(up, "inert") !== null);
     if (limit !== modal) return true;
   }
@@ -95,62 +99,62 @@ const labelsByTree = new WeakMap();
  * @param {Element} element
  * @returns {Element[]}
  */
-lib.labels = (element) => {
-  const tree = lib.dom.call(element, "getRootNode");
-  if (labelsByTree.get(tree)?.call !== lib.turn) {
+export const labelsOf = (element) => {
+  const tree = dom.call(element, "getRootNode");
+  if (labelsByTree.get(tree)?.call !== turn) {
     const labels = new Map();
-    for (const label of lib.dom.call(tree, "querySelectorAll", "label")) {
+    for (const label of dom.call(tree, "querySelectorAll", "label")) {
       if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
     }
-    labelsByTree.set(tree, { call: lib.turn, labels });
+    labelsByTree.set(tree, { call: turn, labels });
   }
   return labelsByTree.get(tree).labels.get(element) ?? [];
 };
 
 /** @param {Element} element @param {string} name @returns {Element[]} those whose ids it lists */
-lib.referenced = (element, name) => {
-  const ids = lib.dom.attr(element, name)?.match(/\S+/g);
-  const tree = ids && lib.dom.call(element, "getRootNode");
-  if (!tree || lib.dom.type(tree) === 1) return [];
-  return ids.map((id) => lib.dom.call(tree, "getElementById", id)).filter(Boolean);
+export const referenced = (element, name) => {
+  const ids = dom.attr(element, name)?.match(/\S+/g);
+  const tree = ids && dom.call(element, "getRootNode");
+  if (!tree || dom.nodeType(tree) === 1) return [];
+  return ids.map((id) => dom.call(tree, "getElementById", id)).filter(Boolean);
 };
 
 /** @param {Element} element @returns {{x: number, y: number, w: number, h: number}} */
-lib.roundedBox = (element) => {
-  const { x, y, w, h } = lib.frames.inTab(lib.dom.box(element));
+export const roundedBox = (element) => {
+  const { x, y, w, h } = frames.inTab(dom.box(element));
   return { x: Math.round(x), y: Math.round(y), w: Math.round(w), h: Math.round(h) };
 };
 
 /** @param {Element} element @returns {?string} the absolute address that it links to */
-lib.href = (element) => {
-  const href = lib.dom.attr(element, "href") ?? lib.dom.attr(element, "xlink:href");
+export const hrefOf = (element) => {
+  const href = dom.attr(element, "href") ?? dom.attr(element, "xlink:href");
   try {
-    return href === null ? null : new URL(href, lib.dom.get(element, "baseURI")).href;
+    return href === null ? null : new URL(href, dom.get(element, "baseURI")).href;
   } catch {
     return href;
   }
 };
 
 /** @param {?Element} element @param {boolean} [verbose] @returns {?object} its summary */
-lib.describe = (element, verbose = false) => {
+export const describe = (element, verbose = false) => {
   if (!element) return null;
-  const tag = lib.dom.tag(element);
+  const tag = dom.tagOf(element);
   const [mostText, mostAttr] = verbose ? [400, 200] : [200, 120];
-  const secret = lib.isSecret(element);
+  const secret = isSecret(element);
   const value = HAS_VALUE.has(tag) && !secret ? (element.value ?? null) : null;
   const checkable = tag === "input" && /^(checkbox|radio)$/.test(element.type);
-  const attrs = lib.publicAttributes(element).filter(([name]) => name !== "style");
-  const href = lib.href(element);
+  const attrs = publicAttributes(element).filter(([name]) => name !== "style");
+  const href = hrefOf(element);
   return {
     tag,
-    text: lib.cut(lib.text(element, mostText).trim() || value || "", mostText) || null,
-    value: value && lib.cut(value, 2000),
-    href: href && lib.cut(href, 2000),
-    visible: lib.visible(element),
-    disabled: lib.disabled(element),
+    text: truncate(visibleText(element, mostText).trim() || value || "", mostText) || null,
+    value: value && truncate(value, 2000),
+    href: href && truncate(href, 2000),
+    visible: isVisible(element),
+    disabled: isDisabled(element),
     checked: checkable ? element.checked : null,
-    attrs: Object.fromEntries(attrs.map(([name, text]) => [name, lib.cut(text, mostAttr)])),
-    ...(verbose && { rect: lib.roundedBox(element) }),
+    attrs: Object.fromEntries(attrs.map(([name, text]) => [name, truncate(text, mostAttr)])),
+    ...(verbose && { rect: roundedBox(element) }),
     ...(secret && { secret }),
   };
 };

@@ -1,20 +1,22 @@
+// @ts-nocheck
 // Boxes and points in the tab's viewport.
+
+import * as dom from "./dom.js";
 
 /** @typedef {{x: number, y: number, w: number, h: number}} Box */
 
 /** @param {Box} a @param {Box} b @returns {Box} with a side of 0 or less if they are apart */
-lib.overlap = (a, b) => {
+export const overlap = (a, b) => {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
   return { x, y, w: Math.min(a.x + a.w, b.x + b.w) - x, h: Math.min(a.y + a.h, b.y + b.h) - y };
 };
 
 /** @param {Element} element @returns {Box} its box in the tab, less what its holders cut off */
-lib.unclipped = (element) => {
-  const { dom } = lib;
+export const unclipped = (element) => {
   let { x, y, w, h } = dom.box(element);
-  let position = dom.style(element).position;
+  let position = dom.styleOf(element).position;
   for (let at = dom.above(element); at; at = dom.above(at)) {
-    const style = dom.style(at);
+    const style = dom.styleOf(at);
     const escapes =
       position === "fixed" || (position === "absolute" && style.position === "static");
     if (escapes && !dom.isFrame(at)) continue;
@@ -32,13 +34,12 @@ lib.unclipped = (element) => {
 };
 
 /** @param {number[]} point @returns {?Element} what lies there, or the frame that hides it */
-lib.elementAt = ([x, y]) => {
-  const { dom } = lib;
+export const elementAt = ([x, y]) => {
   let found = dom.call(document, "elementFromPoint", x, y);
   while (found) {
     const frame = dom.frameDocument(found);
     if (frame) {
-      const [box, style] = [found.getBoundingClientRect(), dom.style(found)];
+      const [box, style] = [found.getBoundingClientRect(), dom.styleOf(found)];
       x -= box.left + found.clientLeft + parseFloat(style.paddingLeft);
       y -= box.top + found.clientTop + parseFloat(style.paddingTop);
     }

@@ -1,4 +1,11 @@
+// @ts-nocheck
 // The part of the guardrails that only the page can enforce, in the same turn as the action.
+
+import * as dom from "./dom.js";
+import { Fault } from "./fault.js";
+import * as frames from "./frames.js";
+import { elementAt } from "./geometry.js";
+import { isSecret } from "./secrets.js";
 
 const FRAMES = new Set(["iframe", "frame", "object", "embed", "fencedframe"]);
 const SECRETS = "ARC_MCP_PROTECT_SECRETS";
@@ -27,18 +34,18 @@ function ownAddress() {
 
 /** @param {string} cause @param {string} rule @returns {Error} */
 const blocked = (cause, rule) =>
-  new lib.Fault("blocked", `${cause} ${USERS_LIMIT}`, { blocked: true, rule });
+  new Fault("blocked", `${cause} ${USERS_LIMIT}`, { blocked: true, rule });
 
 /**
  * Throws unless the server has approved this document's address.
  * @param {{origin: ?string, originRule: ?string, protectSecrets: boolean}} request
  */
-lib.admit = ({ origin, originRule, protectSecrets }) => {
+export const admit = ({ origin, originRule, protectSecrets }) => {
   limits = { originRule, protectSecrets };
   if (!origin) return;
   const address = ownAddress();
   if (origin === "*" ? location.protocol === "file:" : siteOf(origin) !== siteOf(address)) {
-    throw new lib.Fault("origin_changed", "The tab is on another site by now.", { address });
+    throw new Fault("origin_changed", "The tab is on another site by now.", { address });
   }
 };
 
@@ -47,19 +54,18 @@ lib.admit = ({ origin, originRule, protectSecrets }) => {
  * @param {Document} inner a frame's
  * @returns {boolean}
  */
-lib.mayEnter = (inner) =>
-  !limits.originRule || lib.dom.get(inner, "defaultView")?.origin === self.origin;
+export const mayEnter = (inner) =>
+  !limits.originRule || dom.get(inner, "defaultView")?.origin === self.origin;
 
 /** @param {Element} element about to have its text changed; call this after moving the focus */
-lib.guardTyping = (element) => {
-  if (limits.protectSecrets && lib.isSecret(element)) {
+export const guardTyping = (element) => {
+  if (limits.protectSecrets && isSecret(element)) {
     throw blocked(`${SECRETS} is on, and that field takes a password, code or card.`, SECRETS);
   }
 };
 
 /** @param {Element} focused @returns {boolean} whether it only stands for a closed shadow tree */
 function hidesTheFocus(focused) {
-  const { dom } = lib;
   if (dom.matches(focused, "html, body, dialog, [tabindex], :read-write")) return false;
   return dom.get(focused, "tabIndex") < 0;
 }
@@ -68,18 +74,17 @@ function hidesTheFocus(focused) {
  * Trusted input goes wherever the browser sends it: to a point, or else to the focus.
  * @param {{at: ?number[], text: boolean, follow?: boolean}} args `follow`: into the focused frame
  */
-lib.ops.guardInput = ({ at, text, follow }) => {
-  const { dom } = lib;
-  const element = at ? lib.elementAt(at) : dom.active();
+export const guardInput = ({ at, text, follow }) => {
+  const element = at ? elementAt(at) : dom.active();
   if (!element) return;
-  if (follow) lib.frames.follow(element);
+  if (follow) frames.follow(element);
   const secrets = text && limits.protectSecrets;
   const rule = limits.originRule ?? (secrets ? SECRETS : null);
-  if (rule && FRAMES.has(dom.tag(element)) && !dom.frameDocument(element)) {
+  if (rule && FRAMES.has(dom.tagOf(element)) && !dom.frameDocument(element)) {
     throw blocked(`The input would go into a frame that ${rule} cannot look into.`, rule);
   }
   if (secrets && !at && hidesTheFocus(element)) {
     throw blocked(`The focus is in a closed shadow tree, which ${SECRETS} cannot check.`, SECRETS);
   }
-  if (secrets) lib.guardTyping(element);
+  if (secrets) guardTyping(element);
 };

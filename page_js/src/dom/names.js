@@ -1,4 +1,11 @@
+// @ts-nocheck
 // Accessible names, by the accname specification and, where it leaves room, as Chromium has them.
+
+import * as dom from "./dom.js";
+import { labelsOf, referenced } from "./elements.js";
+import { isWithdrawn, plainRole } from "./roles.js";
+import { isSecret } from "./secrets.js";
+import { fold, neverShown, oneLine, shownChildren, shownText, visibleText } from "./text.js";
 
 const LONGEST = 1000;
 // A sign, or the name of a glyph in an icon font.
@@ -24,7 +31,7 @@ const BUTTON_DEFAULTS = { submit: "Submit", reset: "Reset", image: "Submit", but
 
 /** @param {Element} element @param {string} pseudo @returns {string} what CSS writes there */
 function generated(element, pseudo) {
-  const style = lib.dom.style(element, pseudo);
+  const style = dom.styleOf(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === "none") return "";
   const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g);
@@ -38,15 +45,16 @@ function generated(element, pseudo) {
 }
 
 /** @param {Element} element @param {string} role @returns {?string} never a secret */
-lib.value = (element, role) => {
-  const { dom } = lib;
-  const tag = dom.tag(element);
+export const accessibleValue = (element, role) => {
+  const tag = dom.tagOf(element);
   if (tag === "select") return [...element.selectedOptions].map((o) => o.label).join(", ");
   if (!HAS_VALUE.test(role)) return null;
   const spoken = dom.attr(element, "aria-valuetext") ?? dom.attr(element, "aria-valuenow");
-  if (lib.isSecret(element)) return null;
+  if (isSecret(element)) return null;
   if (tag === "input" || tag === "textarea") return spoken ?? element.value;
-  return spoken ?? (role.endsWith("box") ? lib.text(element, LONGEST) : dom.attr(element, "value"));
+  return (
+    spoken ?? (role.endsWith("box") ? visibleText(element, LONGEST) : dom.attr(element, "value"))
+  );
 };
 
 /** @param {Element[]} sources @param {object} options of `contentOf` @returns {string} */
@@ -55,15 +63,14 @@ const contentsOf = (sources, options) =>
 
 /** The name that markup gives it, short of its content. @returns {string} */
 function declaredName(element, tag, { referred, nested }) {
-  const { dom } = lib;
   let name = "";
   if (dom.hasAttrs(element)) {
-    const sources = referred ? [] : lib.referenced(element, "aria-labelledby");
+    const sources = referred ? [] : referenced(element, "aria-labelledby");
     if (sources.length) name = contentsOf(sources, { referred: true });
     if (!name.trim()) name = dom.attr(element, "aria-label") ?? "";
   }
   if (!name.trim() && !nested && LABELLED.test(tag)) {
-    name = contentsOf(lib.labels(element), { without: element });
+    name = contentsOf(labelsOf(element), { without: element });
   }
   if (name.trim()) return name;
   if (tag === "input" && Object.hasOwn(BUTTON_DEFAULTS, element.type)) {
@@ -84,7 +91,6 @@ function declaredName(element, tag, { referred, nested }) {
  * @returns {string}
  */
 function contentOf(root, { whole, referred, without }) {
-  const { dom } = lib;
   // Hidden text counts when it is pointed at.
   const evenHidden = whole && !dom.call(root, "checkVisibility", { visibilityProperty: true });
   const levels = [];
@@ -92,17 +98,17 @@ function contentOf(root, { whole, referred, without }) {
   dom.walk(root, {
     done: () => text.length > LONGEST && text.replace(/\s+/g, " ").length > LONGEST,
     enter(element, tag) {
-      const style = dom.style(element);
+      const style = dom.styleOf(element);
       const { display } = style;
       const inner = element !== root;
-      if (element === without || lib.neverShown(tag)) return false;
-      if (inner && !evenHidden && (display === "none" || lib.withdrawn(element))) return false;
+      if (element === without || neverShown(tag)) return false;
+      if (inner && !evenHidden && (display === "none" || isWithdrawn(element))) return false;
       const shown = evenHidden || style.visibility === "visible";
       if (shown && (inner || whole)) {
-        const role = tag === "span" && !dom.attr(element, "role") ? "" : lib.plainRole(element);
+        const role = tag === "span" && !dom.attr(element, "role") ? "" : plainRole(element);
         const own =
-          lib.value(element, role) || declaredName(element, tag, { referred, nested: true });
-        if (own.trim() || lib.isSecret(element) || (inner && KEEPS_CONTENT.test(role))) {
+          accessibleValue(element, role) || declaredName(element, tag, { referred, nested: true });
+        if (own.trim() || isSecret(element) || (inner && KEEPS_CONTENT.test(role))) {
           text += ` ${own || (dom.attr(element, "title") ?? "")} `;
           return false;
         }
@@ -111,11 +117,11 @@ function contentOf(root, { whole, referred, without }) {
       text += edge;
       levels.push({ style, shown, edge, start: text.length });
       if (shown) text += generated(element, "::before");
-      return lib.shownChildren(element, style, tag, display);
+      return shownChildren(element, style, tag, display);
     },
     text({ data }) {
       const { style, shown } = levels[levels.length - 1];
-      if (shown) text += lib.shownText(data, style);
+      if (shown) text += shownText(data, style);
     },
     leave(element) {
       const { shown, edge, start } = levels.pop();
@@ -129,37 +135,36 @@ function contentOf(root, { whole, referred, without }) {
 }
 
 /** @param {Element} element @returns {boolean} whether its text is in no name of what holds it */
-lib.keepsContent = (element) => {
-  const role = lib.plainRole(element);
+export const keepsContent = (element) => {
+  const role = plainRole(element);
   return role !== "img" && KEEPS_CONTENT.test(role);
 };
 
 /** @returns {boolean} whether its name says all that its text does, give or take an icon */
-lib.nameCoversText = (element, role, name) => {
+export const nameCoversText = (element, role, name) => {
   if (!name || !(BY_CONTENT.has(role) || role === "generic")) return false;
   // A link is named by its title only if it has no text.
   const named = role === "link" ? "[aria-label],[aria-labelledby]" : NAMED_BY_ATTRIBUTE;
-  if (!lib.dom.matches(element, named)) return true;
-  const text = lib.contentName(element, role);
-  return ICON.test(text) || lib.fold(name).includes(lib.fold(text));
+  if (!dom.matches(element, named)) return true;
+  const text = contentName(element, role);
+  return ICON.test(text) || fold(name).includes(fold(text));
 };
 
 /** @param {Element} element @param {string} role @returns {string} its content, as a name */
-lib.contentName = (element, role) =>
-  role.endsWith("box") ? "" : lib.oneLine(contentOf(element, {}));
+export const contentName = (element, role) =>
+  role.endsWith("box") ? "" : oneLine(contentOf(element, {}));
 
 /** @param {Element} element @param {string} role @returns {string} */
-lib.name = (element, role) => {
-  const { attr } = lib.dom;
-  const tag = lib.dom.tag(element);
+export const accessibleName = (element, role) => {
+  const tag = dom.tagOf(element);
   let name = declaredName(element, tag, {});
   if (!name.trim() && BY_CONTENT.has(role)) name = contentOf(element, {});
-  if (!name.trim()) name = attr(element, "title") ?? "";
+  if (!name.trim()) name = dom.attr(element, "title") ?? "";
   // A field may show its value as its tooltip.
-  if (name && tag === "input" && name === element.value && lib.isSecret(element)) name = "";
+  if (name && tag === "input" && name === element.value && isSecret(element)) name = "";
   if (!name.trim() && TAKES_TEXT.test(role)) {
-    name = attr(element, "placeholder") || attr(element, "aria-placeholder") || "";
+    name = dom.attr(element, "placeholder") || dom.attr(element, "aria-placeholder") || "";
   }
   if (!name && tag === "input" && element.type === "file") name = "Choose File";
-  return name && lib.oneLine(name);
+  return name && oneLine(name);
 };

@@ -1,4 +1,10 @@
+// @ts-nocheck
 // Roles and states, by WAI-ARIA and HTML-AAM.
+
+import * as dom from "./dom.js";
+import { modalDialog } from "./elements.js";
+import { accessibleName, contentName } from "./names.js";
+import { fold, normalize, shownChildren } from "./text.js";
 
 const setOf = (words) => new Set(words.split(" "));
 /** @param {string} pairs such as "ul:list table", where a lone word stands for itself */
@@ -38,7 +44,7 @@ const STATEFUL = setOf("input select textarea option summary");
 const PRESENTATIONAL = "[role=none],[role=presentation]";
 
 /** @param {Element} element @param {string} name @returns {boolean} */
-const has = (element, name) => lib.dom.attr(element, name) !== null;
+const has = (element, name) => dom.attr(element, name) !== null;
 
 /** @param {Element} cell @returns {string} */
 function headerRole(cell) {
@@ -51,7 +57,6 @@ function headerRole(cell) {
 
 /** @param {Element} element @param {string} tag @returns {string} */
 function nativeRole(element, tag) {
-  const { dom } = lib;
   switch (tag) {
     case "a":
     case "area":
@@ -84,17 +89,15 @@ function nativeRole(element, tag) {
       return tag === "tr" ? "row" : headerRole(element);
     }
   }
-  return BY_TAG.get(tag) ?? (lib.isEditor(element, tag) ? "textbox" : "generic");
+  return BY_TAG.get(tag) ?? (isEditor(element, tag) ? "textbox" : "generic");
 }
 
 /** @param {Element} element @returns {boolean} whether it is the root of editable content */
-lib.isEditor = (element, tag = lib.dom.tag(element)) =>
-  (has(element, "contenteditable") || tag === "body") &&
-  !!lib.dom.get(element, "isContentEditable");
+export const isEditor = (element, tag = dom.tagOf(element)) =>
+  (has(element, "contenteditable") || tag === "body") && !!dom.get(element, "isContentEditable");
 
 /** @param {Element} element @returns {string} its role, whether or not it has a name */
-lib.plainRole = (element, tag = lib.dom.tag(element)) => {
-  const { dom } = lib;
+export const plainRole = (element, tag = dom.tagOf(element)) => {
   const tokens = dom.attr(element, "role")?.toLowerCase().split(/\s+/);
   const role = tokens && DECLARED.get(tokens.find((token) => DECLARED.has(token)));
   if (role === "none" && !dom.matches(element, FOCUSABLE)) return "generic";
@@ -102,30 +105,29 @@ lib.plainRole = (element, tag = lib.dom.tag(element)) => {
 };
 
 /** @param {Element} element @returns {string} "generic" for whatever only wraps other things */
-lib.role = (element, tag = lib.dom.tag(element)) => {
-  const role = lib.plainRole(element, tag);
-  return NEEDS_NAME.has(role) && !lib.name(element, role) ? "generic" : role;
+export const roleOf = (element, tag = dom.tagOf(element)) => {
+  const role = plainRole(element, tag);
+  return NEEDS_NAME.has(role) && !accessibleName(element, role) ? "generic" : role;
 };
 
 /** @param {string} role @returns {boolean} */
-lib.isInteractive = (role) => INTERACTIVE.has(role);
+export const isInteractive = (role) => INTERACTIVE.has(role);
 
 /** @param {Element} element @returns {boolean} whether it hides its subtree from assistive tools */
-lib.withdrawn = (element) =>
-  lib.dom.attr(element, "aria-hidden") === "true" || has(element, "inert");
+export const isWithdrawn = (element) =>
+  dom.attr(element, "aria-hidden") === "true" || has(element, "inert");
 
 /** @param {Element} element @param {string} role @returns {boolean} */
 const isDisabled = (element, role) =>
   INTERACTIVE.has(role)
-    ? lib.dom.matches(element, ":disabled,[aria-disabled=true],[aria-disabled=true] *")
-    : lib.dom.attr(element, "aria-disabled") === "true";
+    ? dom.matches(element, ":disabled,[aria-disabled=true],[aria-disabled=true] *")
+    : dom.attr(element, "aria-disabled") === "true";
 
 /** @param {Element} element @param {string} role @returns {string[]} */
-lib.states = (element, role) => {
-  const { dom } = lib;
+export const ariaStates = (element, role) => {
   // A label has a line only in the place of its hidden field.
-  if (dom.tag(element) === "label" && role === "generic") element = element.control ?? element;
-  const tag = dom.tag(element);
+  if (dom.tagOf(element) === "label" && role === "generic") element = element.control ?? element;
+  const tag = dom.tagOf(element);
   const spoken = dom.hasAttrs(element) && dom.attrNames(element).some(isAria);
   if (spoken || STATEFUL.has(tag)) return statesOf(element, tag, role);
   return isDisabled(element, role) ? ["disabled"] : [];
@@ -135,7 +137,7 @@ const isAria = (name) => name.startsWith("aria-");
 
 /** @param {Element} element @param {string} tag @param {string} role @returns {string[]} */
 function statesOf(element, tag, role) {
-  const aria = (name) => lib.dom.attr(element, `aria-${name}`);
+  const aria = (name) => dom.attr(element, `aria-${name}`);
   const field = tag === "input" || tag === "select" || tag === "textarea";
   const box = tag === "input" && /^(checkbox|radio)$/.test(element.type);
   const mixed = box ? element.indeterminate : [aria("checked"), aria("pressed")].includes("mixed");
@@ -164,31 +166,31 @@ function statesOf(element, tag, role) {
  * @param {Element} root
  * @returns {Element[]} those of this role and name that a snapshot would list
  */
-lib.withRole = (role, name, partial, root) => {
+export const withRole = (role, name, partial, root) => {
   const found = [];
-  const clean = partial ? lib.fold : lib.normalize;
+  const clean = partial ? fold : normalize;
   const wanted = name === null ? null : clean(name);
   const named = (element) => {
-    const own = clean(lib.name(element, role) || lib.contentName(element, role));
+    const own = clean(accessibleName(element, role) || contentName(element, role));
     return partial ? own.includes(wanted) : own === wanted;
   };
   const styles = [];
-  lib.dom.walk(root, {
+  dom.walk(root, {
     enter(element) {
-      const style = lib.dom.style(element);
-      if (style.display === "none" || lib.withdrawn(element)) return false;
+      const style = dom.styleOf(element);
+      if (style.display === "none" || isWithdrawn(element)) return false;
       const fits =
-        lib.role(element) === (DECLARED.get(role) ?? role) &&
+        roleOf(element) === (DECLARED.get(role) ?? role) &&
         style.visibility === "visible" &&
-        (role !== "generic" || lib.clickable(element, style, styles.at(-1)?.cursor));
+        (role !== "generic" || isClickable(element, style, styles.at(-1)?.cursor));
       if (fits && (wanted === null || named(element))) found.push(element);
       styles.push(style);
-      return lib.shownChildren(element, style);
+      return shownChildren(element, style);
     },
     leave: () => styles.pop(),
   });
-  const modal = found.length && lib.modal(document);
-  return modal ? found.filter((element) => lib.dom.contains(modal, element)) : found;
+  const modal = found.length && modalDialog(document);
+  return modal ? found.filter((element) => dom.contains(modal, element)) : found;
 };
 
 /**
@@ -198,9 +200,8 @@ lib.withRole = (role, name, partial, root) => {
  * @param {string} [outerCursor] its parent's, which it inherits
  * @returns {boolean}
  */
-lib.clickable = (element, style, outerCursor) => {
-  const { dom } = lib;
-  const tag = dom.tag(element);
+export const isClickable = (element, style, outerCursor) => {
+  const tag = dom.tagOf(element);
   // A styled checkbox is often a label with its input hidden.
   if (tag === "label" && element.control) return !element.control.checkVisibility();
   if (tag === "body" || tag === "html") return false;

@@ -1,4 +1,9 @@
+// @ts-nocheck
 // Fields whose values no reply may hold: passwords, one-time codes, cards and hidden tokens.
+
+import * as dom from "./dom.js";
+import { isRendered, labelsOf, referenced } from "./elements.js";
+import { visibleText } from "./text.js";
 
 const AUTOCOMPLETE = /password|one-time-code|cc-(number|csc|exp)/i;
 const NAMED = new RegExp(
@@ -26,25 +31,25 @@ function notePassword(field) {
 }
 
 /** Call before an action, which may be the click on "show". */
-lib.notePasswords = () =>
-  lib.dom.call(document, "querySelectorAll", "input[type=password]").forEach(notePassword);
+export const notePasswords = () =>
+  dom.call(document, "querySelectorAll", "input[type=password]").forEach(notePassword);
 
 /** @param {Element} field @returns {boolean} whether it stands in for a password field */
 function showsPassword(field) {
   if (!passwordFields.has(field.value)) return false;
   const original = passwordFields.get(field.value).deref();
-  return field.type === "hidden" || !original || !lib.rendered(original);
+  return field.type === "hidden" || !original || !isRendered(original);
 }
 
 /** @param {Element} field @returns {Element[]} what names it, or the code that it is a box of */
 function captionsOf(field) {
-  const group = field.maxLength === 1 && lib.dom.closest(field, "fieldset,[role=group]");
+  const group = field.maxLength === 1 && dom.closest(field, "fieldset,[role=group]");
   const legends = group ? [...group.querySelectorAll("legend")] : [];
-  const named = [field, group].flatMap((at) => (at ? lib.referenced(at, "aria-labelledby") : []));
-  return [...lib.labels(field), ...legends, ...named];
+  const named = [field, group].flatMap((at) => (at ? referenced(at, "aria-labelledby") : []));
+  return [...labelsOf(field), ...legends, ...named];
 }
 
-lib.REDACTED = "[redacted]";
+export const REDACTED = "[redacted]";
 
 /** @param {Array<?string>} names @returns {string} as lower-case words */
 const words = (names) =>
@@ -63,9 +68,8 @@ function isCardNumber(value) {
 }
 
 /** @param {Element} element @returns {boolean} */
-lib.isSecret = (element) => {
-  const { dom } = lib;
-  const tag = dom.tag(element);
+export const isSecret = (element) => {
+  const tag = dom.tagOf(element);
   if (tag !== "input" && tag !== "textarea") return false;
   if (element.type === "password") notePassword(element);
   if (HOLDS_NO_TEXT.test(element.type)) return false;
@@ -77,31 +81,30 @@ lib.isSecret = (element) => {
   const names = words(["name", "id", "aria-label", "placeholder", "title"].map(attr));
   if (NAMED.test(names) || isCardNumber(value)) return true;
   if (element.type === "hidden") return TOKEN.test(names) || RANDOM.test(value);
-  if ((dom.style(element).webkitTextSecurity || "none") !== "none") return true;
+  if ((dom.styleOf(element).webkitTextSecurity || "none") !== "none") return true;
   const group = element.maxLength === 1 && dom.closest(element, "[role=group][aria-label]");
-  const captions = captionsOf(element).map((caption) => lib.text(caption, 80).slice(0, 80));
+  const captions = captionsOf(element).map((caption) => visibleText(caption, 80).slice(0, 80));
   return NAMED.test(words([...captions, group ? dom.attr(group, "aria-label") : ""]));
 };
 
 /** @param {string} markup held as text, as in `srcdoc` @returns {string} with no field's value */
-lib.withoutValues = (markup) =>
+export const withoutValues = (markup) =>
   markup.replace(/<input\b(?:"[^"]*"|'[^']*'|[^"'<>])*/gi, (tag) =>
-    tag.replace(/(\svalue\s*=\s*)("[^"]*"|'[^']*'|\S+)/gi, `$1"${lib.REDACTED}"`),
+    tag.replace(/(\svalue\s*=\s*)("[^"]*"|'[^']*'|\S+)/gi, `$1"${REDACTED}"`),
   );
 
 /** @param {Element} element @returns {Array<[string, string]>} its attributes, less any secret */
-lib.publicAttributes = (element) => {
-  const { dom } = lib;
+export const publicAttributes = (element) => {
   // A component keeps the value of the field inside it in an attribute of its own.
   const fields = [element, ...(dom.shadowRoot(element)?.querySelectorAll("input") ?? [])];
-  const secret = fields.find(lib.isSecret);
-  const token = dom.tag(element) === "meta" && /token|[cx]srf/i.test(element.name);
+  const secret = fields.find(isSecret);
+  const token = dom.tagOf(element) === "meta" && /token|[cx]srf/i.test(element.name);
   return dom.attrNames(element).map((name) => {
     const value = dom.attr(element, name) ?? "";
     // Frameworks mirror a value into attributes of their own.
     const mirrors = () => /value/.test(name) || (secret.value && value.includes(secret.value));
     const hide = secret ? !/^(type|name|id)$/.test(name) && mirrors() : token && name === "content";
-    if (hide && value) return [name, lib.REDACTED];
-    return [name, name === "srcdoc" ? lib.withoutValues(value) : value];
+    if (hide && value) return [name, REDACTED];
+    return [name, name === "srcdoc" ? withoutValues(value) : value];
   });
 };

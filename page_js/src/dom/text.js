@@ -1,4 +1,7 @@
+// @ts-nocheck
 // Text as it reads on screen.
+
+import * as dom from "./dom.js";
 
 // Soft hyphens, zero-width characters, direction marks and variation selectors.
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
@@ -11,27 +14,27 @@ const WORDING = new Set(["span", "a", "b", "i", "em", "strong", "code", "small",
 const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
 
 /** @param {string} text @returns {string} on one line, with single spaces */
-lib.oneLine = (text) => text.replace(UNEVEN_SPACE, " ").trim();
+export const oneLine = (text) => text.replace(UNEVEN_SPACE, " ").trim();
 
 /** @param {string} text @returns {string} on one line, with no invisible character */
-lib.normalize = (text) =>
-  lib.oneLine(/[^\t\n -~]/.test(text) ? text.replace(INVISIBLE, "").normalize() : text);
+export const normalize = (text) =>
+  oneLine(/[^\t\n -~]/.test(text) ? text.replace(INVISIBLE, "").normalize() : text);
 
 /** @param {string} text @returns {string} normalized, and blind to letter case and typography */
-lib.fold = (text) =>
-  lib
-    .normalize(text)
+export const fold = (text) =>
+  normalize(text)
     .toUpperCase()
     .replace(/[‘’“”…‐‑]/g, (sign) => AS_TYPED[sign]);
 
 /** @param {string} text @param {number} most @returns {string} its start, in whole characters */
-lib.head = (text, most) => text.slice(0, text.codePointAt(most - 1) > 0xffff ? most - 1 : most);
+export const head = (text, most) =>
+  text.slice(0, text.codePointAt(most - 1) > 0xffff ? most - 1 : most);
 
 /** @param {string} text @param {number} most @returns {string} with a mark if it was cut */
-lib.cut = (text, most) => (text.length > most ? lib.head(text, most) + "…" : text);
+export const truncate = (text, most) => (text.length > most ? head(text, most) + "…" : text);
 
 /** @param {string} text @returns {string} 64 bits of it */
-lib.digest = (text) => {
+export const digest = (text) => {
   let a = 0x811c9dc5 | 0;
   let b = text.length;
   for (let i = 0; i < text.length; i++) {
@@ -42,13 +45,13 @@ lib.digest = (text) => {
 };
 
 /** @param {string} tag @returns {boolean} */
-lib.neverShown = (tag) => NEVER_SHOWN.has(tag);
+export const neverShown = (tag) => NEVER_SHOWN.has(tag);
 
 /** @param {string} display @returns {boolean} whether text runs on through such a box */
-lib.runsOn = (display) => RUNS_ON.test(display);
+export const runsOn = (display) => RUNS_ON.test(display);
 
 /** @param {string} text @param {string} transform a `text-transform` @returns {string} */
-lib.transformed = (text, transform) => {
+export const transformed = (text, transform) => {
   if (transform === "uppercase") return text.toUpperCase();
   if (transform === "lowercase") return text.toLowerCase();
   if (transform !== "capitalize") return text;
@@ -60,7 +63,12 @@ lib.transformed = (text, transform) => {
  * @param {CSSStyleDeclaration} style
  * @returns {Node[] | undefined} the children that show, where that is not all of them
  */
-lib.shownChildren = (element, style, tag = lib.dom.tag(element), display = style.display) => {
+export const shownChildren = (
+  element,
+  style,
+  tag = dom.tagOf(element),
+  display = style.display,
+) => {
   if (tag === "details" && !element.open) {
     const summary = element.querySelector(":scope > summary");
     return summary ? [summary] : [];
@@ -76,18 +84,17 @@ lib.shownChildren = (element, style, tag = lib.dom.tag(element), display = style
  * @param {number} [enough] stop soon after this many characters
  * @returns {string}
  */
-lib.text = (root, enough = Infinity) => {
-  const { dom } = lib;
-  const rootHidden = dom.style(root).visibility !== "visible";
+export const visibleText = (root, enough = Infinity) => {
+  const rootHidden = dom.styleOf(root).visibility !== "visible";
   const parts = [];
   const styles = [];
   let length = 0;
   let breaks = 0;
   let gap = "";
   const edge = (element, display) => {
-    if (dom.tag(element) === "p") breaks = 2;
+    if (dom.tagOf(element) === "p") breaks = 2;
     else if (display === "table-cell") return;
-    else if (!lib.runsOn(display) || dom.isFrame(element)) breaks ||= 1;
+    else if (!runsOn(display) || dom.isFrame(element)) breaks ||= 1;
   };
   const write = (text) => {
     if (length) parts.push(breaks ? "\n".repeat(breaks) : gap);
@@ -99,13 +106,13 @@ lib.text = (root, enough = Infinity) => {
   dom.walk(root, {
     done: () => length > enough,
     enter(element, tag) {
-      const style = dom.style(element);
+      const style = dom.styleOf(element);
       const { display } = style;
       if (element !== root && (display === "none" || NEVER_SHOWN.has(tag))) return false;
       if (tag === "br") breaks++;
       else edge(element, display);
       styles.push({ style, display });
-      return lib.shownChildren(element, style, tag, display);
+      return shownChildren(element, style, tag, display);
     },
     leave(element) {
       const { display } = styles.pop();
@@ -119,7 +126,7 @@ lib.text = (root, enough = Infinity) => {
         return;
       }
       if (!rootHidden && style.visibility !== "visible") return;
-      const text = lib.shownText(data, style);
+      const text = shownText(data, style);
       if (/^(pre|break)/.test(style.whiteSpace)) return write(text);
       const single = text.replace(/[ \t\n\r\f]+/g, " ");
       if (single.startsWith(" ")) gap ||= " ";
@@ -131,7 +138,7 @@ lib.text = (root, enough = Infinity) => {
 };
 
 /** @param {string} data @param {CSSStyleDeclaration} style its parent's @returns {string} */
-lib.shownText = (data, style) =>
+export const shownText = (data, style) =>
   (style.webkitTextSecurity || "none") === "none"
-    ? lib.transformed(data, style.textTransform)
+    ? transformed(data, style.textTransform)
     : data.replace(/\S/g, "•");

@@ -1,4 +1,13 @@
+// @ts-nocheck
 // Reads of a page's text, markup, elements and links.
+
+import * as dom from "../dom/dom.js";
+import { describe, hrefOf, isVisible } from "../dom/elements.js";
+import * as frames from "../dom/frames.js";
+import { accessibleName } from "../dom/names.js";
+import { REDACTED, isSecret, publicAttributes, withoutValues } from "../dom/secrets.js";
+import { fold, head, oneLine, truncate, visibleText } from "../dom/text.js";
+import * as targets from "../refs/targets.js";
 
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const RAW_TEXT = /^(script|style|noscript|xmp)$/;
@@ -9,49 +18,46 @@ const MOST_HEADINGS = 30;
 const escaped = (text, special) => text.replace(special, (character) => ENTITIES[character]);
 
 /** @param {Element} element @returns {string} the browser's own, where that misses nothing */
-lib.pageText = (element) => {
-  const { dom } = lib;
+export const pageText = (element) => {
   // `innerText` also leaves out whatever is drawn only when it is scrolled to.
   const missed = (at) =>
     dom.shadowRoot(at) ||
-    /^(slot|i?frame)$/.test(dom.tag(at)) ||
-    dom.style(at).contentVisibility === "auto";
+    /^(slot|i?frame)$/.test(dom.tagOf(at)) ||
+    dom.styleOf(at).contentVisibility === "auto";
   const plain =
     dom.call(element, "checkVisibility", { contentVisibilityAuto: true }) &&
     !missed(element) &&
     ![].some.call(dom.call(element, "querySelectorAll", "*"), missed);
-  return (plain && dom.get(element, "innerText")) || lib.text(element);
+  return (plain && dom.get(element, "innerText")) || visibleText(element);
 };
 
 /** @param {Element[]} elements @returns {Element[]} less those whose frame is inside another */
 const outsideOwnFrames = (elements) => {
-  const { dom } = lib;
   const all = new Set(elements);
-  return elements.filter((element) => !dom.closest(dom.frame(element), (up) => all.has(up)));
+  return elements.filter((element) => !dom.closest(dom.frameOf(element), (up) => all.has(up)));
 };
 
 /** @param {string} text @param {{offset: number, maxChars: number}} part */
 function partOf(text, { offset, maxChars }) {
   const rest = text.slice(offset);
-  const part = lib.head(rest, maxChars) || rest.slice(0, 2 * Math.sign(maxChars));
+  const part = head(rest, maxChars) || rest.slice(0, 2 * Math.sign(maxChars));
   return { text: part, length: text.length, end: offset + part.length };
 }
 
-lib.ops.pageContent = ({ target, firstOnly, ...part }) => {
-  const matches = target ? lib.targets.all(target) : [lib.dom.body()].filter(Boolean);
-  if (target && !matches.length) throw lib.targets.noMatch(target, { matched: 0 });
-  if (target && matches.length === 1) lib.frames.follow(matches[0]);
+export const pageContent = ({ target, firstOnly, ...part }) => {
+  const matches = target ? targets.all(target) : [dom.body()].filter(Boolean);
+  if (target && !matches.length) throw targets.noMatch(target, { matched: 0 });
+  if (target && matches.length === 1) frames.follow(matches[0]);
   const used = firstOnly ? matches.slice(0, 1) : outsideOwnFrames(matches);
-  const text = used.map(lib.pageText).join("\n\n");
+  const text = used.map(pageText).join("\n\n");
   return { ...partOf(text, part), matched: matches.length, returned: used.length };
 };
 
 /** @param {Element} root @returns {Set<Node>} whose `outerHTML` may say too much or too little */
 function delicateWithin(root) {
-  const { dom } = lib;
   const delicate = new Set([root]);
   for (const element of dom.query("*", root)) {
-    if (!DELICATE.test(dom.tag(element)) && !dom.shadowRoot(element)) continue;
+    if (!DELICATE.test(dom.tagOf(element)) && !dom.shadowRoot(element)) continue;
     for (let at = element; at && !delicate.has(at); at = dom.get(at, "parentNode")) {
       delicate.add(at);
     }
@@ -61,14 +67,13 @@ function delicateWithin(root) {
 
 /** `outerHTML`, with open shadow roots and without secrets. @returns {string} */
 function markup(root, outer) {
-  const { dom } = lib;
   const out = [];
   const delicate = delicateWithin(root);
   const inside = (element) => {
-    const tag = dom.tag(element);
-    if (tag === "textarea" && lib.isSecret(element)) return element.value ? [lib.REDACTED] : [];
+    const tag = dom.tagOf(element);
+    if (tag === "textarea" && isSecret(element)) return element.value ? [REDACTED] : [];
     if (RAW_TEXT.test(tag)) {
-      return [tag === "noscript" ? lib.withoutValues(element.textContent) : element.textContent];
+      return [tag === "noscript" ? withoutValues(element.textContent) : element.textContent];
     }
     const light = dom.childNodes((tag === "template" && element.content) || element);
     const shadow = dom.shadowRoot(element);
@@ -79,14 +84,14 @@ function markup(root, outer) {
   while (todo.length) {
     const node = todo.pop();
     if (typeof node === "string") out.push(node);
-    else if (dom.type(node) === 8) out.push(`<!--${node.data}-->`);
-    else if (dom.type(node) !== 1) out.push(escaped(node.data ?? "", /[&<>\xa0]/g));
+    else if (dom.nodeType(node) === 8) out.push(`<!--${node.data}-->`);
+    else if (dom.nodeType(node) !== 1) out.push(escaped(node.data ?? "", /[&<>\xa0]/g));
     else if (!delicate.has(node) && dom.connected(node)) out.push(dom.get(node, "outerHTML"));
     else {
-      const tag = dom.tag(node);
-      const attributes = lib
-        .publicAttributes(node)
-        .map(([name, value]) => ` ${name}="${escaped(value, /[&<>"\xa0]/g)}"`);
+      const tag = dom.tagOf(node);
+      const attributes = publicAttributes(node).map(
+        ([name, value]) => ` ${name}="${escaped(value, /[&<>"\xa0]/g)}"`,
+      );
       out.push(`<${tag}${attributes.join("")}>`);
       if (!VOID.test(tag)) todo.push(`</${tag}>`);
       for (const child of inside(node).reverse()) todo.push(child);
@@ -95,49 +100,48 @@ function markup(root, outer) {
   return out.join("");
 }
 
-lib.ops.html = ({ target, nth, outer, ...part }) => {
-  const matches = target ? lib.targets.all(target) : [lib.dom.root()].filter(Boolean);
+export const html = ({ target, nth, outer, ...part }) => {
+  const matches = target ? targets.all(target) : [dom.root()].filter(Boolean);
   if (!matches[nth]) {
-    throw lib.targets.noMatch({ selector: "html", ...target, nth }, { matched: matches.length });
+    throw targets.noMatch({ selector: "html", ...target, nth }, { matched: matches.length });
   }
   return { ...partOf(markup(matches[nth], outer), part), matched: matches.length };
 };
 
-lib.ops.queryElements = ({ target, limit, visibleOnly }) => {
-  const matches = lib.targets.all(target);
+export const queryElements = ({ target, limit, visibleOnly }) => {
+  const matches = targets.all(target);
   const elements = [];
   let more = false;
   for (const [index, element] of matches.entries()) {
-    if (visibleOnly && !lib.visible(element)) continue;
+    if (visibleOnly && !isVisible(element)) continue;
     if ((more = elements.length === limit)) break;
-    elements.push({ index, ...lib.describe(element, target.verbose) });
+    elements.push({ index, ...describe(element, target.verbose) });
   }
   return { total: matches.length, elements, more };
 };
 
-lib.ops.links = ({ query, unique, limit }) => {
-  const all = lib.dom.query("a[href]");
-  const wanted = lib.fold(query ?? "");
-  const textOf = (link) => lib.oneLine(lib.text(link, 1000)) || lib.name(link, "link");
-  const holds = (link) => [lib.href(link), textOf(link)].some((t) => lib.fold(t).includes(wanted));
+export const links = ({ query, unique, limit }) => {
+  const all = dom.query("a[href]");
+  const wanted = fold(query ?? "");
+  const textOf = (link) => oneLine(visibleText(link, 1000)) || accessibleName(link, "link");
+  const holds = (link) => [hrefOf(link), textOf(link)].some((t) => fold(t).includes(wanted));
   const matched = wanted ? all.filter(holds) : all;
   const seen = new Set();
-  const isNew = (link) => seen.size < seen.add(`${lib.href(link)} ${textOf(link)}`).size;
+  const isNew = (link) => seen.size < seen.add(`${hrefOf(link)} ${textOf(link)}`).size;
   const kept = unique ? matched.filter(isNew) : matched;
   return {
     total: all.length,
     matched: matched.length,
     collapsed: matched.length - kept.length,
     links: kept.slice(0, limit).map((link) => ({
-      text: lib.cut(textOf(link), 200),
-      href: lib.cut(lib.href(link), 2000),
-      visible: lib.visible(link),
+      text: truncate(textOf(link), 200),
+      href: truncate(hrefOf(link), 2000),
+      visible: isVisible(link),
     })),
   };
 };
 
-lib.ops.pageInfo = () => {
-  const { dom } = lib;
+export const pageInfo = () => {
   const found = dom.query("a,form,input,select,textarea,button,[role=button],iframe,h1,h2,h3");
   const those = (css) => found.filter((element) => dom.matches(element, css));
   const meta = (css) => dom.call(document, "querySelector", `meta[${css}]`)?.content;
@@ -149,10 +153,10 @@ lib.ops.pageInfo = () => {
   }
   const scroller = dom.get(document, "scrollingElement");
   return {
-    description: description ? lib.cut(description, 1000) : null,
+    description: description ? truncate(description, 1000) : null,
     headings: headings.slice(0, MOST_HEADINGS).map((heading) => ({
       level: heading.localName,
-      text: lib.cut(lib.oneLine(lib.text(heading, 300)), 150),
+      text: truncate(oneLine(visibleText(heading, 300)), 150),
     })),
     omittedHeadings: Math.max(0, headings.length - MOST_HEADINGS) || null,
     counts: {
@@ -162,7 +166,7 @@ lib.ops.pageInfo = () => {
       buttons: those("button,[role=button],[type=submit],[type=button]").length,
       iframes: those("iframe").length,
     },
-    textLength: dom.body() ? lib.pageText(dom.body()).length : 0,
+    textLength: dom.body() ? pageText(dom.body()).length : 0,
     visibility: dom.get(document, "visibilityState"),
     viewport: { w: innerWidth, h: innerHeight },
     scroll: {

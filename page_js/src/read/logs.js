@@ -1,5 +1,11 @@
+// @ts-nocheck
 // Records the page's console and requests. This world has its own `console` and `fetch`, so a
 // script element puts a recorder in the page's world, which reports back by events.
+
+import * as dom from "../dom/dom.js";
+import { Fault } from "../dom/fault.js";
+import { REDACTED, isSecret } from "../dom/secrets.js";
+import { truncate } from "../dom/text.js";
 
 const MOST_EVENTS = 1000;
 const LONGEST_TEXT = 2000;
@@ -16,7 +22,7 @@ const KEYS = new Map([
 let capture = null;
 
 /** Runs in the page's world, as source: it can use nothing of this file. */
-function recorder(channel) {
+function recordInMainWorld(channel) {
   const { stringify } = JSON;
   let busy = false;
   const send = (type, gather) => {
@@ -92,7 +98,7 @@ function keep(sent) {
   const event = { seq: ++capture.seq, t: Math.round(performance.now()), type: sent.type };
   for (const key of KEYS.get(sent.type)) {
     const value = sent[key];
-    if (typeof value === "string") event[key] = lib.cut(value, LONGEST_TEXT);
+    if (typeof value === "string") event[key] = truncate(value, LONGEST_TEXT);
     else if (typeof value !== "object") event[key] = value;
   }
   if (capture.events.push(event) > MOST_EVENTS) {
@@ -102,42 +108,42 @@ function keep(sent) {
 }
 
 /** @param {{includeQuery: boolean}} args @returns {?number} the events held, if it ran already */
-lib.ops.captureStart = ({ includeQuery }) => {
+export const captureStart = ({ includeQuery }) => {
   if (capture) return capture.events.length;
   const channel = `capture-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
-  lib.dom.call(document, "addEventListener", channel, ({ detail }) => {
+  dom.call(document, "addEventListener", channel, ({ detail }) => {
     const sent = JSON.parse(detail);
     if (sent.type === "ready") capture ??= { events: [], seq: 0, dropped: 0, includeQuery };
     else if (KEYS.has(sent.type)) keep(sent);
   });
-  const script = lib.dom.call(document, "createElement", "script");
-  script.append(`(${recorder})("${channel}")`);
-  lib.dom.root().append(script);
+  const script = dom.call(document, "createElement", "script");
+  script.append(`(${recordInMainWorld})("${channel}")`);
+  dom.root().append(script);
   script.remove();
   if (capture) return null;
-  const cspMeta = lib.dom.query('meta[http-equiv="content-security-policy" i]')[0]?.content;
-  throw new lib.Fault(
+  const cspMeta = dom.query('meta[http-equiv="content-security-policy" i]')[0]?.content;
+  throw new Fault(
     "capture_blocked",
     "The page's Content-Security-Policy keeps the recorder out. network_entries needs none, " +
       "nor do console_messages and network_requests.",
-    { installed: false, cspMeta: cspMeta && lib.cut(cspMeta, 500) },
+    { installed: false, cspMeta: cspMeta && truncate(cspMeta, 500) },
   );
 };
 
 /** @param {{kind: string, most: number, clear: boolean}} args */
-lib.ops.captureRead = ({ kind, most, clear }) => {
+export const captureRead = ({ kind, most, clear }) => {
   if (!capture) {
     const message = "Nothing is recording in this page. Call capture_start, again after each load.";
-    throw new lib.Fault("not_capturing", message, { installed: false });
+    throw new Fault("not_capturing", message, { installed: false });
   }
   const { events: held, dropped, includeQuery } = capture;
   const matching = held.filter((event) => kind === "all" || kindOf(event) === kind);
   const taken = matching.slice(0, most);
   if (clear) capture.events = held.filter((event) => !taken.includes(event));
   // A page may log what was typed into it.
-  const secrets = lib.dom.query("input").filter((at) => at.value.length > 3 && lib.isSecret(at));
+  const secrets = dom.query("input").filter((at) => at.value.length > 3 && isSecret(at));
   const hide = (text) =>
-    secrets.reduce((rest, field) => rest.replaceAll(field.value, lib.REDACTED), text);
+    secrets.reduce((rest, field) => rest.replaceAll(field.value, REDACTED), text);
   const events = taken.map((event) => {
     const shown = { ...event, kind: kindOf(event) };
     for (const key of ["text", "message", "reason", "url"]) {
@@ -150,12 +156,12 @@ lib.ops.captureRead = ({ kind, most, clear }) => {
 };
 
 /** @param {{sinceMs: number}} args */
-lib.ops.networkEntries = ({ sinceMs }) => {
+export const networkEntries = ({ sinceMs }) => {
   const all = performance.getEntriesByType("resource");
   const entries = all
     .filter((entry) => entry.startTime >= sinceMs)
     .map((entry) => ({
-      url: lib.cut(entry.name, LONGEST_TEXT),
+      url: truncate(entry.name, LONGEST_TEXT),
       initiator: entry.initiatorType,
       startMs: Math.round(entry.startTime),
       durationMs: Math.round(entry.duration),

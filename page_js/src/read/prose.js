@@ -1,4 +1,29 @@
+// @ts-nocheck
 // What each element of a page is in prose. Core renders the blocks as Markdown.
+
+import * as dom from "../dom/dom.js";
+import { isVisible } from "../dom/elements.js";
+import * as frames from "../dom/frames.js";
+import { accessibleName, accessibleValue } from "../dom/names.js";
+import {
+  ariaStates,
+  isClickable,
+  isEditor,
+  isInteractive,
+  isWithdrawn,
+  plainRole,
+} from "../dom/roles.js";
+import {
+  fold,
+  head,
+  neverShown,
+  runsOn,
+  shownChildren,
+  shownText,
+  truncate,
+  visibleText,
+} from "../dom/text.js";
+import * as identity from "../refs/identity.js";
 
 const DEEPEST_NEST = 12;
 const WIDEST_SPAN = 50;
@@ -13,7 +38,6 @@ const GAUGE = /^(slider|spinbutton|progressbar|meter)$/;
 
 /** @param {Element} code @returns {string} */
 function languageOf(code) {
-  const { dom } = lib;
   const parent = dom.parent(code);
   const inner = dom.call(code, "querySelector", "code");
   const near = [inner, code, parent, parent && dom.parent(parent)];
@@ -23,7 +47,7 @@ function languageOf(code) {
 
 /** @param {HTMLOListElement} list @returns {Map<Element, string>} the number of each item */
 function numbered(list) {
-  const items = [...list.children].filter((at) => lib.dom.tag(at) === "li" && at.checkVisibility());
+  const items = [...list.children].filter((at) => dom.tagOf(at) === "li" && at.checkVisibility());
   const step = list.reversed ? -1 : 1;
   let number = (list.reversed && !list.hasAttribute("start") ? items.length : list.start) - step;
   const next = (item) => (number = item.hasAttribute("value") ? item.value : number + step);
@@ -32,32 +56,32 @@ function numbered(list) {
 
 /** @param {Element} table @returns {boolean} whether it only arranges other things */
 function isLayout(table) {
-  if (lib.dom.tag(table) !== "table" || table.tHead) return false;
+  if (dom.tagOf(table) !== "table" || table.tHead) return false;
   if (table.rows[0]?.querySelector(":scope > th")) return false;
   return table.rows.length === 1 || !!table.querySelector("table,h1,h2,h3,pre");
 }
 
-const isShort = (row) => lib.dom.get(row, "textContent").length < LONGEST_ROW;
+const isShort = (row) => dom.get(row, "textContent").length < LONGEST_ROW;
 
 /** @param {Element} element @param {string} role @returns {object} as a snapshot has them */
 function detailsOf(element, role) {
   const more = {};
-  const value = lib.isEditor(element) ? null : lib.value(element, role);
+  const value = isEditor(element) ? null : accessibleValue(element, role);
   if (value) more.value = value;
-  const states = lib.states(element, role);
+  const states = ariaStates(element, role);
   if (states.length) more.states = states;
-  const closed = lib.dom.isFrame(element) && !lib.dom.frameDocument(element);
-  if (closed) more.opaque = lib.frames.shows(element);
-  if (lib.dom.tag(element) === "select") {
+  const closed = dom.isFrame(element) && !dom.frameDocument(element);
+  if (closed) more.opaque = frames.shows(element);
+  if (dom.tagOf(element) === "select") {
     const offered = [...element.options].filter((option) => !option.hidden);
-    more.options = offered.slice(0, MOST_OPTIONS).map((option) => lib.cut(option.label, NAME_CAP));
+    more.options = offered.slice(0, MOST_OPTIONS).map((option) => truncate(option.label, NAME_CAP));
     more.moreOptions = offered.length - more.options.length;
   }
   return more;
 }
 
 /** A visitor for `dom.walk`. */
-lib.Prose = class {
+export class Prose {
   /** @type {Map<Element, Map<Element, string>>} by ordered list */
   numbers = new Map();
   level = { kind: "line", detail: "", nest: [] };
@@ -83,26 +107,25 @@ lib.Prose = class {
     const { level } = this;
     const offset = this.resume(node);
     if (!level.shown || level.quiet) return;
-    this.blocks.writeLong(level, lib.shownText(node.data, level.style), node, offset);
+    this.blocks.writeLong(level, shownText(node.data, level.style), node, offset);
   };
 
   enter = (element) => {
-    const { dom } = lib;
     const { blocks, level: outer, path } = this;
-    const tag = dom.tag(element);
-    const style = dom.style(element);
+    const tag = dom.tagOf(element);
+    const style = dom.styleOf(element);
     const { display, whiteSpace } = style;
-    if (display === "none" || lib.neverShown(tag)) return false;
+    if (display === "none" || neverShown(tag)) return false;
     const offset = this.resume(element);
     // An earlier part has told of the elements on the way down to this one's start.
     const told = element === path.at(-1) && !!path.pop() && path.length > 0;
-    const role = lib.plainRole(element);
+    const role = plainRole(element);
     const level = { ...outer, outer, element, style, role, cursor: style.cursor, ends: false };
     level.shown = style.visibility === "visible";
     level.spaces = (outer.kind === "code" || /^(pre|break)/.test(whiteSpace)) && whiteSpace;
-    level.boxed = !outer.quiet && (!lib.runsOn(display) || dom.isFrame(element));
+    level.boxed = !outer.quiet && (!runsOn(display) || dom.isFrame(element));
     level.inert ||= dom.attr(element, "inert") !== null;
-    level.withdrawn ||= lib.withdrawn(element);
+    level.withdrawn ||= isWithdrawn(element);
     if (tag === "br" && outer.kind === "code") blocks.write(outer, "\n", element);
     else if (tag === "br") blocks.edge(outer, "\n");
     else if (level.boxed) blocks.edge(outer, role === "listitem" || tag === "p" ? "\n" : " ");
@@ -110,7 +133,7 @@ lib.Prose = class {
     if (!level.quiet) this.shapeText(level, tag);
     if (!level.quiet && /^(line|paragraph)$/.test(level.kind)) this.shapeBlock(level, tag);
     const whole = level.shown && this.show(level, tag, told, offset);
-    const nodes = whole ? [] : lib.shownChildren(element, style);
+    const nodes = whole ? [] : shownChildren(element, style);
     if (!told) return nodes;
     const all = nodes ?? dom.children(element);
     return all.slice(Math.max(0, all.indexOf(path.at(-1))));
@@ -137,7 +160,7 @@ lib.Prose = class {
       Object.assign(level, { kind, detail, ends: true });
     };
     if (role === "heading") {
-      begin("heading", parseInt(lib.dom.attr(element, "aria-level")) || +tag[1] || 2);
+      begin("heading", parseInt(dom.attr(element, "aria-level")) || +tag[1] || 2);
     } else if (tag === "pre" || (tag === "code" && level.boxed && level.spaces)) {
       begin("code", languageOf(element));
       level.spaces = "pre";
@@ -161,16 +184,16 @@ lib.Prose = class {
 
   /** @param {Element} item @returns {string | undefined} */
   numberOf(item) {
-    const list = lib.dom.parent(item);
-    if (!list || lib.dom.tag(list) !== "ol") return undefined;
+    const list = dom.parent(item);
+    if (!list || dom.tagOf(list) !== "ol") return undefined;
     if (!this.numbers.has(list)) this.numbers.set(list, numbered(list));
     return this.numbers.get(list).get(item);
   }
 
   /** Keep each cell under its heading, whatever spans rows or columns. */
   cell(row, element) {
-    const { attr } = lib.dom;
-    const span = (name) => parseInt(attr(element, name) ?? attr(element, `aria-${name}`)) || 1;
+    const span = (name) =>
+      parseInt(dom.attr(element, name) ?? dom.attr(element, `aria-${name}`)) || 1;
     const advance = () => row.columns++ && row.pieces.push({});
     for (; row.owed > 0; row.owed--) advance();
     while (row.spans[row.columns] > 0) advance();
@@ -184,7 +207,7 @@ lib.Prose = class {
   show(level, tag, told, offset) {
     const { element, role, outer, style } = level;
     if (role === "img" && !told) {
-      const name = level.withdrawn || level.quiet ? "" : lib.name(element, role);
+      const name = level.withdrawn || level.quiet ? "" : accessibleName(element, role);
       if (name && level.link) this.blocks.write(level, ` ${name} `, element);
       else if (name) this.blocks.addControl(level, { role, name }, element);
       if (tag === "svg" || level.link || level.inControl) return tag === "img";
@@ -194,13 +217,13 @@ lib.Prose = class {
       Object.assign(level, { link: { element, spoken: told }, inControl: true, quiet: false });
       return false;
     }
-    const opaque = lib.dom.isFrame(element) && !lib.dom.frameDocument(element);
-    const control = lib.isInteractive(role) || GAUGE.test(role) || opaque;
+    const opaque = dom.isFrame(element) && !dom.frameDocument(element);
+    const control = isInteractive(role) || GAUGE.test(role) || opaque;
     // The box that scrolls a grid's rows would part them from their headings.
     const amongRows = outer.table && level.kind !== "row";
-    const holdsRows = amongRows && lib.dom.call(element, "querySelector", "tr,[role=row]");
+    const holdsRows = amongRows && dom.call(element, "querySelector", "tr,[role=row]");
     const plain = !level.inControl && tag !== "pre" && !holdsRows;
-    if (!control && !(plain && lib.clickable(element, style, outer.cursor))) return false;
+    if (!control && !(plain && isClickable(element, style, outer.cursor))) return false;
     level.inControl ||= control && !/^(listbox|treeitem)$/.test(role);
     return this.showControl(level, tag, control ? role : "clickable", told, offset);
   }
@@ -209,19 +232,19 @@ lib.Prose = class {
   showControl(level, tag, shownAs, told, offset) {
     const { element, role } = level;
     const field = /^(input|select|textarea)$/.test(tag);
-    const text = field ? "" : lib.fold(lib.text(element, NAME_CAP));
-    const inner = shownAs !== role && lib.dom.call(element, "querySelector", CONTROLS);
-    const holds = inner && lib.visible(inner);
-    if (holds && lib.fold(lib.text(inner, NAME_CAP)) === text) return false;
+    const text = field ? "" : fold(visibleText(element, NAME_CAP));
+    const inner = shownAs !== role && dom.call(element, "querySelector", CONTROLS);
+    const holds = inner && isVisible(inner);
+    if (holds && fold(visibleText(inner, NAME_CAP)) === text) return false;
     const brief = text.length <= NAME_CAP && (shownAs === role || (role === "generic" && !holds));
-    const name = brief ? lib.identity.name(element, role) : "";
-    level.quiet ||= brief && !lib.isEditor(element) && !!name && lib.fold(name).includes(text);
+    const name = brief ? identity.nameOf(element, role) : "";
+    level.quiet ||= brief && !isEditor(element) && !!name && fold(name).includes(text);
     const more = detailsOf(element, role);
     const long = field && (more.value?.length > VALUE_CAP || more.value?.includes("\n"));
     const { value } = more;
     if (long || !(field || GAUGE.test(role))) delete more.value;
-    const label = name || holds ? name : lib.cut(lib.name(element, role), NAME_CAP / 2);
-    const control = { element, role: shownAs, name: lib.cut(label, 1000), more };
+    const label = name || holds ? name : truncate(accessibleName(element, role), NAME_CAP / 2);
+    const control = { element, role: shownAs, name: truncate(label, 1000), more };
     if (!told && !offset) this.blocks.addControl(level, control, element);
     if (long) {
       this.blocks.writeLong({ ...level, spaces: "pre-wrap" }, value, element, offset);
@@ -234,10 +257,144 @@ lib.Prose = class {
     const { blocks, level } = this;
     const { outer, link, element } = level;
     if (link !== outer.link && !link.spoken && !blocks.full) {
-      blocks.add(level, { text: lib.name(element, "link") || "link", link }, element);
+      blocks.add(level, { text: accessibleName(element, "link") || "link", link }, element);
     }
     if (level.ends) blocks.flush();
     else if (level.boxed) blocks.edge(outer);
     this.level = outer;
   };
-};
+}
+
+// Gathers text into blocks, with its white space as it shows.
+
+/**
+ * @typedef {object} Piece a run of text, a control, or with neither the start of another cell
+ * @property {string} [text]
+ * @property {{name: "code" | "struck"}} [style]
+ * @property {?Shown} [link] the link that the text is in
+ * @property {Shown} [control]
+ *
+ * @typedef {{element: Element, role?: string, name?: string, more?: object, ref?: number}} Shown
+ *
+ * @typedef {object} Block
+ * @property {string} kind line, paragraph, heading, code, rule, or a table's head or row
+ * @property {string | number} detail a heading's level, or the language of code
+ * @property {string[]} nest the quotes (">") and list items ("-", or a number) around it
+ * @property {number} kept how many of those began in an earlier block
+ * @property {Piece[]} pieces
+ * @property {Node} node where it starts
+ * @property {number} offset in that node's text
+ * @property {number[]} [spans] for each column, how many more rows a cell from above covers
+ */
+
+const LONGEST_BLOCK = 50_000;
+const CONTROL_CHARS = 10;
+// Control characters, soft hyphens, zero-width spaces and direction overrides.
+const UNSEEN = /(?![\t\n])[\p{Cc}\xad\u200b\u2060\ufeff\u202a-\u202e]/gu;
+
+/** Each method takes the `level` at which `Prose` stands. */
+export class Blocks {
+  /** @type {Block[]} */
+  all = [];
+  /** @type {?Block} */
+  open = null;
+  /** Of the blocks before the last. Core needs one more than it sends. */
+  chars = 0;
+  /** How many levels of the nest have had a block. */
+  kept = 0;
+  /** The table of the last block. */
+  table = null;
+  /** White space that counts only if something follows it in the block. */
+  gap = "";
+
+  /** @param {number} budget in characters */
+  constructor(budget) {
+    this.budget = budget;
+  }
+
+  get full() {
+    return this.chars > this.budget;
+  }
+
+  /** The latest text of the open block. */
+  get tail() {
+    return this.open?.pieces.findLast((piece) => !piece.control)?.text ?? "";
+  }
+
+  /** @param {Node} node @param {number} [offset] @returns {Block} the open one, or a new one */
+  block({ kind, detail, nest }, node, offset = 0) {
+    const kept = Math.min(this.kept, nest.length);
+    return (this.open ??= { kind, detail, nest, kept, pieces: [], size: 0, node, offset });
+  }
+
+  flush() {
+    const { open } = this;
+    this.open = null;
+    this.gap = "";
+    if (!open?.size) return;
+    this.chars += this.all.at(-1)?.size ?? 0;
+    this.all.push(open);
+    this.kept = open.nest.length;
+    this.table = open.table;
+  }
+
+  /** An edge of a box. Within a row, a heading or code, it does not end the block. */
+  edge({ kind }, gap = " ") {
+    if (kind === "line" || kind === "paragraph") this.flush();
+    else if (kind !== "code") this.gap = this.gap === "\n" ? "\n" : gap;
+    else if (!this.tail.endsWith("\n")) this.gap = "\n";
+  }
+
+  /** @param {Piece} piece @param {Node} node @param {number} [offset] */
+  add(level, piece, node, offset) {
+    const block = this.block(level, node, offset);
+    const last = block.pieces.at(-1);
+    const gap = last?.text || last?.control ? this.gap : "";
+    this.gap = "";
+    if (piece.text && last?.text && last.link === piece.link && last.style === piece.style) {
+      last.text += gap + piece.text;
+    } else {
+      if (gap) block.pieces.push({ text: gap, link: last.link === piece.link ? last.link : null });
+      block.pieces.push(piece);
+    }
+    block.size += piece.text?.length ?? CONTROL_CHARS;
+  }
+
+  /** A control stands apart from the words around it, except in code. @param {Shown} control */
+  addControl(level, control, node) {
+    const spaced = level.kind !== "code";
+    if (spaced) this.gap ||= " ";
+    this.add(level, { control }, node);
+    if (spaced) this.gap = " ";
+  }
+
+  /** @param {string} text @param {Node} node @param {number} [offset] */
+  write(level, text, node, offset) {
+    const { kind, link, textStyle: style, spaces } = level;
+    text = text.replace(/\r\n?|[\x85\u2028\u2029]/g, spaces ? "\n" : " ").replace(UNSEEN, "");
+    if (!spaces) text = text.replace(/[ \t\n\xa0]+/g, " ");
+    const indented = spaces === "pre" && kind === "line" && !link && !style && !text.includes("\n");
+    const words = kind === "code" || indented ? text : text.trim();
+    const gapOf = (blank) => (blank.includes("\n") ? "\n" : this.gap || (blank && " "));
+    if (words !== text) this.gap = gapOf(text.slice(0, text.length - text.trimStart().length));
+    if (!words) return;
+    if (link) link.spoken = true;
+    this.add(level, { text: words, link, style }, node, offset);
+    if (words !== text) this.gap = gapOf(text.slice(text.trimEnd().length));
+  }
+
+  /** A text of any length, as blocks that a part can start from. */
+  writeLong(level, text, node, offset) {
+    const splits = level.kind !== "row";
+    while (offset < text.length && !this.full) {
+      const long = splits && this.open?.size > LONGEST_BLOCK / 2;
+      if (long && (this.gap || this.tail.endsWith("\n"))) this.flush();
+      let run = head(text.slice(offset), LONGEST_BLOCK);
+      const more = offset + run.length < text.length;
+      if (more) run = run.slice(0, run.lastIndexOf("\n") + 1 || run.lastIndexOf(" ") + 1) || run;
+      this.write(level, run, node, offset);
+      if (more && splits) this.flush();
+      offset += run.length;
+    }
+  }
+}

@@ -1,4 +1,14 @@
+// @ts-nocheck
 // Which region of a page is read, and where the next part of it starts.
+
+import * as dom from "../dom/dom.js";
+import { isDrawn, isVisible, modalDialog } from "../dom/elements.js";
+import * as frames from "../dom/frames.js";
+import { isWithdrawn } from "../dom/roles.js";
+import { oneLine, truncate, visibleText } from "../dom/text.js";
+import * as refs from "../refs/refs.js";
+import * as targets from "../refs/targets.js";
+import { Blocks, Prose } from "./prose.js";
 
 const KEPT_READINGS = 16;
 const MOST_ALERTS = 3;
@@ -13,41 +23,38 @@ const readings = new Map();
 
 /** @param {Node} node @returns {string} enough to know it by, once it has been redrawn */
 const wordsOf = (node) =>
-  lib.dom.get(node, "nodeName") + lib.dom.get(node, "textContent").slice(0, FIRST_WORDS);
+  dom.get(node, "nodeName") + dom.get(node, "textContent").slice(0, FIRST_WORDS);
 
 /** @param {Element} dialog @returns {boolean} a closed one is often only moved off the screen */
 function isOpen(dialog) {
-  const { dom } = lib;
   const onScreen = (element) => {
     const { x, y, w, h } = dom.box(element);
-    return lib.visible(element) && x < innerWidth && y < innerHeight && x + w > 0 && y + h > 0;
+    return isVisible(element) && x < innerWidth && y < innerHeight && x + w > 0 && y + h > 0;
   };
-  if (dom.closest(dialog, lib.withdrawn) || dom.style(dialog).opacity === "0") return false;
+  if (dom.closest(dialog, isWithdrawn) || dom.styleOf(dialog).opacity === "0") return false;
   return onScreen(dialog) || dom.query("*", dialog).slice(0, 50).some(onScreen);
 }
 
 /** @returns {{root: ?Element, region: string, alerts?: string[]}} */
 function usualRegion() {
-  const { dom } = lib;
   const found = dom.query("main,[role=main],[aria-modal=true],[role=alert]");
-  const those = (css) => found.filter((at) => !dom.frame(at) && dom.matches(at, css));
+  const those = (css) => found.filter((at) => !dom.frameOf(at) && dom.matches(at, css));
   const dialogs = those("[aria-modal=true]").filter(isOpen);
   const focused = dialogs.findLast((dialog) => dom.contains(dialog, dom.active()));
-  const modal = lib.modal(document) ?? focused ?? dialogs.at(-1);
+  const modal = modalDialog(document) ?? focused ?? dialogs.at(-1);
   if (modal) return { root: modal, region: "modal" };
-  const textOf = (element) => (lib.drawn(element) ? lib.oneLine(lib.text(element, 300)) : "");
+  const textOf = (element) => (isDrawn(element) ? oneLine(visibleText(element, 300)) : "");
   const [main, ...others] = those("main,[role=main]").filter(textOf);
   if (!main || !others.every((other) => dom.contains(main, other))) {
     return { root: dom.body(), region: "page" };
   }
-  const outside = those("[role=alert]").filter((at) => !dom.contains(main, at) && lib.visible(at));
-  const alerts = outside.map((alert) => lib.cut(textOf(alert), 300)).filter(Boolean);
+  const outside = those("[role=alert]").filter((at) => !dom.contains(main, at) && isVisible(at));
+  const alerts = outside.map((alert) => truncate(textOf(alert), 300)).filter(Boolean);
   return { root: main, region: "main", alerts: alerts.slice(0, MOST_ALERTS) };
 }
 
 /** @returns {?Node} the mark's node, or else the only one that reads as it did */
 function nodeAt({ node: kept, words }, root) {
-  const { dom } = lib;
   const node = kept.deref();
   const stands = node && dom.connected(node) && dom.contains(root, node);
   if (stands && wordsOf(node) === words) return node;
@@ -65,17 +72,17 @@ function resumed({ reading, block }, target) {
   const { marks, region, root: kept } = readings.get(reading) ?? {};
   if (!marks?.[block]) return null;
   let root = kept.deref();
-  if (!root || !lib.dom.connected(root)) {
-    root = target ? lib.targets.all(target)[0] : usualRegion().root;
+  if (!root || !dom.connected(root)) {
+    root = target ? targets.all(target)[0] : usualRegion().root;
   }
-  const node = root && lib.drawn(root) && nodeAt(marks[block], root);
+  const node = root && isDrawn(root) && nodeAt(marks[block], root);
   return node ? { root, region, start: { ...marks[block], node } } : null;
 }
 
 /** @returns {?string} */
 function markdownAlternate() {
   const types = '[type^="text/markdown"],[type^="text/x-markdown"]';
-  const link = lib.dom.call(document, "querySelector", `link[rel~=alternate][href]:is(${types})`);
+  const link = dom.call(document, "querySelector", `link[rel~=alternate][href]:is(${types})`);
   return link && link.href.length <= 2000 ? link.href : null;
 }
 
@@ -87,25 +94,24 @@ function factOf({ text, style, link, control }) {
 }
 
 /** @param {{target?: Target, from?: {reading: string, block: number}, budget: number}} args */
-lib.ops.prose = ({ target, from, budget, numbering }) => {
-  const { dom } = lib;
-  const scope = target && !from ? lib.targets.pick(target) : null;
+export const prose = ({ target, from, budget, numbering }) => {
+  const scope = target && !from ? targets.pick(target) : null;
   // A reading that this document does not know may be of a frame of another origin.
   const strange = target && from && !readings.has(from.reading);
-  lib.frames.follow(strange ? lib.targets.all(target)[0] : scope?.element);
+  frames.follow(strange ? targets.all(target)[0] : scope?.element);
   const chosen = scope && { root: scope.element, region: "scope" };
   const place = from ? resumed(from, target) : (chosen ?? usualRegion());
   if (!place) return null;
   const { root, region, start, alerts } = place;
   const path = [];
   for (let at = start?.node; at && path.at(-1) !== root; at = dom.above(at)) path.push(at);
-  const gathered = new lib.Blocks(budget);
-  if (root && lib.drawn(root)) dom.walk(root, new lib.Prose(gathered, start, path));
+  const gathered = new Blocks(budget);
+  if (root && isDrawn(root)) dom.walk(root, new Prose(gathered, start, path));
   gathered.flush();
   const blocks = gathered.all;
   const told = blocks.flatMap(({ pieces }) => pieces.map(({ link, control }) => link ?? control));
   const shown = [...new Set(told)].filter((each) => each?.element);
-  const issued = lib.refs.issue(
+  const issued = refs.issue(
     shown.map(({ element }) => ({ element })),
     numbering,
   );

@@ -1,4 +1,14 @@
+// @ts-nocheck
 // An item of a list, a table or a feed, as a record.
+
+import { turn } from "../dom/context.js";
+import * as dom from "../dom/dom.js";
+import { hrefOf } from "../dom/elements.js";
+import * as frames from "../dom/frames.js";
+import { accessibleName, accessibleValue } from "../dom/names.js";
+import { isSecret, publicAttributes } from "../dom/secrets.js";
+import { digest, oneLine, truncate, visibleText } from "../dom/text.js";
+import * as targets from "../refs/targets.js";
 
 /** @typedef {{name: string, target: ?Target, attribute: ?string}} Field */
 
@@ -14,14 +24,14 @@ const TIME = "time,[datetime]";
 const OWN_ID = /^(id|data-(key|urn|uuid|((post|item|row|entry|message|record|tweet)-?)?id))$/;
 const WIDEST_SPAN = 100;
 
-const is = (element, css) => lib.dom.matches(element, css);
+const is = (element, css) => dom.matches(element, css);
 const displayed = (element) =>
-  lib.dom.call(element, "checkVisibility") || lib.dom.style(element).display === "contents";
+  dom.call(element, "checkVisibility") || dom.styleOf(element).display === "contents";
 const within = (element, css) =>
-  [...(is(element, css) ? [element] : []), ...lib.dom.query(css, element)].filter(displayed);
+  [...(is(element, css) ? [element] : []), ...dom.query(css, element)].filter(displayed);
 /** @returns {Element[]} those that belong to `holder`, and not to another such inside it */
 const own = (holder, css, kind) =>
-  lib.dom.query(css, holder).filter((at) => lib.dom.closest(lib.dom.parent(at), kind) === holder);
+  dom.query(css, holder).filter((at) => dom.closest(dom.parent(at), kind) === holder);
 const cellsOf = (row) => own(row, CELL, ROW);
 
 /** @param {Element} row @returns {boolean} */
@@ -37,7 +47,7 @@ const layouts = new WeakMap();
 
 /** @param {Element} table @returns {object} its columns' names, and each row's cell by column */
 function layoutOf(table) {
-  if (layouts.get(table)?.turn === lib.turn) return layouts.get(table);
+  if (layouts.get(table)?.turn === turn) return layouts.get(table);
   const rows = own(table, ROW, TABLE);
   const lines = rows.map(() => []);
   rows.forEach((row, y) => {
@@ -56,24 +66,24 @@ function layoutOf(table) {
   const names = [];
   for (let x = 0; headings.some((line) => x < line.length); x++) {
     const above = [...new Set(headings.map((line) => line[x]))].filter(Boolean);
-    const name = lib.oneLine(above.map((cell) => lib.text(cell, 100)).join(" ")) || `${x + 1}`;
+    const name = oneLine(above.map((cell) => visibleText(cell, 100)).join(" ")) || `${x + 1}`;
     names.push(names.includes(name) ? `${name} (${x + 1})` : name);
   }
   const grid = new Map(rows.map((row, y) => [row, lines[y]]));
-  return layouts.set(table, { turn: lib.turn, names, grid }).get(table);
+  return layouts.set(table, { turn: turn, names, grid }).get(table);
 }
 
 /** @param {Element} element @returns {?string} null for a secret */
 function textOf(element) {
-  if (!is(element, "input,select,textarea")) return lib.text(element).trim();
-  if (lib.isSecret(element)) return null;
+  if (!is(element, "input,select,textarea")) return visibleText(element).trim();
+  if (isSecret(element)) return null;
   if (is(element, "[type=checkbox],[type=radio]")) return String(element.checked);
-  return lib.value(element, "textbox");
+  return accessibleValue(element, "textbox");
 }
 
 /** @param {Element} row @param {Function} cut @returns {?(object|string[])} by heading, if any */
 function cellsIn(row, cut) {
-  const table = lib.dom.closest(row, TABLE);
+  const table = dom.closest(row, TABLE);
   const { names = [], grid } = table ? layoutOf(table) : {};
   const line = grid?.get(row) ?? cellsOf(row);
   const entries = [];
@@ -88,34 +98,34 @@ function cellsIn(row, cut) {
 
 /** @param {Element} row @param {Field} field @returns {?string} */
 function fieldIn(row, { target, attribute }) {
-  const itself = !target || (target.form === "css" && !lib.targets.all(target, row).length);
-  const [element] = itself ? [row] : lib.targets.all(target, row);
+  const itself = !target || (target.form === "css" && !targets.all(target, row).length);
+  const [element] = itself ? [row] : targets.all(target, row);
   if (!element || (itself && target && !is(row, target.value))) return null;
   if (!attribute) return textOf(element);
   const name = attribute.toLowerCase();
-  const value = lib.publicAttributes(element).find(([each]) => each.toLowerCase() === name)?.[1];
+  const value = publicAttributes(element).find(([each]) => each.toLowerCase() === name)?.[1];
   if (value === undefined) return null;
-  return name === "href" ? lib.href(element) : (name === "src" && element.src) || value;
+  return name === "href" ? hrefOf(element) : (name === "src" && element.src) || value;
 }
 
 /** @param {Element} row @returns {string[]} */
 const timesIn = (row) =>
-  within(row, TIME).map((at) => lib.dom.attr(at, "datetime") || lib.oneLine(lib.text(at, 100)));
+  within(row, TIME).map((at) => dom.attr(at, "datetime") || oneLine(visibleText(at, 100)));
 
 /** @param {Element} row @param {Function} cut @returns {object} */
 function usualRecord(row, cut) {
   const cells = is(row, ROW) && cellsIn(row, cut);
   const record = cells ? { cells } : { text: cut(textOf(row)) };
   const names = within(row, AUTHOR).filter((at) => at !== row);
-  const author = names.map((at) => lib.oneLine(lib.text(at, 200))).find(Boolean);
+  const author = names.map((at) => oneLine(visibleText(at, 200))).find(Boolean);
   const links = within(row, "a[href]").map((link) => ({
-    text: lib.cut(lib.oneLine(lib.text(link, 200)) || lib.name(link, "link"), 200),
-    href: cut(lib.href(link)),
+    text: truncate(oneLine(visibleText(link, 200)) || accessibleName(link, "link"), 200),
+    href: cut(hrefOf(link)),
   }));
   const times = timesIn(row);
   return {
     ...record,
-    author: author || lib.dom.attr(row, "data-author") || undefined,
+    author: author || dom.attr(row, "data-author") || undefined,
     times: times.length ? times : undefined,
     links: links.length ? links : undefined,
   };
@@ -123,71 +133,69 @@ function usualRecord(row, cut) {
 
 /** @param {Element} row @returns {?string} what the page says that only this item has */
 function keyOf(row) {
-  const ids = lib.dom.attrNames(row).filter((name) => OWN_ID.test(name));
-  const permalink = within(row, TIME).map((time) => lib.dom.closest(time, "a[href]"))[0];
-  const marks = [...ids.map((name) => lib.dom.attr(row, name)), permalink && lib.href(permalink)];
+  const ids = dom.attrNames(row).filter((name) => OWN_ID.test(name));
+  const permalink = within(row, TIME).map((time) => dom.closest(time, "a[href]"))[0];
+  const marks = [...ids.map((name) => dom.attr(row, name)), permalink && hrefOf(permalink)];
   return marks.filter(Boolean).join(" ") || null;
 }
 
-lib.records = {
-  /**
-   * A table stands for its rows, and a list that is the only match for its items.
-   * @param {Element[]} matches
-   * @returns {Element[]}
-   */
-  items(matches) {
-    const shown = matches.filter(displayed);
-    const opened = shown.flatMap((match) => {
-      if (is(match, TABLE)) return own(match, ROW, TABLE);
-      if (is(match, "tbody,[role=rowgroup]")) return lib.dom.query(ROW, match);
-      if (shown.length > 1 || !is(match, LIST)) return [match];
-      const items = own(match, "li,article,[role=listitem],[role=article],[role=option]", LIST);
-      return items.length ? items : [...lib.dom.get(match, "children")];
-    });
-    return [...new Set(opened)].filter((at) => displayed(at) && !(is(at, ROW) && isHeading(at)));
-  },
+/**
+ * A table stands for its rows, and a list that is the only match for its items.
+ * @param {Element[]} matches
+ * @returns {Element[]}
+ */
+export function itemsOf(matches) {
+  const shown = matches.filter(displayed);
+  const opened = shown.flatMap((match) => {
+    if (is(match, TABLE)) return own(match, ROW, TABLE);
+    if (is(match, "tbody,[role=rowgroup]")) return dom.query(ROW, match);
+    if (shown.length > 1 || !is(match, LIST)) return [match];
+    const items = own(match, "li,article,[role=listitem],[role=article],[role=option]", LIST);
+    return items.length ? items : [...dom.get(match, "children")];
+  });
+  return [...new Set(opened)].filter((at) => displayed(at) && !(is(at, ROW) && isHeading(at)));
+}
 
-  /**
-   * @param {Element} row
-   * @param {{fields: Field[], mostChars: number}} wanted
-   * @returns {{record: object, mark: string, key: ?string, time: ?string, cut: boolean}} `mark`
-   *   differs between two rows that show anything differently
-   */
-  of(row, { fields, mostChars }) {
-    let wasCut = false;
-    const cut = (text) => {
-      wasCut ||= text?.length > mostChars;
-      return text && lib.cut(text, mostChars);
-    };
-    const record = fields.length
-      ? Object.fromEntries(fields.map((field) => [field.name, cut(fieldIn(row, field))]))
-      : usualRecord(row, cut);
-    const mark = lib.digest(JSON.stringify(record) + (fields.length ? lib.text(row) : ""));
-    return { record, mark, key: keyOf(row), time: timesIn(row)[0] ?? null, cut: wasCut };
-  },
+/**
+ * @param {Element} row
+ * @param {{fields: Field[], mostChars: number}} wanted
+ * @returns {{record: object, mark: string, key: ?string, time: ?string, cut: boolean}} `mark`
+ *   differs between two rows that show anything differently
+ */
+export function recordOf(row, { fields, mostChars }) {
+  let wasCut = false;
+  const cut = (text) => {
+    wasCut ||= text?.length > mostChars;
+    return text && truncate(text, mostChars);
+  };
+  const record = fields.length
+    ? Object.fromEntries(fields.map((field) => [field.name, cut(fieldIn(row, field))]))
+    : usualRecord(row, cut);
+  const mark = digest(JSON.stringify(record) + (fields.length ? visibleText(row) : ""));
+  return { record, mark, key: keyOf(row), time: timesIn(row)[0] ?? null, cut: wasCut };
+}
 
-  /** @param {{target: ?Target, rows: Target}} args @returns {() => Element[]} the matches */
-  finder({ target, rows }) {
-    let [scope] = target ? lib.targets.all(target) : [];
-    if (target && !scope) throw lib.targets.noMatch(target, { matched: 0 });
-    lib.frames.follow(scope);
-    // A list's ref could go stale as the list's content changes under it.
-    const held = rows.form === "ref" && lib.targets.all(rows, scope);
-    return () => {
-      if (scope && !lib.dom.connected(scope)) scope = lib.targets.all(target)[0] ?? scope;
-      return held || lib.targets.all(rows, scope);
-    };
-  },
-};
+/** @param {{target: ?Target, rows: Target}} args @returns {() => Element[]} the matches */
+export function finder({ target, rows }) {
+  let [scope] = target ? targets.all(target) : [];
+  if (target && !scope) throw targets.noMatch(target, { matched: 0 });
+  frames.follow(scope);
+  // A list's ref could go stale as the list's content changes under it.
+  const held = rows.form === "ref" && targets.all(rows, scope);
+  return () => {
+    if (scope && !dom.connected(scope)) scope = targets.all(target)[0] ?? scope;
+    return held || targets.all(rows, scope);
+  };
+}
 
 /** What the page holds now, from item `skip` on, and a little more than `budget` characters. */
-lib.ops.records = ({ skip, budget, ...args }) => {
-  const matches = lib.records.finder(args)();
-  if (!matches.length) throw lib.targets.noMatch(args.rows, { matched: 0 });
-  const items = lib.records.items(matches);
+export const readRecords = ({ skip, budget, ...args }) => {
+  const matches = finder(args)();
+  if (!matches.length) throw targets.noMatch(args.rows, { matched: 0 });
+  const items = itemsOf(matches);
   const rows = [];
   for (let i = skip; i < items.length && budget >= 0; i++) {
-    rows.push({ ...lib.records.of(items[i], args), node: i });
+    rows.push({ ...recordOf(items[i], args), node: i });
     budget -= JSON.stringify(rows.at(-1).record).length;
   }
   return { rows, total: items.length };

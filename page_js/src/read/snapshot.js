@@ -1,4 +1,37 @@
+// @ts-nocheck
 // Gathers the facts of a snapshot. Core folds, renders, cuts and compares them.
+
+import * as changes from "../dom/changes.js";
+import { framed } from "../dom/context.js";
+import * as dom from "../dom/dom.js";
+import { isRendered, modalDialog, roundedBox } from "../dom/elements.js";
+import { Fault } from "../dom/fault.js";
+import * as frames from "../dom/frames.js";
+import { overlap } from "../dom/geometry.js";
+import { accessibleName, accessibleValue, keepsContent, nameCoversText } from "../dom/names.js";
+import {
+  ariaStates,
+  isClickable,
+  isInteractive,
+  isWithdrawn,
+  plainRole,
+  roleOf,
+} from "../dom/roles.js";
+import {
+  fold,
+  head,
+  neverShown,
+  oneLine,
+  runsOn,
+  shownChildren,
+  shownText,
+  truncate,
+  visibleText,
+} from "../dom/text.js";
+import * as identity from "../refs/identity.js";
+import * as refs from "../refs/refs.js";
+import { adoptedRef } from "../refs/refs.js";
+import * as targets from "../refs/targets.js";
 
 /**
  * @typedef {object} Item an element that gets a line, or a run of text
@@ -22,32 +55,31 @@ const SELF_CONTAINED = /^(tr|li|p|dt|pre)$/;
 
 const NOT_BLANK = /\S/;
 
-const meets = (a, b) => lib.overlap(a, b).w > 0 && lib.overlap(a, b).h > 0;
+const meets = (a, b) => overlap(a, b).w > 0 && overlap(a, b).h > 0;
 
 /** @param {Text} node @param {Element} parent @returns {object} its box in the tab */
 function textBox(node, parent) {
   const range = new Range();
   range.selectNode(node);
   const { x, y, width: w, height: h } = range.getBoundingClientRect();
-  const [inTab, inFrame] = [lib.dom.box(parent), lib.dom.rect(parent)];
+  const [inTab, inFrame] = [dom.box(parent), dom.rect(parent)];
   return { x: x + inTab.x - inFrame.x, y: y + inTab.y - inFrame.y, w, h };
 }
 
 /** @param {Element} element @returns {boolean} whether the server is to read on inside it */
-const isClosed = (element) => lib.frames.isOpaque(element) && lib.frames.shows(element);
+const isClosed = (element) => frames.isOpaque(element) && frames.shows(element);
 
 /** @param {Element} element @param {string} role @returns {object} */
 function detailsOf(element, role) {
-  const { dom } = lib;
   const more = {};
   if (role === "heading") {
-    more.level = parseInt(dom.attr(element, "aria-level")) || +dom.tag(element)[1] || 2;
+    more.level = parseInt(dom.attr(element, "aria-level")) || +dom.tagOf(element)[1] || 2;
   }
-  const value = lib.value(element, role);
+  const value = accessibleValue(element, role);
   if (value) more.value = value.slice(0, 2 * TEXT_CAP);
   const href = role === "link" && dom.attr(element, "href");
   if (href) more.href = href.slice(0, 2 * TEXT_CAP);
-  const states = lib.states(element, role);
+  const states = ariaStates(element, role);
   if (states.length) more.states = states;
   return more;
 }
@@ -56,18 +88,18 @@ function detailsOf(element, role) {
 function repeatsName(label) {
   const { control } = label;
   if (!control || label.querySelector("a,img,select,[onclick],[tabindex]")) return false;
-  if (!lib.rendered(control) || lib.dom.closest(control, lib.withdrawn)) return false;
-  const name = lib.name(control, lib.role(control));
-  return name.length <= NAME_CAP && name.includes(lib.oneLine(lib.text(label, NAME_CAP + 1)));
+  if (!isRendered(control) || dom.closest(control, isWithdrawn)) return false;
+  const name = accessibleName(control, roleOf(control));
+  return name.length <= NAME_CAP && name.includes(oneLine(visibleText(label, NAME_CAP + 1)));
 }
 
 /** @param {Element} element @param {string} tag @returns {boolean} */
 const givesOnlyText = (element, tag) =>
-  !lib.dom.firstElement(element) &&
+  !dom.firstElement(element) &&
   tag !== "slot" &&
-  !lib.dom.isFrame(element, tag) &&
-  !lib.dom.shadowRoot(element) &&
-  lib.plainRole(element, tag) === "generic";
+  !dom.isFrame(element, tag) &&
+  !dom.shadowRoot(element) &&
+  plainRole(element, tag) === "generic";
 
 /** A visitor for `dom.walk`. */
 class Reader {
@@ -83,8 +115,8 @@ class Reader {
     this.options = options;
     this.excluded = excluded;
     this.path = path;
-    this.active = lib.dom.active();
-    this.screen = lib.frames.screen();
+    this.active = dom.active();
+    this.screen = frames.screen();
     this.level = { item: null, clip: this.screen };
   }
 
@@ -105,7 +137,7 @@ class Reader {
   }
 
   flush() {
-    const name = this.run && lib.oneLine(this.run);
+    const name = this.run && oneLine(this.run);
     if (name) this.add(name, this.runWanted);
     this.run = "";
     this.runWanted = false;
@@ -116,37 +148,36 @@ class Reader {
     if (level.quiet || options.interactiveOnly || !level.shown) return;
     const { data } = node;
     const blank = !NOT_BLANK.test(data);
-    if (!blank || this.run) this.run += blank ? data : lib.shownText(data, level.style);
+    if (!blank || this.run) this.run += blank ? data : shownText(data, level.style);
     if (blank) return;
     this.runWanted ||= !options.viewportOnly || meets(textBox(node, level.element), level.clip);
   };
 
   enter = (element, tag) => {
-    const { dom } = lib;
     const { level: outer, options } = this;
     // Below the depth limit, core needs to know only whether there is one line of text or more.
     if (outer.item?.depth >= options.depth && outer.item.children > 1) return false;
-    if (lib.neverShown(tag) || this.excluded.has(element)) return false;
-    if (dom.hasAttrs(element) && lib.withdrawn(element)) return false;
+    if (neverShown(tag) || this.excluded.has(element)) return false;
+    if (dom.hasAttrs(element) && isWithdrawn(element)) return false;
     if (outer.quiet && outer.inControl && givesOnlyText(element, tag)) return false;
-    const style = dom.style(element);
+    const style = dom.styleOf(element);
     const { display } = style;
     if (display === "none") return false;
     const { item, clip, inControl } = outer;
-    const quiet = outer.quiet && !lib.keepsContent(element);
+    const quiet = outer.quiet && !keepsContent(element);
     const shown = style.visibility === "visible";
-    const block = tag === "br" || tag === "label" || !lib.runsOn(display);
+    const block = tag === "br" || tag === "label" || !runsOn(display);
     const cursor = inControl ? null : style.cursor;
     const level = { outer, element, style, shown, item, clip, quiet, inControl, block, cursor };
     if (block) this.flush();
     if (options.viewportOnly || options.boxes) {
       level.box = dom.box(element);
-      if (style.position === "fixed" && !dom.frame(element)) level.clip = this.screen;
+      if (style.position === "fixed" && !dom.frameOf(element)) level.clip = this.screen;
       level.onScreen = tag === "option" ? outer.onScreen : meets(level.box, level.clip);
       const away = !level.onScreen && level.box.h > 0 && SELF_CONTAINED.test(tag);
       if (away && options.viewportOnly) return false;
       const clips = level.block && style.overflow !== "visible" && !/^(body|html)$/.test(tag);
-      if (clips || dom.isFrame(element)) level.clip = lib.overlap(level.clip, level.box);
+      if (clips || dom.isFrame(element)) level.clip = overlap(level.clip, level.box);
     }
     if (level.shown) this.list(level, tag);
     const whole = outer.element && !options.interactiveOnly && !options.viewportOnly;
@@ -159,31 +190,31 @@ class Reader {
   list(level, tag) {
     const { element, outer } = level;
     const { options } = this;
-    const role = lib.role(element, tag);
-    const control = lib.isInteractive(role) && tag !== "option";
-    const clickable = !control && !outer.inControl && lib.clickable(element, level, outer.cursor);
+    const role = roleOf(element, tag);
+    const control = isInteractive(role) && tag !== "option";
+    const clickable = !control && !outer.inControl && isClickable(element, level, outer.cursor);
     const narrow = options.interactiveOnly || (level.quiet && role !== "heading");
-    const closed = lib.dom.isFrame(element, tag) && isClosed(element);
+    const closed = dom.isFrame(element, tag) && isClosed(element);
     if (!control && !clickable && !closed && (narrow || role === "generic")) return;
     this.flush();
-    const name = lib.identity.name(element, role);
+    const name = identity.nameOf(element, role);
     const more = detailsOf(element, role);
-    if (closed) more.opaque = lib.frames.key(element);
+    if (closed) more.opaque = frames.key(element);
     const wanted = !options.viewportOnly || level.onScreen;
     const item = (level.item = this.add(name, wanted, element, role));
     // With no lines below it, its text is all that an agent has to go by.
     if (narrow && !name && (clickable || role === "link" || role === "button")) {
-      item.label = lib.oneLine(lib.text(element, TEXT_CAP));
+      item.label = oneLine(visibleText(element, TEXT_CAP));
     }
     if (element === this.active) (more.states ??= []).push("focused");
     if (options.boxes) {
-      more.box = Object.values(lib.roundedBox(element));
+      more.box = Object.values(roundedBox(element));
       more.inViewport = level.onScreen;
     }
     if (Object.keys(more).length) item.more = more;
     level.inControl ||= control && role !== "listbox" && role !== "treeitem";
     // Its text is in its name or its value, unless there is too much of it.
-    const inName = name.length <= NAME_CAP && lib.nameCoversText(element, role, name);
+    const inName = name.length <= NAME_CAP && nameCoversText(element, role, name);
     const inValue = tag !== "select" && role.endsWith("box") && more.value?.length <= VALUE_CAP;
     level.quiet = inName || inValue;
   }
@@ -191,7 +222,7 @@ class Reader {
   childrenOf(level, tag, display) {
     const { element } = level;
     if (level.item?.depth > this.options.depth) return [];
-    let nodes = lib.shownChildren(element, level.style, tag, display);
+    let nodes = shownChildren(element, level.style, tag, display);
     if (tag === "select" && element.length > MOST_OPTIONS && !this.options.words) {
       level.note = `... ${element.length - MOST_OPTIONS} more options`;
       nodes = [...element.options].slice(0, MOST_OPTIONS);
@@ -199,7 +230,7 @@ class Reader {
     if (element !== this.path.at(-1)) return nodes;
     this.path.pop();
     if (!this.path.length) return nodes;
-    nodes ??= lib.dom.children(element);
+    nodes ??= dom.children(element);
     return nodes.slice(Math.max(0, nodes.indexOf(this.path.at(-1))));
   }
 
@@ -215,13 +246,13 @@ class Reader {
 
 /** @param {Item[]} items @param {string[]} words core decides what matches; this only narrows */
 function wantOnly(items, words) {
-  const folded = words.map(lib.fold);
+  const folded = words.map(fold);
   const spelt = ({ role, label, name, more }) =>
     role ? [role, label ?? name, more?.value, more?.href, more?.states].join(" ") : name;
   for (const item of items) {
     // A lone line of text may become the name of what holds it.
     const lone = !item.role && item.parent?.children === 1;
-    const text = lib.fold(lone ? `${spelt(item.parent)} ${item.name}` : spelt(item));
+    const text = fold(lone ? `${spelt(item.parent)} ${item.name}` : spelt(item));
     item.wanted = !!item.more?.opaque || folded.every((word) => text.includes(word));
   }
 }
@@ -239,56 +270,56 @@ function pruned(items, flat) {
 /** @returns {?Element} a ref's element, or the frame of another origin that holds it */
 function placeOf(ref, numbering) {
   try {
-    return lib.refs.resolve(ref, numbering).element;
+    return refs.resolve(ref, numbering).element;
   } catch (error) {
     if (error.code !== "in_frame") throw error;
-    return lib.frames.owner(error.details.path[0]);
+    return frames.owner(error.details.path[0]);
   }
 }
 
 /** @param {Target} exclude @returns {Element[]} */
 function excluded(exclude) {
   const number = exclude.form === "ref" && Number(exclude.value.slice(1));
-  if (number && lib.frames.around) return [];
-  if (!lib.adoptedRef(number)) return lib.targets.all(exclude);
+  if (number && framed) return [];
+  if (!adoptedRef(number)) return targets.all(exclude);
   const message = "exclude takes no ref from a frame of another origin. Use another selector.";
-  throw new lib.Fault("invalid_selector", message);
+  throw new Fault("invalid_selector", message);
 }
 
 /** @returns {Element[]} the element of a cursor's ref, and its ancestors up to `root` */
 function pathTo(after, root, numbering) {
   const path = [];
   let at = placeOf(after, numbering);
-  for (; at && path.at(-1) !== root; at = lib.dom.above(at)) path.push(at);
+  for (; at && path.at(-1) !== root; at = dom.above(at)) path.push(at);
   return path;
 }
 
 /** @param {{target?: Target, exclude?: Target, after?: string, words?: string[]}} args */
-lib.ops.snapshot = ({ target, exclude, after, numbering, ...options }) => {
-  lib.changes.begin();
+export const snapshot = ({ target, exclude, after, numbering, ...options }) => {
+  changes.begin();
   const omitted = new Set(exclude ? excluded(exclude) : []);
-  const scope = target && lib.targets.pick(target);
-  if (lib.frames.around) {
+  const scope = target && targets.pick(target);
+  if (framed) {
     // Here the server finds the cursor's place.
     if (after) options.budget = Infinity;
     after = null;
   }
-  const root = scope?.element ?? lib.modal(document) ?? lib.dom.body();
+  const root = scope?.element ?? modalDialog(document) ?? dom.body();
   const path = after ? pathTo(after, root, numbering) : [];
-  const resumed = !lib.frames.isOpaque(path[0]) && path[0];
+  const resumed = !frames.isOpaque(path[0]) && path[0];
   options.depth ??= Infinity;
   options.budget ??= Infinity;
   const reader = new Reader(options, omitted, path);
-  if (root) lib.dom.walk(root, reader);
+  if (root) dom.walk(root, reader);
   reader.flush();
   if (options.words) wantOnly(reader.items, options.words);
   const items = pruned(reader.items, options.interactiveOnly);
   const shown = items.filter((item) => item.element && item.depth <= options.depth);
-  const { numbers, ...table } = lib.refs.issue(shown, numbering);
+  const { numbers, ...table } = refs.issue(shown, numbering);
   const cap = options.words ? 100_000 : TEXT_CAP + 2;
   let numbered = 0;
   const nodes = items.map(({ depth, role, name, label, more }) => {
-    const words = lib.head(label ?? name, cap);
+    const words = head(label ?? name, cap);
     if (!role) return [depth, words];
     const ref = depth <= options.depth ? numbers[numbered++] : 0;
     return more ? [depth, words, role, ref, more] : [depth, words, role, ref];
@@ -301,4 +332,24 @@ lib.ops.snapshot = ({ target, exclude, after, numbering, ...options }) => {
     scope: scope ? { matched: scope.matches, reResolved: scope.reResolved } : null,
     viewport: { w: innerWidth, h: innerHeight },
   };
+};
+
+/** As the nodes of a snapshot. @param {{numbering: Numbering}} args */
+export const listFrames = ({ numbering }) => {
+  const found = dom.query("iframe,frame");
+  const { numbers, ...table } = refs.issue(
+    found.map((element) => ({ element })),
+    numbering,
+  );
+  const nodes = found.map((frame, i) => {
+    let depth = 0;
+    for (let at = dom.frameOf(frame); at; at = dom.frameOf(at)) depth++;
+    const inner = dom.frameDocument(frame);
+    const url = inner ? dom.get(inner, "URL") : frame.src;
+    const more = { url: truncate(url, 2000), visible: frames.shows(frame) };
+    if (!inner) more.opaque = frames.key(frame);
+    const name = accessibleName(frame, "iframe") || frame.name || frame.id;
+    return [depth, truncate(name, 100), "iframe", numbers[i], more];
+  });
+  return { ...table, nodes, stopped: false };
 };

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The part of a text that says which item it is about, without the part that comes and goes.
 
 const STATUSES =
@@ -19,7 +20,8 @@ const ITEM_NUMBER = /(#|\b(no\.?|invoice|order|ticket|issue|item|case|message) |
 const BESIDE_WORDS = /(\d+ \p{Ll}+|\P{L})+/gu;
 const MOVES_ON = /\b(next|prev|previous|back|continue|skip|more|close|today)\b|^[<>‹›«»←→]+$/i;
 
-const isPassing = (piece) => PASSING.test(piece.replace(/^./, (first) => first.toLowerCase()));
+export const isPassing = (piece) =>
+  PASSING.test(piece.replace(/^./, (first) => first.toLowerCase()));
 const gistOf = (text) =>
   text
     .replace(COUNT, "")
@@ -46,39 +48,35 @@ function gistsOf(texts) {
 const subjectOf = (heading) =>
   `${heading.match(ITEM_NUMBER) ?? ""} ${gistOf(heading).replace(BESIDE_WORDS, " ")}`.trim();
 
-lib.gist = {
-  isPassing,
+/** @param {string} text @returns {boolean} as "Pay invoice 17" does */
+export const numbersAnItem = (text) => text.search(ITEM_NUMBER) >= 0;
 
-  /** @param {string} text @returns {boolean} as "Pay invoice 17" does */
-  numbersAnItem: (text) => text.search(ITEM_NUMBER) >= 0,
+/** @param {Row} was @param {Row} now @returns {boolean} whether most of a list is still there */
+export function sameList(was, now) {
+  if (!was.list || !now.list) return was.neighbours.some((text) => now.neighbours.includes(text));
+  const present = new Set(gistsOf(now.list));
+  const others = gistsOf(was.list).filter((_, place) => place !== was.place);
+  return others.filter((gist) => present.has(gist)).length * 2 >= Math.max(1, others.length);
+}
 
-  /** @param {Row} was @param {Row} now @returns {boolean} whether most of a list is still there */
-  sameList(was, now) {
-    if (!was.list || !now.list) return was.neighbours.some((text) => now.neighbours.includes(text));
-    const present = new Set(gistsOf(now.list));
-    const others = gistsOf(was.list).filter((_, place) => place !== was.place);
-    return others.filter((gist) => present.has(gist)).length * 2 >= Math.max(1, others.length);
-  },
+/** @param {Row} was @param {Row} now @returns {boolean} whether each alone has the same gist */
+export function sameRow(was, now) {
+  if (was.holdsList) return gistOf(was.text) === gistOf(now.text) && !!gistOf(was.text);
+  if (!was.list || !now.list) return false;
+  const [before, after] = [gistsOf(was.list), gistsOf(now.list)];
+  const gist = before[was.place];
+  const alone = (gists) => gists.indexOf(gist) === gists.lastIndexOf(gist);
+  if (!gist || gist !== after[now.place] || !alone(before) || !alone(after)) return false;
+  // If it alone changed, and moved too, it went and a namesake came.
+  const present = unnumbered(now.list);
+  const changed = unnumbered(was.list).map((text) => !present.includes(text));
+  const replaced = changed[was.place] && changed.filter(Boolean).length === 1;
+  return !(replaced && was.place !== now.place) && sameList(was, now);
+}
 
-  /** @param {Row} was @param {Row} now @returns {boolean} whether each alone has the same gist */
-  sameRow(was, now) {
-    if (was.holdsList) return gistOf(was.text) === gistOf(now.text) && !!gistOf(was.text);
-    if (!was.list || !now.list) return false;
-    const [before, after] = [gistsOf(was.list), gistsOf(now.list)];
-    const gist = before[was.place];
-    const alone = (gists) => gists.indexOf(gist) === gists.lastIndexOf(gist);
-    if (!gist || gist !== after[now.place] || !alone(before) || !alone(after)) return false;
-    // If it alone changed, and moved too, it went and a namesake came.
-    const present = unnumbered(now.list);
-    const changed = unnumbered(was.list).map((text) => !present.includes(text));
-    const replaced = changed[was.place] && changed.filter(Boolean).length === 1;
-    return !(replaced && was.place !== now.place) && this.sameList(was, now);
-  },
+/** A heading may grow, as "Hello" does to "Hello Al". @returns {boolean} */
+export const sameSubject = (was, now) =>
+  was === now || !subjectOf(was) || `${subjectOf(now)} `.startsWith(`${subjectOf(was)} `);
 
-  /** A heading may grow, as "Hello" does to "Hello Al". @returns {boolean} */
-  sameSubject: (was, now) =>
-    was === now || !subjectOf(was) || `${subjectOf(now)} `.startsWith(`${subjectOf(was)} `),
-
-  /** @param {string} name @returns {boolean} whether such a control is there to change the item */
-  movesOn: (name) => MOVES_ON.test(name),
-};
+/** @param {string} name @returns {boolean} whether such a control is there to change the item */
+export const movesOn = (name) => MOVES_ON.test(name);

@@ -1,4 +1,7 @@
+// @ts-nocheck
 // Which heading an element comes under. It says whose details a pane shows.
+
+import * as dom from "../dom/dom.js";
 
 const HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const TITLES = `${HEADING},header,hgroup,div:is([class*=head],[class*=title])`;
@@ -9,7 +12,7 @@ const REPORTS =
 const STANDS_APART = "main,nav,aside,dialog,search,[role=navigation],[role=tablist],[role$=dialog]";
 
 /** Of the page as it is at one moment. */
-lib.Headings = class {
+export class Headings {
   /** @type {Map<Node, Map<Element, string>>} */
   byParent = new Map();
 
@@ -19,8 +22,7 @@ lib.Headings = class {
   }
 
   /** @param {Element} element @param {string} above its parent's @returns {string} */
-  over(element, above, tag = lib.dom.tag(element)) {
-    const { dom } = lib;
+  over(element, above, tag = dom.tagOf(element)) {
     if (tag === "tr" || tag === "td" || tag === "li") return above;
     if (dom.matches(element, STANDS_APART)) return "";
     if (!dom.previousElement(element)) return above;
@@ -31,7 +33,6 @@ lib.Headings = class {
 
   /** @param {Node} parent @returns {Map<Element, string>} the last heading before each child */
   among(parent) {
-    const { dom } = lib;
     const found = new Map();
     let last;
     for (const sibling of dom.childElements(parent)) {
@@ -42,4 +43,4 @@ lib.Headings = class {
     }
     return found;
   }
-};
+}

@@ -1,5 +1,14 @@
+// @ts-nocheck
 // Which item of a list an element belongs to. Lists reuse and replace their nodes, so an item is
 // known by what it says and not by its node.
+
+import * as changes from "../dom/changes.js";
+import * as dom from "../dom/dom.js";
+import { isEditor } from "../dom/roles.js";
+import { digest, neverShown, oneLine } from "../dom/text.js";
+import { Headings } from "./headings.js";
+import * as kinds from "./kinds.js";
+import * as marks from "./marks.js";
 
 /**
  * @typedef {object} Row one of several like siblings
@@ -7,8 +16,8 @@
  * @property {string[]} neighbours the text of up to two siblings on each side
  * @property {number} place
  * @property {?string[]} list the text of every row of its group, if that is short
- * @property {?object} itemKey see `lib.marks.key`
- * @property {?object} entry `lib.marks.entry`, with `others` if its text has no words of its own
+ * @property {?object} itemKey see `marks.key`
+ * @property {?object} entry `marks.entry`, with `others` if its text has no words of its own
  * @property {boolean} certain whether the markup says that it is an item of a list
  * @property {boolean} [holdsList] whether the text leaves out a list that is inside it
  * @property {number} twins how many of its group read the same, itself included
@@ -37,13 +46,12 @@ function once(memory, key, make) {
 
 /** What a person types is no part of it. @param {Node[]} nodes @param {Set<Element>} [without] */
 function textOf(nodes, without) {
-  const { dom } = lib;
   const pieces = [];
   let length = 0;
   let visited = 0;
   const add = (piece) => {
     if (!piece || !(piece = piece.trim())) return;
-    pieces.push((piece = lib.oneLine(piece.slice(0, MOST_CHARS))));
+    pieces.push((piece = oneLine(piece.slice(0, MOST_CHARS))));
     length += piece.length + 1;
   };
   const visitor = {
@@ -52,11 +60,11 @@ function textOf(nodes, without) {
     enter(element, tag) {
       if (without?.has(element)) return false;
       visited++;
-      lib.changes.inElement(element, tag);
+      changes.inElement(element, tag);
       const marked = dom.hasAttrs(element);
       if (marked) add(dom.attr(element, tag === "img" ? "alt" : "aria-label"));
-      if (tag === "select" || tag === "textarea" || lib.neverShown(tag)) return false;
-      return !((marked || tag === "body") && lib.isEditor(element, tag));
+      if (tag === "select" || tag === "textarea" || neverShown(tag)) return false;
+      return !((marked || tag === "body") && isEditor(element, tag));
     },
   };
   for (const node of nodes) dom.walk(node, visitor);
@@ -69,18 +77,17 @@ const withoutDigits = (text) => text.replace(/\d+/g, "");
 
 /** One dialog asks about item after item. @param {Element} dialog @returns {string} */
 function subjectOf(dialog) {
-  const text = textOf([dialog], new Set(lib.dom.query("button", dialog)));
+  const text = textOf([dialog], new Set(dom.query("button", dialog)));
   const pieces = text.replace(/^\d+ ?%$/gm, "%").split("\n");
   // Below a form's title, messages come and go.
-  return pieces.slice(0, lib.dom.query("input,textarea,select", dialog).length ? 1 : 5).join();
+  return pieces.slice(0, dom.query("input,textarea,select", dialog).length ? 1 : 5).join();
 }
 
 /** @param {Node} node @param {string} way @returns {string} what kind of thing is next to it */
 function beside(node, way) {
-  const { dom } = lib;
   do node = dom.get(node, way);
-  while (node && dom.type(node) !== 1 && !(dom.type(node) === 3 && node.data.trim()));
-  return !node ? "" : dom.type(node) === 1 ? lib.kinds.shapeOf(node) : "text";
+  while (node && dom.nodeType(node) !== 1 && !(dom.nodeType(node) === 3 && node.data.trim()));
+  return !node ? "" : dom.nodeType(node) === 1 ? kinds.shapeOf(node) : "text";
 }
 
 /** Siblings of one shape. Each fact is worked out once, and only for the rows asked about. */
@@ -95,10 +102,10 @@ class Group {
     this.twins = new Map();
     this.marks = new Map();
     // The browser's own text is quick to get for 50,000 rows, and narrows the search for twins.
-    const contentOf = (member) => members.length > 1 && lib.dom.get(member, "textContent");
+    const contentOf = (member) => members.length > 1 && dom.get(member, "textContent");
     /** By place: the members with the same content, if there are several. */
     this.alike = new Array(members.length);
-    for (const same of lib.kinds.grouped(members, contentOf).values()) {
+    for (const same of kinds.grouped(members, contentOf).values()) {
       if (same.length > 1) for (const member of same) this.alike[this.places.get(member)] = same;
     }
   }
@@ -118,8 +125,8 @@ class Group {
     const nodes = [member];
     // Before the first and after the last, the rest of the page begins.
     const most = this.follows && member === members.at(-1) ? 3 : 12;
-    let node = lib.dom.get(member, way);
-    for (; node && !this.places.has(node) && nodes.length < most; node = lib.dom.get(node, way)) {
+    let node = dom.get(member, way);
+    for (; node && !this.places.has(node) && nodes.length < most; node = dom.get(node, way)) {
       nodes.push(node);
     }
     return textOf(this.follows ? nodes : nodes.reverse());
@@ -127,7 +134,6 @@ class Group {
 
   /** @param {Element} member @param {Set<Element>} [without] @returns {Partial<Row>} */
   describe(member, without) {
-    const { grouped } = lib.kinds;
     const place = this.places.get(member);
     const neighbours = [-2, -1, 1, 2].map((step) => this.members[place + step]).filter(Boolean);
     const alike = this.alike[place];
@@ -135,33 +141,42 @@ class Group {
     let twins = [member];
     if (alike) {
       const whole = this.textWithLeadIn(member);
-      twins = once(this.twins, alike, () => grouped(alike, this.textWithLeadIn)).get(whole);
+      twins = once(this.twins, alike, () => kinds.grouped(alike, this.textWithLeadIn)).get(whole);
       if (!without) text = whole;
     }
-    let marks = null;
+    let twinMarks = null;
     if (twins.length > 1) {
       const tally = once(this.marks, twins, () => {
-        const byValues = grouped(twins, (twin) => lib.marks.ofTwin(twin).values);
+        const byValues = kinds.grouped(twins, (twin) => marks.ofTwin(twin).values);
         return new Map([...byValues].map(([values, holders]) => [values, holders.length]));
       });
-      marks = { ...lib.marks.ofTwin(member), tally };
+      twinMarks = { ...marks.ofTwin(member), tally };
     }
     const texts = neighbours.map(this.text);
     const words = !without && this.wordsOf(this.text(member));
     const vague = !without && texts.some((other) => this.wordsOf(other) === words);
-    const entry = vague || !texts.length ? lib.marks.entry(member) : null;
-    if (entry && vague) entry.others = neighbours.map((other) => lib.marks.entry(other)?.words);
-    const itemKey = without || twins.length > 1 ? null : lib.marks.key(member, place);
+    const entry = vague || !texts.length ? marks.entry(member) : null;
+    if (entry && vague) entry.others = neighbours.map((other) => marks.entry(other)?.words);
+    const itemKey = without || twins.length > 1 ? null : marks.key(member, place);
     this.list ??= this.members.length > LONGEST_LIST ? null : this.members.map(this.text);
     const { list } = this;
-    return { text, neighbours: texts, twins: twins.length, marks, place, list, itemKey, entry };
+    return {
+      text,
+      neighbours: texts,
+      twins: twins.length,
+      marks: twinMarks,
+      place,
+      list,
+      itemKey,
+      entry,
+    };
   }
 }
 
 /** @param {Node} parent @returns {?Map<Element, () => Group>} for each child that has one */
 function groupsIn(parent) {
   let found = null;
-  for (const members of lib.kinds.among(parent)) {
+  for (const members of kinds.among(parent)) {
     let group;
     const lazily = () => (group ??= new Group(members));
     found ??= new Map();
@@ -171,7 +186,7 @@ function groupsIn(parent) {
 }
 
 /** The page as it is at one moment. Make a new one after anything may have changed. */
-lib.Survey = class {
+export class Survey {
   /** @type {Map<Element, Spot>} */
   spots = new Map();
   /** @type {Map<Node, ?Map<Element, () => Group>>} by parent */
@@ -180,20 +195,19 @@ lib.Survey = class {
   sources = new Map();
   outers = new Map();
   nearby = new Map();
-  headings = new lib.Headings(textOf);
+  headings = new Headings(textOf);
 
   /** @param {Element} element @returns {Spot} */
   spot(element) {
-    const { dom } = lib;
     const path = [];
     let at = element;
     let spot = null;
     for (; at && !(spot = this.spots.get(at) ?? null); at = dom.above(at)) path.push(at);
     while ((at = path.pop())) {
-      const tag = dom.tag(at);
+      const tag = dom.tagOf(at);
       const parent = dom.parentNode(at);
-      if (dom.type(parent) !== 1) lib.changes.inTree(parent);
-      lib.changes.inElement(at, tag);
+      if (dom.nodeType(parent) !== 1) changes.inTree(parent);
+      changes.inElement(at, tag);
       const isDialog = tag === "dialog" || dom.attr(at, "role")?.endsWith("dialog");
       const dialog = isDialog ? subjectOf(at) : (spot?.dialog ?? "");
       const heading = this.headings.over(at, spot?.heading ?? "", tag);
@@ -206,18 +220,18 @@ lib.Survey = class {
 
   /** @param {Element} element @returns {Group | undefined} */
   group(element, tag) {
-    if (!lib.kinds.mayRepeat(element, tag)) return undefined;
-    return once(this.groups, lib.dom.parentNode(element), groupsIn)?.get(element)?.();
+    if (!kinds.mayRepeat(element, tag)) return undefined;
+    return once(this.groups, dom.parentNode(element), groupsIn)?.get(element)?.();
   }
 
   /** @param {Element} element @param {?Row} above @returns {?Row} */
   row(element, tag, above) {
     const group = this.group(element, tag);
     if (!group) return above;
-    const certain = lib.kinds.isItem(element);
+    const certain = kinds.isItem(element);
     const outer = above && once(this.outers, group, () => this.around(group, certain, above));
     const row = Object.assign(group.describe(element), { certain, outer });
-    row.key = lib.digest(row.text + (outer?.key ?? ""));
+    row.key = digest(row.text + (outer?.key ?? ""));
     this.sources.set(row, { element, group });
     return row;
   }
@@ -228,9 +242,9 @@ lib.Survey = class {
     if (!certain && (above.certain || inner.members.slice(0, 5).some(recurs))) return above;
     const { element, group } = this.sources.get(above);
     // The first row of one of several `tbody`s is its title.
-    const list = lib.dom.tag(element) === "tbody" ? new Set(inner.members.slice(1)) : inner.places;
+    const list = dom.tagOf(element) === "tbody" ? new Set(inner.members.slice(1)) : inner.places;
     const row = { ...above, ...group.describe(element, list), holdsList: true };
-    row.key = lib.digest(row.text + (row.outer?.key ?? ""));
+    row.key = digest(row.text + (row.outer?.key ?? ""));
     return row;
   }
 
@@ -238,10 +252,10 @@ lib.Survey = class {
   near(element) {
     const own = textOf([element]);
     let at = element;
-    for (let steps = 0; steps < 4 && (at = lib.dom.above(at)); steps++) {
+    for (let steps = 0; steps < 4 && (at = dom.above(at)); steps++) {
       const text = once(this.nearby, at, () => textOf([at]));
       if (text !== own) return { node: this.spot(at).node, text };
     }
     return { node: null, text: "" };
   }
-};
+}

@@ -58,8 +58,10 @@ async def test_the_server_sends_what_was_recorded(name):
 
 def test_the_demo_replays_even_after_page_js_is_edited(tmp_path):
     edited = Path(shutil.copytree(str(files("arc_page_js")), tmp_path / "arc_page_js"))
-    (edited / "lib/novelty.js").write_text("lib.ops.novelty = () => 1;\n")
-    (edited / "entry.js").write_text((edited / "entry.js").read_text().replace("fresh", "made"))
+    for name, old, new in [("bundle.js", "ping:", "new:0,ping:"), ("entry.js", "bundle", "made")]:
+        source = (edited / name).read_text()
+        assert old in source
+        (edited / name).write_text(source.replace(old, new))
     locate = [sys.executable, "-c", "import arc_page_js; print(arc_page_js.__file__)"]
     environ = {**os.environ, "PYTHONPATH": str(tmp_path)}
     assert str(edited) in subprocess.check_output(locate, env=environ, text=True)

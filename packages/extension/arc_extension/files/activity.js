@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The latest actions, for the popup: who, what and on which host. Never a value or a path.
 
 import { carriesScript } from "./commands.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The one window that holds the tabs of every agent. A pinned page of ours stays selected in it,
 // because a real click in a window's selected tab would bring that window forward.
 

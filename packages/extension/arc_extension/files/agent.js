@@ -1,3 +1,4 @@
+// @ts-nocheck
 // One paired server. Its messages have the shape of the DevTools protocol: those with a session
 // go to a tab's debugger, and those without are about tabs and windows.
 

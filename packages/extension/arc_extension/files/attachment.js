@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The debugger on one tab. The browser gives an extension only one, so agents share it.
 
 import { bundle } from "./bundle.js";

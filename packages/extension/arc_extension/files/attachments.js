@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Which tabs have the debugger. The browser shows a bar while any does, so none keeps it for long.
 
 import { Attachment } from "./attachment.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Which commands pass, judged by their own text.
 
 import { bundle } from "./bundle.js";

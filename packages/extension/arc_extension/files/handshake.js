@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Each side proves that it has the token, without sending it. A proof names the role and the
 // port, so it can be neither sent back to its maker nor passed on to another server.
 

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Shows what the worker has put in session storage, and writes the user's choices to local storage.
 
 import { followSettings } from "./settings.js";

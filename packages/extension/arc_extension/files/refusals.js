@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Each way in which the extension says no, with the code and the remedy that the agent is given.
 
 export class Refusal extends Error {

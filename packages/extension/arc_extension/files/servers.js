@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Finds the servers, one on each port of the range, and tells the popup about them.
 
 import { closeAgentWindowIfEmpty } from "./agent-window.js";

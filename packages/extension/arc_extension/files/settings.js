@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What the user has chosen in the popup. No message from a server can change it.
 
 /**

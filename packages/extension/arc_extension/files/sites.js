@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Which addresses an agent may be on.
 
 import { browserPage, siteNotAllowed } from "./refusals.js";

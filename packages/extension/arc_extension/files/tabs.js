@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Tabs and windows, as far as the allowed sites let an agent see them.
 
 import { findAgentWindow, isPlaceholder, openAgentTab } from "./agent-window.js";

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Wires the extension together. The browser may kill this worker and start it again at any time.
 
 import { Activity } from "./activity.js";

@@ -1,0 +1,10 @@
+// The server writes bundle.js when it unpacks the extension.
+
+export const bundle: {
+  build: string;
+  commands: string[];
+  events: string[];
+  ports: number[];
+  sources: string[];
+  world: string;
+};

@@ -1,0 +1,95 @@
+// The operations that Python may call, by name. Each takes the call's arguments and returns JSON.
+
+import {
+  click,
+  fill,
+  hover,
+  pressKey,
+  selectOption,
+  setField,
+  submitFields,
+  type,
+} from "./act/actions.js";
+import { collect, collectMore } from "./act/collecting.js";
+import { frameHasFocus, placeFrame, throughFrame } from "./act/frames.js";
+import { historyLength, reload, traverse } from "./act/navigation.js";
+import { runScript, scriptOutcome } from "./act/scripts.js";
+import { scroll } from "./act/scrolling.js";
+import { openedFrom, quiet, startWatching } from "./act/settling.js";
+import {
+  aimAtElement,
+  aimAtPoint,
+  askWitness,
+  chooseElement,
+  markFileInput,
+  markTab,
+  readyForKey,
+  readyForText,
+} from "./act/trusted_input.js";
+import { outcome, ping } from "./call.js";
+import { guardInput } from "./dom/guardrails.js";
+import { html, links, pageContent, pageInfo, queryElements } from "./read/content.js";
+import { captureRead, captureStart, networkEntries } from "./read/logs.js";
+import { prose } from "./read/reading.js";
+import { readRecords } from "./read/records.js";
+import { beginScreenshot, endScreenshot, frameElement } from "./read/screenshots.js";
+import { listFrames, snapshot } from "./read/snapshot.js";
+import { activity, selectorPresence, textPresence } from "./read/waiting.js";
+import { adoptRefs, forgetFrame } from "./refs/refs.js";
+
+/** @type {import("./call.js").Operations} */
+export const ops = {
+  activity,
+  adoptRefs,
+  aimAtElement,
+  aimAtPoint,
+  askWitness,
+  beginScreenshot,
+  captureRead,
+  captureStart,
+  chooseElement,
+  click,
+  collect,
+  collectMore,
+  endScreenshot,
+  fill,
+  forgetFrame,
+  frameElement,
+  frameHasFocus,
+  guardInput,
+  historyLength,
+  hover,
+  html,
+  links,
+  listFrames,
+  markFileInput,
+  markTab,
+  networkEntries,
+  openedFrom,
+  outcome,
+  pageContent,
+  pageInfo,
+  ping,
+  placeFrame,
+  pressKey,
+  prose,
+  queryElements,
+  quiet,
+  readyForKey,
+  readyForText,
+  records: readRecords,
+  reload,
+  runScript,
+  scriptOutcome,
+  scroll,
+  selectOption,
+  selectorPresence,
+  setField,
+  snapshot,
+  submitFields,
+  textPresence,
+  throughFrame,
+  traverse,
+  type,
+  watch: startWatching,
+};
