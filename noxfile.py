@@ -84,6 +84,12 @@ def frameworks(session: nox.Session) -> None:
 
 
 @nox.session
+def apps(session: nox.Session) -> None:
+    """Whole jobs in real JupyterLab, Wagtail, Streamlit and code editors. `-- -k` picks some."""
+    session.run("pytest", "-q", "-rx", "tests/apps", *session.posargs)
+
+
+@nox.session
 def real_pages(session: nox.Session) -> None:
     """Roles, names and reply sizes on Swagger UI and on Python's manual (or the folder named)."""
     manual = session.posargs[0] if session.posargs else "/usr/share/doc/python3.11/html"
