@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from arc_server.devtools.session import Session
+from arc_server.browsers.cdp.session import Session
 from benchmarks.client import Answer
 
 # Asks of each element only what any snapshot must: whether it shows, and its text.

@@ -16,10 +16,10 @@ from contextlib import asynccontextmanager
 from statistics import median
 from typing import Any
 
-from arc_server.devtools.connection import Connection
-from arc_server.devtools.discovery import endpoint_on
-from arc_server.devtools.session import Session
-from arc_server.devtools.wire import open_socket
+from arc_server.browsers.cdp.connection import Connection
+from arc_server.browsers.cdp.discovery import endpoint_on
+from arc_server.browsers.cdp.session import Session
+from arc_server.browsers.cdp.wire import open_socket
 from arc_simulator.live import Simulator
 from benchmarks.bare import bare_click, bare_screenshot
 from benchmarks.client import start_server

@@ -6,9 +6,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from arc_server.app import SETTINGS
-from arc_server.instructions import instructions
-from arc_server.tool import Tool
+from arc_server.calls.tool import Tool
+from arc_server.config import SETTINGS
+from arc_server.frontends.mcp import instructions
 from arc_server.tools import all_tools
 
 DOCS = Path(__file__).parent

@@ -19,7 +19,11 @@ if settings().derandomize:
     # against that. The examples would depend on which tests ran before.
     patch.object(providers, "_get_local_constants", lambda: providers._local_constants).start()
 
-ONE_BROWSER = ("tests/extension/", "tests/server/chromium/", "tests/server/engine/")
+ONE_BROWSER = (
+    "tests/extension/",
+    "tests/server/browsers/chromium/",
+    "tests/server/browsers/apple_port/",
+)
 
 
 @pytest.hookimpl(tryfirst=True)

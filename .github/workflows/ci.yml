@@ -38,6 +38,6 @@ jobs:
           python-version: "3.11"
       - run: scripts/install
       - name: The worker, on the real osascript
-        run: .venv/bin/pytest -v tests/server/apple_events/test_any_osascript.py
+        run: .venv/bin/pytest -v tests/server/browsers/apple/test_any_osascript.py
       - name: The recordings
         run: .venv/bin/nox -s replay

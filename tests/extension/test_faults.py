@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 from websockets.asyncio.server import serve
 
-from arc_server.chromium import pages
+from arc_server.browsers.chromium import pages
 from tests.support.agent import agent_in_process, eventually
 from tests.support.prerendering import open_prerendered
 

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from arc_server.devtools.session import CommandFailed, Refused
-from arc_server.devtools.world import WORLD_NAME, World, declaration
-from arc_server.page_script import PING
+from arc_server.browsers.cdp.world import WORLD_NAME, World, declaration
+from arc_server.browsers.errors import CommandFailed, Refused
+from arc_server.browsers.page_script import PING
 
 WRITES = "document.title = 'written'"
 

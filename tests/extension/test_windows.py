@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import psutil
 from aiohttp import web
 
-from arc_server.cli import main
+from arc_server.frontends.cli import main
 from tests.support.agent import agent_in_process, eventually, start_agent
 
 FOCUS = """Promise.all([chrome.windows.getLastFocused(), chrome.tabs.query({ active: true })])

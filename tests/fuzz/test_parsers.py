@@ -23,16 +23,14 @@ from arc_core.errors import ToolError
 from arc_core.markdown_parts import Bookmark
 from arc_core.redaction import redact_urls_in
 from arc_core.snapshot_parts import Cursor
-from arc_server.app import SETTINGS
-from arc_server.apple_events.window_record import WindowRecord
-from arc_server.chromium.settings import ChromiumSettings
+from arc_server.browsers.apple.window_record import WindowRecord
+from arc_server.browsers.chromium.extension import bundle
+from arc_server.browsers.chromium.extension.listener import Listener
+from arc_server.browsers.chromium.extension.pairing import TokenFile
+from arc_server.browsers.page_script import read_envelope
 from arc_server.clock import Clock
-from arc_server.extension import bundle
-from arc_server.extension.listener import Listener
-from arc_server.extension.pairing import TokenFile
-from arc_server.page_script import read_envelope
-from arc_server.settings import ConfigurationError, ServerSettings
-from arc_server.state.ownership import Ownership
+from arc_server.config import SETTINGS, ChromiumSettings, ConfigurationError, ServerSettings
+from arc_server.sharing.ownership import Ownership
 from arc_simulator.host import Refused
 from arc_simulator.transcript import file as transcripts
 from tests.arc_data.strategies import damaged

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arc_core.selectors import Candidate, InvalidSelector, parse, ranked
-from arc_server.page_script import library
+from arc_server.browsers.page_script import library
 from tests.support.selectors import selector_like
 
 

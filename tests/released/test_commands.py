@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 
+import arc_server.cli
 import pytest
 
-import arc_server.cli
 import arc_simulator.cli
 from tests.released.record import released
 

@@ -5,8 +5,8 @@ from importlib.resources import files
 from typing import get_type_hints
 
 import pytest
-
 from arc_server.results import Result
+
 from arc_server.tools import all_tools
 from tests.released.record import lacking, released
 from tests.released.surface import result_keys

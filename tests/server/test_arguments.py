@@ -4,7 +4,7 @@ import pytest
 from pydantic import Field
 
 from arc_core.errors import InvalidArguments
-from arc_server.arguments import Arguments, Text
+from arc_server.calls.arguments import Arguments, Text
 
 
 class Row(Arguments):

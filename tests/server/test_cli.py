@@ -2,7 +2,7 @@ from importlib.metadata import version
 
 import pytest
 
-from arc_server.cli import main
+from arc_server.frontends.cli import main
 
 
 @pytest.mark.parametrize("flag", ["--version", "-v"])

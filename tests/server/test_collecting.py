@@ -17,10 +17,10 @@ class EndlessFeed:
     async def progress(self, *_):
         pass
 
-    async def change(self, op, args):
+    async def run_in_frame(self, op):
         self.looks, self.seconds_left = self.looks + 1, self.seconds_left - 10
-        if op == "collect":
-            self.rewinds.append(args["rewind"])
+        if op.op == "collect":
+            self.rewinds.append(op.args["rewind"])
         n = self.looks
         row = {"record": {"text": n}, "mark": str(n), "node": n, "y": 100 * n, "h": 100}
         return {"hidden": True, "height": 100, "top": 100 * n, "rows": [row]}

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from arc_server.page_script import library
+from arc_server.browsers.page_script import library
 
 PAGE_JS = Path(__file__).parents[2] / "page_js"
 

@@ -4,10 +4,9 @@ import json
 
 import pytest
 
+from arc_server.calls.tool import Effect
 from arc_server.page.observing import Observing
-from arc_server.tool import Effect
-from arc_server.tools import all_tools
-from arc_server.toolset import LEAN
+from arc_server.tools import LEAN, all_tools
 from tests.support.agent import agent_in_process
 
 

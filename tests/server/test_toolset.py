@@ -2,12 +2,11 @@ import re
 
 import pytest
 
-from arc_server.cli import main
-from arc_server.instructions import instructions
-from arc_server.settings import ConfigurationError
-from arc_server.tool import Family
-from arc_server.tools import all_tools
-from arc_server.toolset import LEAN, choose_tools
+from arc_server.calls.tool import Family
+from arc_server.config import ConfigurationError
+from arc_server.frontends.cli import main
+from arc_server.frontends.mcp import instructions
+from arc_server.tools import LEAN, all_tools, choose_tools
 
 TOOLS = all_tools()
 LOCAL_DATA = ["sidebar_tree", "find_stale_tabs", "search_archive", "search_history"]

@@ -3,7 +3,7 @@ import os
 import psutil
 import pytest
 
-from arc_server.apple_events.worker import source
+from arc_server.browsers.apple.worker import source
 from arc_simulator.cli import main
 from arc_simulator.host import Host, Refused
 from arc_simulator.live import Simulator

@@ -135,7 +135,7 @@ async def agent_in_process(environ, site=None, /, **settings):
     Each of `settings` is an ARC_MCP_ variable without that prefix, in either letter case.
     """
     from arc_server.app import application
-    from arc_server.mcp_server import mcp_server
+    from arc_server.frontends.mcp import mcp_server
 
     chosen = {f"ARC_MCP_{name.upper()}": str(value) for name, value in settings.items()}
     with patch.dict(os.environ, environ | chosen):

@@ -8,9 +8,9 @@ import tempfile
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from arc_server.devtools.connection import Connection
-from arc_server.devtools.discovery import recorded_endpoint
-from arc_server.devtools.wire import open_socket
+from arc_server.browsers.cdp.connection import Connection
+from arc_server.browsers.cdp.discovery import recorded_endpoint
+from arc_server.browsers.cdp.wire import open_socket
 from arc_simulator.chromium import BARE_FLAGS, require_chromium
 from tests.support.agent import eventually
 

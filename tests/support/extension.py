@@ -10,12 +10,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 from arc_core.errors import ToolError
-from arc_server.cli import main
+from arc_server.browsers.chromium.extension import bundle
+from arc_server.browsers.chromium.extension.browser import ExtensionLink
+from arc_server.browsers.chromium.extension.listener import Listener
+from arc_server.browsers.chromium.extension.pairing import TokenFile
 from arc_server.clock import Clock
-from arc_server.extension import bundle
-from arc_server.extension.link import ExtensionLink
-from arc_server.extension.listener import Listener
-from arc_server.extension.pairing import TokenFile
+from arc_server.frontends.cli import main
 from tests.support.agent import eventually
 from tests.support.chromium import start_chromium
 

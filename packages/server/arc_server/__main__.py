@@ -2,6 +2,6 @@
 
 import sys
 
-from arc_server.cli import main
+from arc_server.frontends.cli import main
 
 sys.exit(main())

@@ -5,13 +5,14 @@ import json
 from contextlib import nullcontext
 from dataclasses import replace
 
-from arc_core.tabs import Tab, Window
-from arc_server.app import application
 from arc_server.backends import BACKENDS
 from arc_server.browser import BrowserStatus, Fault, Opened, PageReply, TabNotFound, Unsupported
 from arc_server.desktop.gate import IdleGate
 from arc_server.desktop.settings import DesktopSettings
 from arc_server.results import Result
+
+from arc_core.tabs import Tab, Window
+from arc_server.app import application
 
 
 class Placed(Result):

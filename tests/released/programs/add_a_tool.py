@@ -5,20 +5,20 @@ import json
 import sys
 from dataclasses import replace
 
+from arc_server.browser import Browser
+from arc_server.call import Call
+from arc_server.mcp_server import mcp_server
+from arc_server.results import Result
+from arc_server.tool import Effect, Family, tool
 from mcp import Client
 from pydantic import Field
 
 from arc_core.errors import ToolError
 from arc_server.app import application
-from arc_server.browser import Browser
-from arc_server.call import Call
 from arc_server.clock import Clock
-from arc_server.mcp_server import mcp_server
 from arc_server.page.page import Page
 from arc_server.page.settling import Acting, settling
 from arc_server.page.targets import OnElement
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
 from arc_server.tools import all_tools
 
 

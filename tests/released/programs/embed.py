@@ -4,11 +4,11 @@ import asyncio
 import json
 import sys
 
+from arc_server.mcp_server import mcp_server
+from arc_server.reply import Reply
 from mcp import Client
 
 from arc_server.app import application
-from arc_server.mcp_server import mcp_server
-from arc_server.reply import Reply
 
 
 async def main(url):

@@ -10,7 +10,7 @@ import multiprocessing
 from mcp import Client
 
 from arc_server.app import application
-from arc_server.mcp_server import mcp_server
+from arc_server.frontends.mcp import mcp_server
 from arc_server.tools import all_tools
 
 SERVERS = 8

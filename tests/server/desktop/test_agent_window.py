@@ -8,8 +8,8 @@ import anyio
 import pytest
 
 from arc_core.errors import InvalidArguments
-from arc_server.apple_events.stage import NotShown, Stage
-from arc_server.apple_events.window_record import WindowRecord
+from arc_server.browsers.apple.display_changes import DisplayChanges, NotShown
+from arc_server.browsers.apple.window_record import WindowRecord
 from arc_simulator.model import Frame
 from tests.support.agent import eventually
 
@@ -245,14 +245,14 @@ async def test_a_tab_that_is_late_is_not_confused_with_one_that_the_user_opens(
         simulator.desktop.typing = True
         later(0.3, action)
 
-    monkeypatch.setattr("arc_server.apple_events.new_tab._SURELY_LISTED_SECONDS", 0)
+    monkeypatch.setattr("arc_server.browsers.apple.new_tab._SURELY_LISTED_SECONDS", 0)
     monkeypatch.setattr(simulator.browser.tasks, "later", user_opens_one_meanwhile)
 
     assert (await open_blank(agent))["tab"]["id"] != theirs[0]
 
 
 async def test_a_tab_is_ours_even_if_the_call_that_made_it_fails(simulator, agent):
-    with patch.object(Stage, "present", side_effect=NotShown("It is busy.")):
+    with patch.object(DisplayChanges, "present", side_effect=NotShown("It is busy.")):
         await agent.fails("open_url", url=BLANK, activate=True)
 
     assert (await agent.call("close_own_tabs"))["closed"] == 1

@@ -13,8 +13,8 @@ COUNT = "document.body.dataset.n = Number(document.body.dataset.n ?? 0) + 1"
 def hanging(simulator, monkeypatch):
     """A probe that hangs here hangs for good, so it need not be waited for as long."""
     simulator.quirks.add("background-execute-hangs")
-    monkeypatch.setattr("arc_server.apple_events.background._PROBE_SECONDS", 0.4)
-    monkeypatch.setattr("arc_server.apple_events.background._RESCUE_AFTER_SECONDS", 0.4)
+    monkeypatch.setattr("arc_server.browsers.apple.background._PROBE_SECONDS", 0.4)
+    monkeypatch.setattr("arc_server.browsers.apple.background._RESCUE_AFTER_SECONDS", 0.4)
 
 
 @pytest.mark.usefixtures("hanging")

@@ -4,7 +4,7 @@ from unittest.mock import patch
 import pytest
 
 from arc_server.app import application
-from arc_server.apple_events.application import Application
+from arc_server.browsers.apple.application import Application
 from arc_server.pipeline.pipeline import CALL_SECONDS
 from arc_simulator.model import Space
 

@@ -4,9 +4,8 @@ from contextlib import asynccontextmanager
 import pytest
 
 from arc_server.clock import Clock
-from arc_server.desktop.gate import IdleGate, UserActive
-from arc_server.desktop.idle import IdleUnreadable, idle_by_script
-from arc_server.desktop.settings import DesktopSettings
+from arc_server.config import DesktopSettings
+from arc_server.sharing.idle_gate import IdleGate, IdleUnreadable, UserActive, idle_by_script
 
 BLANK = {"url": "arc://settings", "wait_until_loaded": False}
 

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from arc_server.browser import PageCall
+from arc_server.browsers.page_script import PageCall
 from tests.support.agent import eventually
 from tests.support.site import serve_site
 

@@ -1,8 +1,8 @@
 import pytest
 
+from arc_server.config import GuardrailSettings
 from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.refusals import SensitiveFile
-from arc_server.guardrails.settings import GuardrailSettings
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from arc_server import cli
+from arc_server.config import GuardrailSettings
+from arc_server.frontends import cli
 from arc_server.guardrails.policy import Guardrails
-from arc_server.guardrails.settings import GuardrailSettings
 
 SWITCHES = ["BLOCK_READS", "READ_ONLY", "ALLOW_SCRIPTS", "PROTECT_SECRETS"]
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from arc_core.errors import ToolError
 from arc_core.urls import absolute
+from arc_server.config import GuardrailSettings
 from arc_server.guardrails.policy import Guardrails
-from arc_server.guardrails.settings import GuardrailSettings
 
 RULES = "bank.test, *.bank.test, bücher.test, 127.0.0.1, [::1]"
 BLOCKED = {"bank.test", "xn--bcher-kva.test", "127.0.0.1", "[::1]", "[::ffff:7f00:1]"}

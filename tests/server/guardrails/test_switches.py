@@ -3,7 +3,7 @@ import stat
 
 from aiohttp import web
 
-from arc_server import cli
+from arc_server.frontends import cli
 from arc_server.tools import all_tools
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from arc_server.page.presence import Activity
-from arc_server.page.stillness import Stillness
+from arc_server.page.ops import Activity
+from arc_server.page.presence import Stillness
 
 
 def look(mark):

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from arc_core.pictures import size_of
-from arc_server import page_script
-from arc_server.browser import PageCall
+from arc_server.browsers import page_script
+from arc_server.browsers.page_script import PageCall
 from arc_simulator.cli import main
 from arc_simulator.replay.player import Mismatch, Player
 from arc_simulator.replay.replayer import Replayer

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from arc_server.tool import Effect
+from arc_server.calls.tool import Effect
 from arc_server.tools import all_tools
 from arc_simulator.record.agent import server_command
 from arc_simulator.record.performing import perform_again

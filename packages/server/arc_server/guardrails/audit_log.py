@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from arc_core.audit import Entry
+from arc_server.config import ConfigurationError
 from arc_server.guardrails.refusals import AuditUnwritable
-from arc_server.settings import ConfigurationError
 
 _ROOM_NEEDED = 64 * 1024
 _MOST_BYTES_HELD = 1024 * 1024

@@ -1,18 +1,39 @@
 """The guardrails, as the pipeline and the tools ask them."""
 
+import os
+from datetime import UTC, datetime
 from pathlib import Path
 
 from arc_core.addresses import Address, address_of
+from arc_core.stamps import stamp
 from arc_core.tabs import Tab
 from arc_core.urls import InvalidUrl, absolute, is_error_page
+from arc_server.calls.results import Result
+from arc_server.calls.tool import Tool
+from arc_server.config import Config, GuardrailSettings, ServerSettings
 from arc_server.guardrails.audit_log import AuditLog
-from arc_server.guardrails.pause import Pause
 from arc_server.guardrails.refusals import Blocked, Paused, SensitiveFile
 from arc_server.guardrails.sensitive_files import SensitiveFiles
-from arc_server.guardrails.settings import GuardrailSettings
-from arc_server.results import Result
-from arc_server.settings import ServerSettings
-from arc_server.tool import Tool
+from arc_server.sharing.files import write_json
+
+
+class Pause:
+    """The user's stop switch: a file in the state folder, whose presence is all that counts."""
+
+    def __init__(self, state_dir: Path) -> None:
+        self.file = state_dir / "paused"
+
+    @property
+    def on(self) -> bool:
+        return os.path.lexists(self.file)
+
+    def begin(self) -> None:
+        if not self.on:
+            write_json(self.file, {"version": 1, "pausedAt": stamp(datetime.now(UTC))})
+
+    def end(self) -> None:
+        self.file.unlink(missing_ok=True)
+
 
 _ALLOWED = "ARC_MCP_ALLOWED_ORIGINS"
 _BLOCKED = "ARC_MCP_BLOCKED_ORIGINS"
@@ -43,6 +64,7 @@ class Guardrails:
         self.pause = Pause(state_dir)
         self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
         self.protects_secrets = settings.protect_secrets
+        self.body_origins = settings.body_origins if isinstance(settings, Config) else ()
         ours = filter(None, (state_dir, settings.audit_log))
         self._sensitive = SensitiveFiles(Path.home(), ours)
         self._titles_left: dict[str, str] = {}

@@ -1,1 +1,1 @@
-"""The server side of page_js."""
+"""What tools do to a page, on any browser."""

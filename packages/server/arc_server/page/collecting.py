@@ -10,8 +10,9 @@ from pydantic.alias_generators import to_camel
 from arc_core.errors import ToolError
 from arc_core.paging import Ending, Pager, View
 from arc_core.records import Collector, Row
-from arc_server.call import Call
+from arc_server.calls.call import Call
 from arc_server.guardrails.refusals import Blocked
+from arc_server.page import ops
 from arc_server.page.page import Page
 
 Reason = Literal["limit", "max_chars", "date", "timeout", "interrupted"] | Ending
@@ -43,8 +44,8 @@ class Collection:
         if reason := enough() or self.ended:
             return reason
         seconds = call.seconds_left - _SPARE_SECONDS
-        facts = await page.change(
-            "collect", {**args, "token": self.token, "rewind": not self.facts}
+        facts = await page.run_in_frame(
+            ops.collect(token=self.token, rewind=not self.facts).with_args(**args)
         )
         pause = _FRAME_SECONDS
         while facts:
@@ -65,7 +66,7 @@ class Collection:
             # A page that is drawing needs a frame to notice each place that it is scrolled to.
             await page.clock.sleep(0 if move and facts["hidden"] else pause)
             try:
-                facts = await page.change("collectMore", {"token": self.token, "by": move})
+                facts = await page.run_in_frame(ops.collect_more(token=self.token, by=move))
             except Blocked:
                 raise
             except ToolError as error:

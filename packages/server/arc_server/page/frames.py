@@ -1,16 +1,19 @@
 """Runs page_js in a frame of another origin, under the guardrails."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from arc_core import urls
 from arc_core.errors import ToolError
-from arc_server.browser import NoAnswer, PageCall, PageReply
-from arc_server.devtools.frames import Door, Doors
-from arc_server.devtools.session import COMMAND_SECONDS, Disconnected
-from arc_server.devtools.world import KeepsNavigating
-from arc_server.page_script import PageFault, read_envelope
+from arc_server.browsers.driver import COMMAND_SECONDS, FrameDriver
+from arc_server.browsers.errors import Disconnected, KeepsNavigating, NoAnswer
+from arc_server.browsers.page_script import PageCall, PageFault, PageReply
+from arc_server.page import ops
+from arc_server.page.guard import PageGuard
+from arc_server.page.ops import Operation
+
+T = TypeVar("T")
 
 _ENTERED_SCHEMES = ("http", "https", "about", "blob", "data", "file")
 
@@ -34,15 +37,6 @@ def may_be_sent_on(call: PageCall, way: Mapping[str, Any]) -> bool:
 
 
 @dataclass(frozen=True)
-class Guard:
-    """The guardrails of the call that enters frames."""
-
-    approve: Callable[[str], str]
-    """Gives the address that a frame at this URL is to be held to. Raises `Blocked`."""
-    bind: Callable[[PageCall, str], PageCall]
-
-
-@dataclass(frozen=True)
 class Projection:
     """Where a point of a frame is in the tab's viewport."""
 
@@ -56,10 +50,10 @@ class Projection:
 class Frame:
     """One document, for the length of one call. It never stands for the frame's next."""
 
-    doors: Doors
-    door: Door
-    guard: Guard
-    address: str
+    driver: FrameDriver
+    guard: PageGuard
+    address: str | None = None
+    """What the guard approved. None for the top document, which the guard itself keeps."""
     document: str | None = None
     parent: Self | None = None
     path: tuple[str, ...] = ()
@@ -71,24 +65,22 @@ class Frame:
         self, key: str, *, acts: bool = False, timeout: float = COMMAND_SECONDS
     ) -> Self:
         """Raises `Blocked` before anything runs in a frame that the guardrails forbid."""
-        place = await self.value(
-            PageCall("placeFrame", {"key": key, "acts": acts}, timeout=timeout)
-        )
+        place = await self.run(replace(ops.place_frame(key=key, acts=acts), timeout=timeout))
         try:
-            door = place and await self.doors.inside(self.door, key, timeout)
+            child = await self.driver.child(key, timeout) if place else None
         except Disconnected:
             raise FrameGone from None
-        if not door:
+        if not child:
             raise FrameGone
-        url = door.url or urls.BLANK
+        url = child.url or urls.BLANK
         if urls.scheme(url) not in _ENTERED_SCHEMES:
             failed = urls.is_error_page(url)
             raise FrameUnreachable(f"The frame {'did not load' if failed else 'is no web page'}.")
         address, path = self.guard.approve(url), (*self.path, key)
-        return type(self)(self.doors, door, self.guard, address, None, self, path, place)
+        return type(self)(child, self.guard, address, None, self, path, place)
 
     async def follow(
-        self, way: Mapping[str, Any], call: PageCall, prelude: PageCall | None
+        self, way: Mapping[str, Any], call: PageCall, prelude: Operation[Any] | None
     ) -> tuple[Self, PageReply]:
         """Send a call on to where its `in_frame` fault points."""
         frame = self
@@ -101,7 +93,7 @@ class Frame:
             args["target"] = None
         call = replace(call, args=args)
         if prelude:
-            await frame.value(prelude)
+            await frame.run(prelude)
         reply = await frame.send(call)
         if reply.fault and reply.fault.code == "in_frame":
             return await frame.follow(reply.fault.details, call, prelude)
@@ -115,18 +107,18 @@ class Frame:
             reply = await self._run(call)
         return reply
 
-    async def value(self, call: PageCall) -> Any:
-        reply = await self.send(call)
+    async def run(self, op: Operation[T]) -> T:
+        reply = await self.send(op)
         if reply.fault:
             raise PageFault(reply.fault)
-        return reply.value
+        return op.parse(reply.value)
 
     async def project(self, x: float, y: float) -> Projection:
         """Scrolls the documents around the frame, if the point is out of reach."""
         frame, scale, covered_by = self, 1.0, None
         while frame.parent:
-            where = {"key": frame.path[-1], "x": x, "y": y}
-            if not (through := await frame.parent.value(PageCall("throughFrame", where))):
+            where = ops.through_frame(key=frame.path[-1], x=x, y=y)
+            if not (through := await frame.parent.run(where)):
                 raise FrameGone
             (x, y), scale = through["at"], scale * through["scale"]
             frame, covered_by = frame.parent, covered_by or through["coveredBy"]
@@ -136,14 +128,14 @@ class Frame:
         """As the documents around it see it. They hear of it a moment after the frame does."""
         if self.parent is None:
             return True
-        asked = PageCall("frameHasFocus", {"key": self.path[-1]})
-        return await self.parent.value(asked) and await self.parent.has_focus()
+        asked = ops.frame_has_focus(key=self.path[-1])
+        return await self.parent.run(asked) and await self.parent.has_focus()
 
     async def _run(self, call: PageCall) -> PageReply:
         framed = self.place and {"place": self.place, "refs": self.refs}
         bound = self.guard.bind(replace(call, args={**call.args, "framed": framed}), self.address)
         try:
-            reply = read_envelope(await self.door.world.run(bound, self.document), "", "")
+            reply = await self.driver.run(bound, self.document)
         except KeepsNavigating:
             raise FrameGone from None
         except Disconnected as lost:

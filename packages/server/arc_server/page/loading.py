@@ -5,13 +5,13 @@ from typing import Literal
 
 from arc_core import urls
 from arc_core.errors import ToolError
-from arc_server.browser import PageUnreachable, TabInternal, TabLoading
-from arc_server.call import Call
+from arc_server.browsers.errors import PageUnreachable, TabInternal, TabLoading
+from arc_server.browsers.page_script import PING
+from arc_server.calls.call import Call
 from arc_server.clock import PROMPTLY
 from arc_server.page.page import Page
-from arc_server.page_script import PING
 
-Stage = Literal["left", "addressed", "parsed", "loaded"]
+LoadState = Literal["left", "addressed", "parsed", "loaded"]
 """`addressed`: the tab shows where it is going, which it may not when it has only left."""
 
 _CONFIRM_MS = 5000
@@ -28,8 +28,8 @@ class LoadFailed(ToolError):
 
 
 @dataclass(frozen=True)
-class Sight:
-    """A tab at one moment."""
+class TabLoad:
+    """What a tab shows at one moment, and how far that has loaded."""
 
     ready: str
     url: str | None = None
@@ -43,55 +43,57 @@ class Sight:
     def loaded(self) -> bool:
         return self.ready == "complete"
 
-    def reached(self, stage: Stage) -> bool:
-        return self.loaded or (stage == "parsed" and self.ready == "interactive")
+    def reached(self, state: LoadState) -> bool:
+        return self.loaded or (state == "parsed" and self.ready == "interactive")
 
 
-async def look(page: Page) -> Sight:
+async def load_of(page: Page) -> TabLoad:
     """Raises `LoadFailed` on the browser's error page."""
     try:
         reply = await page.send(_GLANCE)
     except TabLoading:
-        return Sight("loading")
+        return TabLoad("loading")
     except TabInternal:
         url = (await page.refresh()).url
         return (
-            Sight("loading") if await page.browser.is_loading(page.id) else Sight("complete", url)
+            TabLoad("loading")
+            if await page.browser.is_loading(page.id)
+            else TabLoad("complete", url)
         )
     if urls.is_error_page(reply.tab.url) and not reply.leaving:
         await page.refresh()
         raise LoadFailed
     if reply.leaving or (reply.ready == "complete" and await page.browser.is_loading(page.id)):
-        return Sight("loading")
-    return Sight(reply.ready, reply.tab.url, reply.document)
+        return TabLoad("loading")
+    return TabLoad(reply.ready, reply.tab.url, reply.document)
 
 
-async def point_of_departure(page: Page) -> Sight:
+async def point_of_departure(page: Page) -> TabLoad:
     """Where the tab is before a navigation, whatever state it is in."""
     try:
-        sight = await look(page)
+        load = await load_of(page)
     except (PageUnreachable, LoadFailed) as error:
-        sight = Sight("loading", dialog=error.details.get("dialog"))
-    if sight.url is not None:
-        return sight
+        load = TabLoad("loading", dialog=error.details.get("dialog"))
+    if load.url is not None:
+        return load
     document = page.last.document if page.last else None
-    return Sight(sight.ready, (await page.refresh()).url, document, sight.dialog)
+    return TabLoad(load.ready, (await page.refresh()).url, document, load.dialog)
 
 
 async def arrival(
-    page: Page, call: Call, start: Sight, timeout_ms: float, until: Stage
-) -> Sight | None:
+    page: Page, call: Call, start: TabLoad, timeout_ms: float, until: LoadState
+) -> TabLoad | None:
     """The tab once it has left `start` and got that far, or at timeout. None if it never left."""
     arrived = None
     async for waited in call.polls(timeout_ms, PROMPTLY):
         try:
-            sight = await look(page)
+            load = await load_of(page)
         except PageUnreachable as error:
             if start.dialog and error.details.get("dialog") is start.dialog and waited < _GONE_MS:
                 continue
             raise
         # It goes back to None when a load ends in a download and leaves the page where it was.
-        arrived = None if (sight.url, sight.document) == (start.url, start.document) else sight
+        arrived = None if (load.url, load.document) == (start.url, start.document) else load
         if arrived is None and waited >= _CONFIRM_MS:
             break
         if arrived and arrived.reached(until):
@@ -105,10 +107,10 @@ async def arrival(
     return arrived
 
 
-async def _is_addressed(page: Page, start: Sight, sight: Sight, waited: int) -> bool:
-    return bool(sight.url) or waited >= _CONFIRM_MS or (await page.refresh()).url != start.url
+async def _is_addressed(page: Page, start: TabLoad, load: TabLoad, waited: int) -> bool:
+    return bool(load.url) or waited >= _CONFIRM_MS or (await page.refresh()).url != start.url
 
 
-async def has_left(page: Page, start: Sight) -> bool:
+async def has_left(page: Page, start: TabLoad) -> bool:
     """By the browser's word. The address is asked for last, since a load may end in between."""
     return await page.browser.is_loading(page.id) or (await page.refresh()).url != start.url

@@ -2,24 +2,19 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
-from arc_server.browser import PageCall, TabLoading
-from arc_server.call import Call
+from arc_server.browsers.errors import TabLoading
+from arc_server.calls.call import Call
+from arc_server.calls.outcome import NewTab
+from arc_server.page import ops
 from arc_server.page.page import Page
-from arc_server.results import Result
 
 _MOST_ASKED = 5
 _LOADS_SECONDS = 1.0
 _ANSWERS_SECONDS = 3.0
-
-
-class NewTab(Result):
-    id: str
-    url: str | None = None
-    title: str | None = None
-    note: str | None = None
 
 
 async def open_now(page: Page) -> list[str] | None:
@@ -45,7 +40,7 @@ async def since(
 async def _judge(tab: Tab, call: Call, source: str, link: str | None) -> NewTab | None:
     if tab.url == link:
         return NewTab(id=tab.id, url=link, title=tab.title)
-    question = PageCall("openedFrom", {"url": source}, patience=_LOADS_SECONDS)
+    question = replace(ops.opened_from(url=source), patience=_LOADS_SECONDS)
     try:
         # By way of the call, so that the guardrails decide whether this tab may be asked.
         async with asyncio.timeout(_ANSWERS_SECONDS), call.page(tab.id) as other:

@@ -10,16 +10,24 @@ from arc_core import snapshot, urls
 from arc_core.errors import ToolError
 from arc_core.selectors import InvalidSelector
 from arc_core.snapshot import Line
-from arc_server.arguments import OnTab, Text, TimeoutMs
-from arc_server.browser import NoAnswer, TabLoading
-from arc_server.call import Call, WaitTimedOut
+from arc_server.browsers.errors import NoAnswer, TabLoading
+from arc_server.browsers.page_script import PageFault
+from arc_server.calls.arguments import OnTab, Text, TimeoutMs
+from arc_server.calls.call import Call, WaitTimedOut
+from arc_server.calls.results import Result
 from arc_server.clock import PROMPTLY
-from arc_server.page.loading import LoadFailed, look
-from arc_server.page.page import Page, PageFault
+from arc_server.page import ops
+from arc_server.page.loading import LoadFailed, load_of
+from arc_server.page.page import Page
 from arc_server.page.presence import activity, awaitable, selector_presence, shows_in_frame
 from arc_server.page.reading import read_markdown
-from arc_server.page.snapshots import DEFAULT_CHARS, Baseline, View, read_tree, take_snapshot
-from arc_server.results import Result
+from arc_server.page.snapshots import (
+    DEFAULT_CHARS,
+    Baseline,
+    SnapshotView,
+    read_tree,
+    take_snapshot,
+)
 
 _SPARE_SECONDS = 0.5
 _LOOK_SECONDS = 15.0
@@ -91,7 +99,7 @@ class Observation:
         except ToolError:
             pass
         # The action is not meant for a frame that this look entered.
-        page.frame = None
+        page.return_to(None)
 
     async def after(self, page: Page, spent_ms: float = 0) -> None:
         """Never raises: the action has happened. `spent_ms` of the timeout have gone on it."""
@@ -127,11 +135,11 @@ class Observation:
             seen = await selector_presence(page, self._target, patient=True)
             if seen and seen.stale_ref:
                 # It raises the page's own account of the ref.
-                await page.inspect("activity", self._target)
+                await page.run(ops.activity(target=None), self._target)
             if seen and seen.visible and page.last:
                 self._held_in = page.id, page.last.document
         if self._args.observe == "diff":
-            tree = await read_tree(page, View(), {"budget": DEFAULT_CHARS})
+            tree = await read_tree(page, SnapshotView(), {"budget": DEFAULT_CHARS})
             assert page.last
             self._baseline = page.last.document, [snapshot.line(node) for node in tree.nodes]
 
@@ -166,7 +174,7 @@ class Observation:
 
     async def _see_once_there(self, page: Page, patience_ms: float) -> int:
         async for _ in self._call.polls(patience_ms, PROMPTLY):
-            if page.last and page.last.leaving and (await look(page)).document is None:
+            if page.last and page.last.leaving and (await load_of(page)).document is None:
                 continue
             with suppress(TabLoading):
                 seen = await self._see(page)
@@ -178,15 +186,15 @@ class Observation:
         raise TabLoading
 
     async def _see(self, page: Page) -> dict[str, Any]:
-        page.frame = None
+        page.return_to(None)
         if self._args.observe == "page":
             return vars(await read_markdown(page))
         if self._args.observe == "interactive":
-            return vars(await take_snapshot(page, View(interactive_only=True)))
+            return vars(await take_snapshot(page, SnapshotView(interactive_only=True)))
         document, lines = self._baseline or ("", ())
         baseline = page.remembered(Baseline)
-        baseline.of, baseline.lines = (document, View()), lines
-        return vars(await take_snapshot(page, View(), diff=True))
+        baseline.of, baseline.lines = (document, SnapshotView()), lines
+        return vars(await take_snapshot(page, SnapshotView(), diff=True))
 
 
 async def _has_arrived(page: Page) -> bool:

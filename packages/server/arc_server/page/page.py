@@ -1,33 +1,27 @@
 """The tab that a call works on."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Final, TypeVar
 
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
-from arc_server.browser import Browser, PageCall, PageReply
+from arc_server.browsers.base import Browser, drivers_of
+from arc_server.browsers.driver import TabDriver
+from arc_server.browsers.page_script import PageCall, PageFault, PageReply, Runner
 from arc_server.clock import Clock
-from arc_server.devtools.frames import Doors
-from arc_server.guardrails.refusals import Blocked, Paused
-from arc_server.guardrails.vetting import ANY_SITE, Vetting
-from arc_server.page.frames import Frame, FrameGone, FrameUnreachable, Guard, may_be_sent_on
+from arc_server.page import ops
+from arc_server.page.frames import Frame, FrameGone, FrameUnreachable, may_be_sent_on
+from arc_server.page.guard import PageGuard
+from arc_server.page.ops import Located, Operation
 from arc_server.page.refs import RefCounter
 from arc_server.page.targets import MatchesKeepChanging, Target
-from arc_server.page_script import PING
-from arc_server.page_script import PageFault as PageFault
 
 T = TypeVar("T")
-Runner = Callable[[str, PageCall], Awaitable[PageReply]]
-"""`Browser.run`, or something that stands in for it."""
-Doorkeeper = Callable[["Page", bool], Awaitable[Doors | None]]
-"""Gives the way into a tab's frames, if there is DevTools. Is told whether the call acts."""
 
 _MOST_ORIGIN_CHANGES = 3
 _MOST_CHOICES = 5
-_NO_SITE = "unvetted:"
 
 
 class KeepsMoving(ToolError):
@@ -36,17 +30,18 @@ class KeepsMoving(ToolError):
 
 
 @dataclass
-class _Approved:
-    """Kept between calls, so that only the first on a file costs a second trip."""
-
-    address: str = ANY_SITE
-
-
-@dataclass
 class _Answered:
     """Where the page last answered from. None while it is being asked, or after no answer."""
 
     url: str | None = None
+
+
+@dataclass
+class Visited:
+    """Where a call has been, for screening and the audit log."""
+
+    first_url: str | None = None
+    frames_acted_in: list[str] = field(default_factory=list)
 
 
 class Page:
@@ -58,32 +53,45 @@ class Page:
         browser: Browser,
         clock: Clock,
         memory: dict[type, Any],
-        vetting: Vetting | None = None,
-        run: Runner | None = None,
-        doors: Doorkeeper | None = None,
+        guard: PageGuard,
+        run: Runner,
     ) -> None:
-        self.id = tab_id
-        self.browser = browser
-        self.clock = clock
-        self.tab: Tab | None = None
-        self.last: PageReply | None = None
-        self.first_url: str | None = None
-        """Where the tab was when this call first saw it."""
-        self.frame: Frame | None = None
-        """The frame of another origin in which the latest target was, if it was in one."""
-        self.acted_in: list[str] = []
-        """The URL of each such frame that was sent an action."""
-        self.prelude: PageCall | None = None
-        """To run in such a frame ahead of a call that is sent on to it."""
-        self._doors = doors
-        self._run = run or browser.run
+        self.id: Final = tab_id
+        self.browser: Final = browser
+        self.clock: Final = clock
+        self.guard: Final = guard
+        self.visited: Final = Visited()
+        self._run = run
         self._memory = memory
-        self._vetting = vetting
         self._answered = self.remembered(_Answered)
-        self.presumed: str | None = None
-        """The address that was approved without asking the browser, if one was."""
-        limited = vetting and vetting.origin_rule
-        self._approved = _Approved(_NO_SITE) if limited else self.remembered(_Approved)
+        self._tab: Tab | None = None
+        self._last: PageReply | None = None
+        self._frame: Frame | None = None
+        self._prelude: Operation[Any] | None = None
+
+    @property
+    def tab(self) -> Tab | None:
+        return self._tab
+
+    @property
+    def last(self) -> PageReply | None:
+        """The top document's latest answer."""
+        return self._last
+
+    @property
+    def frame(self) -> Frame | None:
+        """The frame of another origin in which the latest target was, if it was in one."""
+        return self._frame
+
+    @property
+    def first_url(self) -> str | None:
+        """Where the tab was when this call first saw it."""
+        return self.visited.first_url
+
+    @property
+    def last_answered_from(self) -> str | None:
+        """Its address, if the latest thing to happen to the tab, in any call, was an answer."""
+        return self._answered.url
 
     def remembered(self, kind: type[T]) -> T:
         """This tab's one instance of `kind`, kept from call to call and across its documents."""
@@ -96,23 +104,21 @@ class Page:
         """Ask the browser for the tab's title and URL. Works on a tab that cannot run scripts."""
         return self._saw(await self.browser.tab(self.id))
 
-    @property
-    def in_touch(self) -> bool:
-        """Whether the latest thing to happen in this call was that the page answered."""
-        return self.last is not None and self._answered.url == self.last.tab.url
+    def describe_as(self, tab: Tab) -> None:
+        """What the reply is to say of the tab, unless the page answers later."""
+        self._tab = tab
 
-    def presume(self) -> bool:
-        """In place of `vet`, where all work is done by operations, which check where they run."""
-        url, vetting = self._answered.url, self._vetting
-        if url and vetting and vetting.origin_rule and not urls.is_error_page(url):
-            with suppress(Blocked):
-                self.permit(url)
-                self.presumed = url
-        return self.presumed is not None
+    def return_to(self, frame: Frame | None) -> None:
+        """Go on in an earlier target's frame, or with None in the top document."""
+        self._frame = frame
+
+    def run_first_in_frames(self, prelude: Operation[Any] | None) -> None:
+        """To run in a frame of another origin ahead of any call that is sent on to it."""
+        self._prelude = prelude
 
     async def vet(self) -> None:
         """Hold the tab's present address against the guardrails. Free when there are none."""
-        if not (self._vetting and self._vetting.origin_rule):
+        if not self.guard.origin_rule:
             return
         url = (await self.refresh()).url
         # A loading tab may have no address yet. The page is then vetted when it first answers.
@@ -122,41 +128,64 @@ class Page:
 
     def permit(self, url: str) -> None:
         """Raises `Blocked` unless this call may work on the tab while it shows this URL."""
-        if self._vetting:
-            self._approved.address = self._vetting.approve(url)
+        self.guard.permit(url)
 
     def permit_frame(self, url: str) -> str:
         """The same for a frame of another origin. Gives the address to hold it to."""
-        return self._vetting.approve(url) if self._vetting else ANY_SITE
-
-    async def top_frame(self, *, acts: bool = False) -> Frame | None:
-        """The tab's own document, as DevTools reaches it. None without DevTools."""
-        if not (doors := self._doors and await self._doors(self, acts)):
-            return None
-        guard = Guard(self.permit_frame, self._guarded)
-        return Frame(doors, doors.top, guard, self._approved.address)
+        return self.guard.approve(url)
 
     async def permit_input(self, *, at: tuple[float, float] | None = None, text: bool) -> None:
-        """Ask just before trusted input goes to a point of the viewport, or else to the focus.
+        """Ask just before real input goes to a point of the viewport, or else to the focus.
 
         `text` says whether it would change a field's text. Free while no guardrail applies.
         """
-        vetting = self._vetting
-        if vetting and (vetting.origin_rule or (text and vetting.guardrails.protects_secrets)):
-            await self.read("guardInput", {"at": at, "text": text, "follow": at is None})
+        if self.guard.origin_rule or (text and self.guard.rules.protects_secrets):
+            await self.run(ops.guard_input(at=at, text=text, follow=at is None))
+
+    async def driver(self) -> TabDriver:
+        """Raises `DevToolsUnavailable`."""
+        return await drivers_of(self.browser).require(self.id, self.send)
+
+    async def driver_if_any(self) -> TabDriver | None:
+        return await drivers_of(self.browser).find(self.id, self.send)
+
+    async def top_frame(self, *, acts: bool = False) -> Frame | None:
+        """The tab's own document as its driver reaches it, if it has one."""
+        if not (driver := await self.driver_if_any()):
+            return None
+        # Reading does not emulate focus, so the page still sees itself as hidden.
+        if acts and driver.emulate_focus():
+            await driver.catch_up()
+        return Frame(driver.main_frame, self.guard)
+
+    def locate(self, target: Target) -> Located:
+        """A target as page_js takes it. Raises `InvalidSelector`."""
+        wanted = target.for_page()
+        if wanted["form"] == "ref":
+            wanted["numbering"] = self.remembered(RefCounter).for_page()
+        return wanted
+
+    async def run(
+        self, op: Operation[T], target: Target | None = None, via: Runner | None = None
+    ) -> T:
+        """The result of an operation of `ops`, on the element that `target` picks if given."""
+        reply = await (self._send_to(target, op, via) if target else self.send(op, via))
+        return op.parse(reply.value)
+
+    async def run_in_frame(self, op: Operation[T]) -> T:
+        """`run`, in the latest target's frame."""
+        return await (self._frame or self).run(op)
+
+    # The same, for an operation that `ops` does not declare.
 
     async def read(self, op: str, args: Mapping[str, object] | None = None) -> Any:
-        """The value of an operation that changes nothing."""
-        return (await self.send(PageCall(op, args or {}))).value
+        return await self.run(Operation[Any](op, args or {}))
 
     async def change(self, op: str, args: Mapping[str, object] | None = None) -> Any:
-        """The value of an operation that must not run twice, in the latest target's frame."""
-        call = PageCall(op, args or {}, acts=True)
-        return await self.frame.value(call) if self.frame else (await self.send(call)).value
+        return await self.run_in_frame(Operation[Any](op, args or {}, acts=True))
 
     async def act(self, op: str, target: Target, args: Mapping[str, object] | None = None) -> Any:
-        """`change`, for an operation that begins with `lib.targets.pick(args.target)`."""
-        return await self._on_target(PageCall(op, args or {}, acts=True), target)
+        return await self.run(Operation[Any](op, args or {}, acts=True), target)
 
     async def inspect(
         self,
@@ -165,36 +194,13 @@ class Page:
         args: Mapping[str, object] | None = None,
         via: Runner | None = None,
     ) -> Any:
-        """`read`, for an operation that begins with `lib.targets.pick(args.target)`."""
-        return await self._on_target(PageCall(op, args or {}), target, via)
-
-    def locate(self, target: Target) -> dict[str, Any]:
-        """A target as `lib.targets` takes it. Raises `InvalidSelector`."""
-        wanted = target.for_page()
-        if wanted["form"] == "ref":
-            wanted["numbering"] = self.remembered(RefCounter).for_page()
-        return wanted
-
-    async def _on_target(self, call: PageCall, target: Target, via: Runner | None = None) -> Any:
-        wanted, self.frame = self.locate(target), None
-        for _ in range(_MOST_CHOICES):
-            try:
-                aimed = replace(call, args={**call.args, "target": wanted})
-                return (await self.send(aimed, via)).value
-            except PageFault as fault:
-                if fault.code != "several_matches":
-                    raise
-                # The operation stopped before it did anything.
-                assert self.last
-                wanted = target.choose(str(fault.details["offer"]))
-                wanted["chosen"]["document"] = self.last.document
-        raise MatchesKeepChanging(f"The matches of {target.selector[:200]} keep changing.")
+        return await self.run(Operation[Any](op, args or {}), target, via)
 
     async def send(self, call: PageCall, via: Runner | None = None) -> PageReply:
+        """The whole reply, by the back end unless `via` names another way. Raises its fault."""
         for _ in range(_MOST_ORIGIN_CHANGES):
             self._answered.url = None
-            reply = await (via or self._run)(self.id, self._guarded(call, self._approved.address))
-            self.last = reply
+            reply = self._last = await (via or self._run)(self.id, self.guard.bind(call))
             self._answered.url = None if reply.leaving else reply.tab.url
             self._saw(reply.tab)
             if not (reply.fault and reply.fault.code == "origin_changed"):
@@ -208,12 +214,26 @@ class Page:
             raise KeepsMoving("The tab keeps changing site, so nothing ran.")
         if reply.fault and reply.fault.code == "unfinished":
             # The browser read the result before the page's microtasks had run.
-            return await self.send(PageCall("outcome", reply.fault.details), via)
+            return await self.send(ops.outcome(id=reply.fault.details["id"]), via)
         if reply.fault and reply.fault.code == "in_frame":
             return await self._in_frame(call, reply, reply.fault.details, via)
         if reply.fault:
             raise PageFault(reply.fault)
         return reply
+
+    async def _send_to(self, target: Target, op: Operation[T], via: Runner | None) -> PageReply:
+        wanted, self._frame = self.locate(target), None
+        for _ in range(_MOST_CHOICES):
+            try:
+                return await self.send(op.with_args(target=wanted), via)
+            except PageFault as fault:
+                if fault.code != "several_matches":
+                    raise
+                # The operation stopped before it did anything.
+                assert self.last
+                wanted = target.choose(str(fault.details["offer"]))
+                wanted["chosen"]["document"] = self.last.document
+        raise MatchesKeepChanging(f"The matches of {target.selector[:200]} keep changing.")
 
     async def _in_frame(
         self, call: PageCall, top: PageReply, way: Mapping[str, Any], via: Runner | None
@@ -230,36 +250,21 @@ class Page:
                 remedy="cdp_status says how to set it up. Or give the frame's address to open_url.",
             )
         try:
-            self.frame, reply = await frame.follow(way, call, self.prelude)
+            self._frame, reply = await frame.follow(way, call, self._prelude)
         except FrameGone:
             if "ref" not in way:
                 raise
             # The ref is stale from now on, and the operation treats it as it does any such.
-            await self.read("forgetFrame", {"document": way["document"]})
+            await self.run(ops.forget_frame(document=way["document"]))
             return await self.send(call, via)
         if call.acts:
-            self.acted_in.append(self.frame.door.url)
+            self.visited.frames_acted_in.append(self._frame.driver.url)
         if reply.fault:
             raise PageFault(reply.fault)
         return replace(top, value=reply.value, fault=None)
 
-    def _guarded(self, call: PageCall, address: str) -> PageCall:
-        if self._vetting is None:
-            return call
-        guardrails = self._vetting.guardrails
-        if guardrails.pause.on:
-            raise Paused(under_way=True)
-        if call.op == PING.op:
-            return call
-        return replace(
-            call,
-            origin=address,
-            origin_rule=self._vetting.origin_rule,
-            protect_secrets=guardrails.protects_secrets,
-        )
-
     def _saw(self, tab: Tab) -> Tab:
-        self.tab = tab
-        if self.first_url is None:
-            self.first_url = tab.url
+        self._tab = tab
+        if self.visited.first_url is None:
+            self.visited.first_url = tab.url
         return tab

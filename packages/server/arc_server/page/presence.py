@@ -1,30 +1,21 @@
 """One look at whether an element or a text is on a page. Waits repeat it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
 
 from arc_core import css, selectors
-from arc_server.browser import PageCall, TabLoading
+from arc_server.browsers.errors import TabLoading
+from arc_server.calls.results import Result
+from arc_server.page import ops
 from arc_server.page.frames import Frame, FrameGone
+from arc_server.page.ops import Activity, Operation, SelectorPresence
 from arc_server.page.page import Page
 from arc_server.page.patterns import Pattern
-from arc_server.page.targets import Element, Target
-from arc_server.results import Result
+from arc_server.page.targets import Target
 
-SelectorState = Literal["present", "visible", "absent"]
-
-
-class SelectorPresence(Result):
-    count: int
-    visible: int
-    first: Element | None
-    stale_ref: str | None = None
-    re_resolved: bool | None = None
-
-    def is_in(self, state: SelectorState) -> bool:
-        return {"present": self.count, "visible": self.visible, "absent": not self.count}[state] > 0
+T = TypeVar("T")
 
 
 class TextPresence(Result):
@@ -33,15 +24,6 @@ class TextPresence(Result):
     text_length: int
     matched: str | None = None
     context: str | None = None
-
-
-class Activity(Result):
-    digest: str
-    """Of the document and its text."""
-    undrawn: bool
-    """Whether it is empty, and has scripts that may yet fill it."""
-    busy: str | None
-    """What shows that it is at work."""
 
 
 @dataclass(frozen=True)
@@ -64,34 +46,33 @@ async def selector_presence(
     page: Page, target: Target, *, patient: bool = False
 ) -> SelectorPresence | None:
     """None while the tab is between two documents."""
-    seen = await _glance(page, "selectorPresence", {"target": page.locate(target)}, patient)
-    return None if seen is None else SelectorPresence(**seen)
+    return await _glance(page, ops.selector_presence(target=page.locate(target)), patient)
 
 
 async def shows_in_frame(page: Page, frame: Frame, target: Target) -> bool:
     """For a frame of another origin, which no selector reaches from the top."""
     wanted = page.locate(target)
     with suppress(FrameGone):
-        call = PageCall("selectorPresence", {"target": wanted})
-        return wanted["form"] != "ref" and bool((await frame.value(call))["visible"])
+        op = ops.selector_presence(target=wanted)
+        return wanted["form"] != "ref" and bool((await frame.run(op)).visible)
     return False
 
 
 async def activity(page: Page, scope: Target | None = None) -> Activity | None:
     """None while the tab is between two documents."""
-    seen = await _glance(page, "activity", {"target": scope and page.locate(scope)})
-    return None if seen is None or (page.last and page.last.leaving) else Activity(**seen)
+    seen = await _glance(page, ops.activity(target=page.locate(scope) if scope else None))
+    return None if page.last and page.last.leaving else seen
 
 
 async def text_presence(page: Page, wanted: WantedText) -> TextPresence | None:
     """None while the tab is between two documents."""
-    args = {
-        "target": wanted.scope and page.locate(wanted.scope),
-        "texts": wanted.texts,
-        "caseSensitive": wanted.case_sensitive,
-        "sendText": wanted.pattern is not None,
-    }
-    if (seen := await _glance(page, "textPresence", args)) is None:
+    op = ops.text_presence(
+        target=page.locate(wanted.scope) if wanted.scope else None,
+        texts=wanted.texts,
+        case_sensitive=wanted.case_sensitive,
+        send_text=wanted.pattern is not None,
+    )
+    if (seen := await _glance(page, op)) is None:
         return None
     if wanted.pattern and "matched" not in seen:
         context = await wanted.pattern.context_in(seen.pop("text"))
@@ -100,9 +81,33 @@ async def text_presence(page: Page, wanted: WantedText) -> TextPresence | None:
     return TextPresence(found="matched" in seen, **seen)
 
 
-async def _glance(page: Page, op: str, args: Mapping[str, object], patient: bool = False) -> Any:
-    call = PageCall(op, args) if patient else PageCall(op, args, patience=0)
-    try:
-        return (await page.send(call)).value
-    except TabLoading:
-        return None
+async def _glance(page: Page, op: Operation[T], patient: bool = False) -> T | None:
+    with suppress(TabLoading):
+        return await page.run(op if patient else replace(op, patience=0))
+    return None
+
+
+Pending = Literal["no_change", "busy", "changing"]
+
+
+class Stillness:
+    """Follows the looks of one wait. Time spent busy or loading is a change, and never still."""
+
+    def __init__(self, still_ms: float) -> None:
+        self._still_ms = still_ms
+        self._digest: str | None = None
+        self._since_ms: float | None = None
+        self._was_busy = False
+        self.pending: Pending | None = "no_change"
+
+    def saw(self, now: Activity | None, at_ms: float) -> bool:
+        """`now` is None while the tab is between two documents."""
+        busy = now is None or now.busy is not None
+        if now and (self._was_busy or self._digest not in (None, now.digest)):
+            self._since_ms = at_ms
+        self._digest, self._was_busy = now.digest if now else None, busy
+        if busy:
+            self.pending = "busy"
+        elif self._since_ms is not None:
+            self.pending = None if at_ms - self._since_ms >= self._still_ms else "changing"
+        return self.pending is None

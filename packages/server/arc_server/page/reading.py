@@ -10,13 +10,14 @@ from arc_core import markdown
 from arc_core.errors import ToolError
 from arc_core.markdown_parts import Bookmark, part
 from arc_core.snapshot_parts import BadCursor
+from arc_server.calls.results import Result
 from arc_server.guardrails.refusals import Paused
-from arc_server.page.descent import adopt_refs
+from arc_server.page import ops
+from arc_server.page.frame_reading import adopt_refs
 from arc_server.page.page import Page
 from arc_server.page.refs import RefCounter
 from arc_server.page.snapshots import DEFAULT_CHARS, Scope
 from arc_server.page.targets import Target
-from arc_server.results import Result
 
 _MOST_CHARS = 1_000_000
 """Arc's answer to one script is limited to 16 MiB, and facts are longer than their Markdown."""
@@ -45,13 +46,13 @@ async def read_markdown(
 ) -> Reading:
     max_chars = min(max_chars, _MOST_CHARS)
     counter = page.remembered(RefCounter)
-    args = {
-        "budget": (cursor.offset if cursor else 0) + max_chars + _READ_AHEAD,
-        "from": cursor and {"reading": cursor.reading, "block": cursor.block},
-        "numbering": counter.for_page(),
-    }
-    page.frame = None
-    facts = await (page.inspect("prose", scope, args) if scope else page.read("prose", args))
+    op = ops.prose(
+        budget=(cursor.offset if cursor else 0) + max_chars + _READ_AHEAD,
+        from_={"reading": cursor.reading, "block": cursor.block} if cursor else None,
+        numbering=counter.for_page(),
+    )
+    page.return_to(None)
+    facts = await page.run(op, scope)
     if facts is None:
         raise BadCursor("The page has changed where the cursor stood, or the cursor is too old.")
     blocks = [markdown.Block(*block) for block in facts["blocks"]]
@@ -96,5 +97,5 @@ async def _with_frames(page: Page, text: str, refs: Sequence[int], max_chars: in
                 longer = markdown.with_frame(text, ref, inside.markdown)
                 if inside.markdown and not inside.truncated and len(longer) <= max_chars:
                     text = longer
-    page.frame = holder
+    page.return_to(holder)
     return text

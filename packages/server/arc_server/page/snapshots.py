@@ -7,11 +7,13 @@ from typing import Literal
 from arc_core import snapshot
 from arc_core.snapshot import Line, Node
 from arc_core.snapshot_parts import BadCursor, Changes, Cursor, fitted
-from arc_server.page.descent import Descent
-from arc_server.page.page import Page, PageFault
+from arc_server.browsers.page_script import PageFault
+from arc_server.calls.results import Address, Result
+from arc_server.page import ops
+from arc_server.page.frame_reading import FrameReader
+from arc_server.page.page import Page
 from arc_server.page.refs import RefCounter
 from arc_server.page.targets import Target
-from arc_server.results import Result
 
 DEFAULT_CHARS = 20_000
 
@@ -34,8 +36,8 @@ class Viewport(Result):
 
 
 class Snapshot(Result):
-    url: str
-    title: str
+    url: Address
+    title: Address
     nodes: int
     refs: int
     snapshot: str
@@ -53,7 +55,7 @@ class Snapshot(Result):
 
 
 @dataclass(frozen=True)
-class View:
+class SnapshotView:
     """What to list. Two snapshots can be compared only if this is the same."""
 
     interactive_only: bool = False
@@ -65,7 +67,7 @@ class View:
 
 
 @dataclass(frozen=True)
-class Tree:
+class SnapshotTree:
     nodes: list[Node]
     whole: bool
     """False if the page stopped reading, far past the budget."""
@@ -77,40 +79,35 @@ class Tree:
 
 @dataclass
 class Baseline:
-    of: tuple[str, View] | None = None
+    of: tuple[str, SnapshotView] | None = None
     lines: Sequence[Line] = ()
 
 
-async def read_tree(page: Page, view: View, limits: Mapping[str, object]) -> Tree:
-    counter = page.remembered(RefCounter)
-    args = {
-        "interactiveOnly": view.interactive_only,
-        "viewportOnly": view.viewport_only,
-        "boxes": view.boxes,
-        "depth": view.depth,
-        "exclude": page.locate(Target(view.exclude)) if view.exclude else None,
-        "numbering": counter.for_page(),
-        **limits,
-    }
-    if view.scope:
-        facts = await page.inspect("snapshot", Target(view.scope), args)
-    else:
-        page.frame = None
-        facts = await page.read("snapshot", args)
-    reading = await Descent(page, "snapshot", args, flat=view.interactive_only).complete(facts)
-    return Tree(
+async def read_tree(page: Page, view: SnapshotView, limits: Mapping[str, object]) -> SnapshotTree:
+    op = ops.snapshot(
+        interactive_only=view.interactive_only,
+        viewport_only=view.viewport_only,
+        boxes=view.boxes,
+        depth=view.depth,
+        exclude=page.locate(Target(view.exclude)) if view.exclude else None,
+        numbering=page.remembered(RefCounter).for_page(),
+    ).with_args(**limits)
+    page.return_to(None)
+    facts = await page.run(op, Target(view.scope) if view.scope else None)
+    reading = await FrameReader(page, op, flat=view.interactive_only).complete(facts)
+    return SnapshotTree(
         nodes=snapshot.folded(reading.nodes, view.depth),
         whole=reading.whole,
         refs=reading.refs,
         resumed_at=facts["resumedAt"],
-        scope=facts["scope"] and Scope(**facts["scope"]),
+        scope=Scope(**facts["scope"]) if facts["scope"] else None,
         viewport=Viewport(**facts["viewport"]),
     )
 
 
 async def take_snapshot(
     page: Page,
-    view: View,
+    view: SnapshotView,
     max_chars: int = DEFAULT_CHARS,
     *,
     diff: bool = False,
@@ -156,7 +153,9 @@ async def take_snapshot(
     ).model_copy(update=outcome)
 
 
-async def _read_from(page: Page, view: View, max_chars: int, start: Cursor) -> tuple[Tree, Cursor]:
+async def _read_from(
+    page: Page, view: SnapshotView, max_chars: int, start: Cursor
+) -> tuple[SnapshotTree, Cursor]:
     # The page reads again the lines between the cursor's ref and the cursor.
     budget = max_chars + (start.lines + 10) * _CHARS_PER_LINE
     after = f"e{start.ref}" if start.ref else None
@@ -169,7 +168,9 @@ async def _read_from(page: Page, view: View, max_chars: int, start: Cursor) -> t
     return tree, replace(start, ref=tree.resumed_at or start.ref)
 
 
-def _replace_baseline(page: Page, view: View, lines: Sequence[Line]) -> Sequence[Line] | None:
+def _replace_baseline(
+    page: Page, view: SnapshotView, lines: Sequence[Line]
+) -> Sequence[Line] | None:
     """Gives the lines of the last snapshot, if these can be compared with them."""
     assert page.last
     baseline, of = page.remembered(Baseline), (page.last.document, view)

@@ -6,8 +6,8 @@ from typing import Any
 from arc_core import selectors
 from arc_core.errors import ToolError
 from arc_core.selectors import Candidate
-from arc_server.arguments import Count, OnTab, Text
-from arc_server.results import Result
+from arc_server.calls.arguments import Count, OnTab, Text
+from arc_server.calls.results import Result
 
 Nth = Count
 
@@ -25,7 +25,7 @@ class Target:
     verbose: bool = False
 
     def for_page(self) -> dict[str, Any]:
-        """As `lib.targets` takes it. Raises `InvalidSelector`."""
+        """As page_js takes it. Raises `InvalidSelector`."""
         return vars(self) | vars(selectors.parse(self.selector))
 
     def choose(self, offer: str) -> dict[str, Any]:
@@ -54,7 +54,7 @@ class Rect(Result):
 
 
 class Element(Result):
-    """What `lib.describe` gives."""
+    """An element, as page_js describes it."""
 
     tag: str
     text: str | None

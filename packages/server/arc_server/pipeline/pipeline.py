@@ -5,28 +5,31 @@ import logging
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from arc_core import urls
 from arc_core.errors import ToolError
-from arc_server.arguments import Arguments, OnTab
-from arc_server.browser import Browser, TabNotFound
-from arc_server.call import Call
+from arc_server.browsers.base import Browser
+from arc_server.browsers.errors import TabNotFound
+from arc_server.browsers.page_script import Runner
+from arc_server.calls.arguments import Arguments, OnTab
+from arc_server.calls.call import Call
+from arc_server.calls.outcome import Outcome, updated
+from arc_server.calls.results import NamedTab, Result, TabSummary
+from arc_server.calls.tool import Tool
 from arc_server.clock import LONGEST_PAUSE, Clock
-from arc_server.guardrails.policy import Guardrails
-from arc_server.guardrails.vetting import Vetting
-from arc_server.page.page import Doorkeeper, Page, Runner
-from arc_server.pipeline.auditing import entry_for
-from arc_server.pipeline.entering import vetted
-from arc_server.pipeline.limits import limited
-from arc_server.pipeline.screening import hide_passwords, screened, veil_tabs
+from arc_server.formats.json import Reply
+from arc_server.guardrails.policy import Guardrails, Pause
+from arc_server.guardrails.refusals import Paused
+from arc_server.page.guard import Approval, PageGuard
+from arc_server.page.page import Page, Visited
+from arc_server.pipeline.audit import entry_for
+from arc_server.pipeline.screening import refused_if_moved, screened
 from arc_server.pipeline.targeting import Targeting
-from arc_server.reply import Reply
-from arc_server.results import Result, TabSummary
-from arc_server.state.leases import TabLeased
-from arc_server.state.ownership import Ownership
-from arc_server.tool import Tool
+from arc_server.pipeline.vetting import vetted
+from arc_server.sharing.leases import TabLeased
+from arc_server.sharing.ownership import Ownership
 
 Progress = Callable[[float, float], Awaitable[None]]
 
@@ -35,6 +38,7 @@ CALL_SECONDS = 54.0
 
 _PROGRESS_EVERY_MS = 1000
 _WRAP_UP_SECONDS = 1.0
+_PAUSE_NOTICED_SECONDS = 0.1
 _UNAUDITED = "This call is not in the audit log yet. Changes are refused until it can be written."
 
 log = logging.getLogger(__name__)
@@ -42,6 +46,11 @@ log = logging.getLogger(__name__)
 
 class UnknownTool(ToolError):
     code = "unknown_tool"
+
+
+class DeadlinePassed(ToolError):
+    code = "deadline"
+    remedy = "Whatever it had begun may have run: look at the page before you try again."
 
 
 class Cancelled(ToolError):
@@ -53,6 +62,10 @@ class Cancelled(ToolError):
 class InternalError(ToolError):
     code = "internal_error"
     remedy = "This is a fault in arc-control-server. Please report it with the tool's name."
+
+
+class Unaudited(Result):
+    audit_warning: str = _UNAUDITED
 
 
 async def _no_progress(done: float, total: float) -> None:
@@ -70,8 +83,9 @@ class Pipeline:
     clock: Clock
     guardrails: Guardrails
     run: Runner
-    """How pages are reached."""
-    doors: Doorkeeper
+    """How pages are reached: the browser's `run`."""
+    doors: object = None
+    """Unused. It is accepted so that a call written for the first release still works."""
 
     @property
     def offered(self) -> dict[str, Tool]:
@@ -93,7 +107,8 @@ class Pipeline:
         seconds: float = CALL_SECONDS,
     ) -> Reply:
         """Never raises: a failure is a reply too."""
-        return await _Running(self, tool, progress, self.clock.now() + seconds).finish(sent)
+        running = _Running(self, tool, progress, self.clock.now() + seconds)
+        return Reply.of(await running.finish(sent))
 
 
 class _Running:
@@ -107,19 +122,19 @@ class _Running:
         self._deadline = deadline
         self._page: Page | None = None
         self._destination: str | None = None
-        self._reported: dict[str, Any] = {}
+        self._reports: dict[type, Result] = {}
 
-    async def finish(self, sent: object) -> Reply:
+    async def finish(self, sent: object) -> Outcome:
         try:
-            reply = self._screen(await self._outcome(sent))
+            outcome = self._screen(await self._outcome(sent))
         except asyncio.CancelledError:
-            self._audit(sent, Reply.of_error(Cancelled("The client cancelled the call.")))
+            self._audit(sent, Outcome(error=Cancelled("The client cancelled the call.")))
             raise
-        if not self._audit(sent, reply):
-            reply.body["auditWarning"] = _UNAUDITED
-        return reply
+        if self._audit(sent, outcome):
+            return outcome
+        return replace(outcome, reports=(*outcome.reports, Unaudited()))
 
-    async def _outcome(self, sent: object) -> Reply:
+    async def _outcome(self, sent: object) -> Outcome:
         tool, traits = self._tool, self._tool.traits
         # A batch outlives a pause, to tell which of its steps ran.
         cut_short = not (traits.answers_paused or traits.runs_steps)
@@ -129,14 +144,14 @@ class _Running:
             async with limited(tool.name, self.seconds_left, pause):
                 with self._pipeline.browser.gate.during_call(self.report, self.seconds_left):
                     result = await self._handle(args)
-            return Reply.of_result(result, says_ok=traits.says_ok)
+            return Outcome(result, says_ok=traits.says_ok)
         except ToolError as error:
-            return Reply.of_error(error)
+            return Outcome(error=error)
         except Exception as error:
             # The exception's own text stays out of the log: it may quote a typed value.
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("%s failed with %s\n%s", tool.name, type(error).__name__, where)
-            return Reply.of_error(InternalError(f"{tool.name} failed: {type(error).__name__}."))
+            return Outcome(error=InternalError(f"{tool.name} failed: {type(error).__name__}."))
 
     def _admit(self, sent: object) -> Arguments:
         """All that can be refused without the browser."""
@@ -172,33 +187,27 @@ class _Running:
             needs = {name: offered[kind] for name, kind in tool.needs.items()}
             return await tool.handler(args, **needs)
 
-    def _screen(self, reply: Reply) -> Reply:
-        page, guardrails = self._page, self._pipeline.guardrails
-        tab = page.tab if page else None
-        if not (tab and reply.body.get("blocked") and not guardrails.may_read(tab.url)):
-            for key, value in self._reported.items():
-                reply.body.setdefault(key, value)
-        if page and tab:
-            # A result with an `id` is the tab itself.
-            if "id" not in reply.body:
-                summary = TabSummary.of(tab, self._pipeline.ownership.owned)
-                reply.body.setdefault("tab", summary.model_dump())
-            reply = screened(reply, guardrails, self._tool.traits, tab, page.first_url)
-        if guardrails.restricts(changes=False):
-            veil_tabs(reply.body, guardrails)
-        hide_passwords(reply.body)
-        return reply
+    def _screen(self, outcome: Outcome) -> Outcome:
+        page, pipeline = self._page, self._pipeline
+        outcome = replace(outcome, reports=tuple(self._reports.values()))
+        if page and (tab := page.tab):
+            if not _names_its_tab(outcome):
+                outcome = replace(outcome, tab=TabSummary.of(tab, pipeline.ownership.owned))
+            first_url, traits = page.first_url, self._tool.traits
+            outcome = refused_if_moved(outcome, pipeline.guardrails, traits, tab, first_url)
+        return screened(outcome, pipeline.guardrails)
 
-    def _audit(self, sent: object, reply: Reply) -> bool:
+    def _audit(self, sent: object, outcome: Outcome) -> bool:
         """False if a line is owed to the log."""
         page, audit = self._page, self._pipeline.guardrails.audit
         if audit is None:
             return True
         # An id that names no tab is only something that the agent typed.
-        leased = reply.body.get("code") == TabLeased.code
+        leased = isinstance(outcome.error, TabLeased)
         tab_id = page.id if page and (page.tab or leased) else None
-        url = self._destination or (page.first_url if page else None)
-        entry = entry_for(self._tool, sent, reply, tab_id, url, page.acted_in if page else ())
+        visited = page.visited if page else Visited()
+        url = self._destination or visited.first_url
+        entry = entry_for(self._tool, sent, outcome, tab_id, url, visited.frames_acted_in)
         return entry is None or audit.record(entry)
 
     @property
@@ -211,13 +220,12 @@ class _Running:
         chosen = await pipeline.targeting.choose(tab_id, traits)
         if chosen in pipeline.ownership.owned:
             pipeline.browser.note_own(chosen)
-        vetting = Vetting(pipeline.guardrails, chosen, changes=not traits.read_only)
         memory = pipeline.targeting.memory(chosen)
-        page = Page(
-            chosen, pipeline.browser, pipeline.clock, memory, vetting, pipeline.run, pipeline.doors
-        )
-        # The reply is about the first: a click may go on to look at a tab that it opened.
-        # That of a batch is about its steps' tabs.
+        approval = memory.setdefault(Approval, Approval())
+        guard = PageGuard(pipeline.guardrails, chosen, approval, changes=not traits.read_only)
+        page = Page(chosen, pipeline.browser, pipeline.clock, memory, guard, pipeline.run)
+        # The reply is about the first page: a click may go on to look at a tab that it opened.
+        # A batch's reply names no tab: each step reports its own.
         self._page = None if traits.runs_steps else self._page or page
         self._require_unleased(chosen)
         async with AsyncExitStack() as stack:
@@ -228,7 +236,7 @@ class _Running:
                 await stack.enter_async_context(pipeline.targeting.turn(chosen))
                 self._require_unleased(chosen)
             try:
-                async with vetted(page, vetting, traits, self._destination):
+                async with vetted(page, traits, self._destination):
                     yield page
             except TabNotFound:
                 await pipeline.ownership.forget([chosen])
@@ -257,7 +265,8 @@ class _Running:
             await self._progress(done, total)
 
     def report(self, keys: Result) -> None:
-        self._reported |= keys.model_dump()
+        earlier = self._reports.get(type(keys))
+        self._reports[type(keys)] = updated(earlier, keys) if earlier else keys
 
     def tool(self, name: str) -> Tool:
         return self._pipeline.tool(name)
@@ -266,3 +275,38 @@ class _Running:
         # A step's own progress would run backwards against that of the whole.
         seconds = self.seconds_left - _WRAP_UP_SECONDS
         return await self._pipeline.call(self.tool(name), arguments, seconds=seconds)
+
+
+def _names_its_tab(outcome: Outcome) -> bool:
+    if outcome.error:
+        return "tab" in outcome.error.details
+    return isinstance(outcome.result, NamedTab) or hasattr(outcome.result, "tab")
+
+
+@asynccontextmanager
+async def limited(tool: str, seconds: float, pause: Pause | None) -> AsyncIterator[None]:
+    """Ends a call early at its deadline, or when the user pauses the agents."""
+    loop = asyncio.get_running_loop()
+    paused = False
+    next_look: asyncio.TimerHandle
+
+    def look() -> None:
+        nonlocal paused, next_look
+        if pause and pause.on and not limit.expired():
+            paused = True
+            limit.reschedule(loop.time())
+        else:
+            next_look = loop.call_later(_PAUSE_NOTICED_SECONDS, look)
+
+    next_look = loop.call_later(_PAUSE_NOTICED_SECONDS, look)
+    try:
+        async with asyncio.timeout(seconds) as limit:
+            yield
+    except TimeoutError:
+        if not limit.expired():
+            raise
+        if paused:
+            raise Paused(under_way=True) from None
+        raise DeadlinePassed(f"{tool} ran out of time.", timed_out=True) from None
+    finally:
+        next_look.cancel()

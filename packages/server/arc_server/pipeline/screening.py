@@ -1,80 +1,113 @@
 """Holds a finished call against the guardrails: a tab can move while it is being worked on."""
 
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, get_args
 
 from arc_core import urls
 from arc_core.addresses import origin_of
 from arc_core.redaction import without_passwords
 from arc_core.tabs import Tab
+from arc_server.calls.outcome import Outcome
+from arc_server.calls.results import HOLDS_ADDRESSES, Dialog, NamedTab, Result
+from arc_server.calls.tool import Family, Traits
 from arc_server.guardrails.policy import Guardrails
-from arc_server.reply import Reply
-from arc_server.tool import Family, Traits
+from arc_server.page.navigation import LoadReport
+from arc_server.sharing.idle_gate import Waited
 
 _MOVED = " The tab moved there during this call, and what was done before that stands."
-_NAMES_NO_PAGE = ("action", "waitedForUserMs")
-_TAB_KEYS = frozenset({"id", "title", "url"})
-_DIALOG_KEYS = frozenset({"message", "defaultPrompt", "url"})
-_PAGES_OWN_DATA = frozenset({"result", "records"})
-# A page with no title has its address for one.
-_ADDRESS_KEYS = frozenset({"url", "urlBefore", "from", "to", "title"})
 
 
-def screened(
-    reply: Reply, guardrails: Guardrails, traits: Traits, tab: Tab, first_url: str | None
-) -> Reply:
-    """The reply, or a refusal if the call ended on a page where it may not be."""
-    if reply.body.get("blocked") is True or not (traits.touches_page or traits.read_only):
-        return reply
+def screened(outcome: Outcome, guardrails: Guardrails) -> Outcome:
+    """With no password in any address, and only the origin of a page that may not be read."""
+    screen = _Screen(guardrails)
+    if error := outcome.error:
+        error.details = {name: screen(value, True) for name, value in error.details.items()}
+    reports = tuple(map(screen, outcome.reports))
+    return replace(outcome, result=screen(outcome.result), reports=reports, tab=screen(outcome.tab))
+
+
+def refused_if_moved(
+    outcome: Outcome, guardrails: Guardrails, traits: Traits, tab: Tab, first_url: str | None
+) -> Outcome:
+    """The outcome, or a refusal if the call ended on a page where it may not be."""
+    if outcome.blocked:
+        return outcome if guardrails.may_read(tab.url) else replace(outcome, reports=())
     # A blank tab holds nothing, and is what a tab shows while its first page is on its way.
-    if urls.is_blank(tab.url):
-        return reply
+    if urls.is_blank(tab.url) or not (traits.touches_page or traits.read_only):
+        return outcome
     moved = first_url is not None and tab.url != first_url
     if traits.loads:
         # Until it has loaded, a tab may still show its old page or the new-tab page.
-        if (not moved or urls.is_internal(tab.url)) and not reply.body.get("loaded"):
-            return reply
+        loaded = any(isinstance(each, LoadReport) and each.loaded for each in outcome.reports)
+        if (not moved or urls.is_internal(tab.url)) and not loaded:
+            return outcome
         moved = True
-    unreadable = guardrails.refusal(tab.url, changes=False, tab_id=tab.id)
-    refusal = unreadable
+    refusal = unreadable = guardrails.refusal(tab.url, changes=False, tab_id=tab.id)
     if traits.family is Family.NAVIGATION and not traits.read_only:
         refusal = guardrails.refusal(tab.url, changes=True, tab_id=tab.id)
     if refusal is None:
-        return reply
+        return outcome
     if moved and not traits.read_only:
         refusal.cause += _MOVED
-    body = Reply.of_error(refusal).body
-    if unreadable:
-        return Reply(body | {key: reply.body[key] for key in _NAMES_NO_PAGE if key in reply.body})
-    body["tab"] = reply.body.get("tab", {}) | body["tab"]
-    return Reply(reply.body | body)
+    said = outcome.error.details if outcome.error else {}
+    if not unreadable:
+        refusal.details = said | refusal.details
+        return replace(outcome, error=refusal)
+    # Only what names no page is kept.
+    if action := said.get("action") or getattr(outcome.result, "action", None):
+        refusal.details["action"] = action
+    waits = tuple(each for each in outcome.reports if isinstance(each, Waited))
+    return Outcome(error=refusal, reports=waits)
 
 
-def hide_passwords(part: Any) -> None:
-    """Take them out of each address in a reply."""
-    if isinstance(part, list):
-        for item in part:
-            hide_passwords(item)
-    elif isinstance(part, dict):
-        for key, item in part.items():
-            if key in _ADDRESS_KEYS and isinstance(item, str):
-                part[key] = without_passwords(item)
-            elif key not in _PAGES_OWN_DATA:
-                hide_passwords(item)
+@dataclass(frozen=True)
+class _Screen:
+    guardrails: Guardrails
+
+    def __call__(self, value: Any, addresses: bool = False) -> Any:
+        """`addresses`: whether its strings may be addresses."""
+        if isinstance(value, Result):
+            return self._result(value)
+        if (
+            isinstance(value, list | tuple)
+            and value
+            and (addresses or isinstance(value[0], Result))
+        ):
+            return [self(item, addresses) for item in value]
+        if addresses and isinstance(value, dict):
+            return {key: self(item, True) for key, item in value.items()}
+        return without_passwords(value) if addresses and isinstance(value, str) else value
+
+    def _result(self, result: Result) -> Result:
+        marked, held = _address_fields(type(result)), vars(result)
+        shown = held | self._withheld(result) if self.guardrails.restricts(changes=False) else held
+        screened = ((name, self(value, name in marked)) for name, value in shown.items())
+        changed = {name: value for name, value in screened if value is not held[name]}
+        return result.model_copy(update=changed) if changed else result
+
+    def _withheld(self, result: Result) -> dict[str, object]:
+        rules = self.guardrails
+        if isinstance(result, NamedTab) and result.url is not None:
+            title = result.title and rules.shown_title(result.id, result.url, result.title)
+            if result.url and not rules.may_read(result.url):
+                return {"title": title, "url": origin_of(result.url) or "", "withheld": True}
+            return {"title": title}
+        if isinstance(result, Dialog) and not rules.may_read(result.url):
+            origin = origin_of(result.url) or ""
+            return {"message": "", "default_prompt": "", "url": origin, "withheld": True}
+        return {}
 
 
-def veil_tabs(part: Any, guardrails: Guardrails) -> None:
-    """Leave only the origin of each tab or dialog in a reply that may not be read."""
-    if isinstance(part, list):
-        for item in part:
-            veil_tabs(item, guardrails)
-    elif isinstance(part, dict):
-        if all(isinstance(part.get(key), str) for key in _TAB_KEYS):
-            url = part["url"]
-            part["title"] = guardrails.shown_title(part["id"], url, part["title"])
-            if url and not guardrails.may_read(url):
-                part.update(url=origin_of(url) or "", withheld=True)
-        elif part.keys() >= _DIALOG_KEYS and not guardrails.may_read(url := str(part["url"])):
-            part.update(message="", defaultPrompt="", url=origin_of(url) or "", withheld=True)
-        for key, item in part.items():
-            if key not in _PAGES_OWN_DATA:
-                veil_tabs(item, guardrails)
+@cache
+def _address_fields(kind: type[Result]) -> frozenset[str]:
+    """Those declared as an `Address`. A field named `url` is one even if its tool forgot that."""
+
+    def marked(annotation: object) -> bool:
+        return annotation is HOLDS_ADDRESSES or any(map(marked, get_args(annotation)))
+
+    return frozenset(
+        name
+        for name, field in kind.model_fields.items()
+        if name == "url" or any(map(marked, (field.annotation, *field.metadata)))
+    )

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from arc_core.errors import ToolError
-from arc_server.browser import Browser
-from arc_server.state.ownership import Ownership
-from arc_server.tool import Traits
+from arc_server.browsers.base import Browser
+from arc_server.calls.tool import Traits
+from arc_server.sharing.ownership import Ownership
 
 T = TypeVar("T")
 

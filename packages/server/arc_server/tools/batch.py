@@ -7,12 +7,12 @@ from typing import Any
 from arc_core import wire
 from arc_core.errors import InvalidArguments, ToolError
 from arc_core.tabs import Tab
-from arc_server.arguments import Arguments
-from arc_server.call import Call
+from arc_server.calls.arguments import Arguments
+from arc_server.calls.call import Call
+from arc_server.calls.results import Result, TabSummary
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.formats.json import Reply
 from arc_server.page.observing import Observation, Observing
-from arc_server.reply import Reply
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
 
 _MOST_STEPS = 200
 _MOST_CHARACTERS = 60_000
@@ -38,7 +38,8 @@ class Ran(Result):
     results: list[dict[str, Any]]
     truncated: bool | None = None
     note: str | None = None
-    tab: dict[str, Any] | None = None
+    tab: Any = None
+    """As a step's reply has it, or a `TabSummary` if the batch looked at the tab afterwards."""
 
 
 class BatchIncomplete(ToolError):
@@ -78,7 +79,7 @@ async def batch(args: Batch, call: Call) -> Ran:
         raise BatchIncomplete(f"Failed: step {', '.join(failed)}." if failed else str(note))
     now = await _look_after(last_tab, call, observation) if args.looks_after else None
     if tab and now and now.id == tab["id"]:
-        return ran.model_copy(update={"tab": tab | {"title": now.title, "url": now.url}})
+        return ran.model_copy(update={"tab": TabSummary(**vars(now), mine=tab["mine"])})
     return ran
 
 

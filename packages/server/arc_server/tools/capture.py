@@ -1,15 +1,16 @@
 """A page's console and requests, with no DevTools."""
 
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from arc_core.redaction import redact_url, redact_urls_in
-from arc_server.arguments import OnTab, Text
-from arc_server.browser import PageCall
+from arc_server.calls.arguments import OnTab, Text
+from arc_server.calls.results import HOLDS_ADDRESSES, Result
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.page import ops
 from arc_server.page.page import Page
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
 
 _LONGEST_TEXT = 500
 _LONGEST_URL = 300
@@ -35,7 +36,7 @@ class Capturing(Result):
 
 @tool("Start Capture", Family.OBSERVATION, Effect.CHANGES_PAGE, idempotent=True)
 async def capture_start(args: CaptureStart, page: Page) -> Capturing:
-    buffered = await page.change("captureStart", {"includeQuery": args.include_query})
+    buffered = await page.run(ops.capture_start(include_query=args.include_query))
     already = buffered is not None
     note = "The first call's include_query holds." if already else "Act, then call capture_read."
     return Capturing(installed=True, already_installed=already, note=note, buffered=buffered)
@@ -49,8 +50,8 @@ class CaptureRead(OnTab):
     clear: bool = Field(False, description="Forget the events returned.")
 
 
-class Captured(Result):
-    events: list[dict[str, Any]]
+class RecordedEvents(Result):
+    events: Annotated[list[dict[str, Any]], HOLDS_ADDRESSES]
     matching: int
     buffered: int
     dropped: int
@@ -58,11 +59,11 @@ class Captured(Result):
 
 
 @tool("Read Capture", Family.OBSERVATION, Effect.READS_PAGE)
-async def capture_read(args: CaptureRead, page: Page) -> Captured:
-    which = {"kind": args.kind, "most": args.max, "clear": args.clear}
-    read = (await page.send(PageCall("captureRead", which, acts=args.clear))).value
+async def capture_read(args: CaptureRead, page: Page) -> RecordedEvents:
+    op = ops.capture_read(kind=args.kind, most=args.max, clear=args.clear)
+    read = await page.run(replace(op, acts=args.clear))
     events = [_shown(event, read["includeQuery"]) for event in read["events"]]
-    return Captured.model_validate(read | {"events": events})
+    return RecordedEvents.model_validate(read | {"events": events})
 
 
 def _shown(event: dict[str, Any], include_query: bool) -> dict[str, Any]:
@@ -85,7 +86,7 @@ class NetworkEntries(OnTab):
     include_query: bool = False
 
 
-class Entry(Result):
+class TimingEntry(Result):
     url: str
     initiator: str
     start_ms: int
@@ -94,20 +95,22 @@ class Entry(Result):
     status: int | None
 
 
-class Entries(Result):
+class TimingEntries(Result):
     total: int
-    entries: list[Entry]
+    entries: list[TimingEntry]
     now_ms: int
     buffer_size: int
 
 
 @tool("Network Entries", Family.OBSERVATION, Effect.READS_PAGE)
-async def network_entries(args: NetworkEntries, page: Page) -> Entries:
-    read = await page.read("networkEntries", {"sinceMs": args.since_ms or 0})
+async def network_entries(args: NetworkEntries, page: Page) -> TimingEntries:
+    read = await page.run(ops.network_entries(since_ms=args.since_ms or 0))
     wanted = (args.filter or "").casefold()
     entries = [
         entry | {"url": _cut(url, _LONGEST_URL)}
         for entry in read["entries"]
         if wanted in (url := redact_url(entry["url"], include_query=args.include_query)).casefold()
     ]
-    return Entries.model_validate(read | {"total": len(entries), "entries": entries[-args.limit :]})
+    return TimingEntries.model_validate(
+        read | {"total": len(entries), "entries": entries[-args.limit :]}
+    )

@@ -4,12 +4,13 @@ from typing import Any
 
 from pydantic import Field
 
-from arc_server.arguments import Count, OnTab, Text
+from arc_server.calls.arguments import Count, OnTab, Text
+from arc_server.calls.results import Address, Result
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.page import ops
 from arc_server.page.page import Page
 from arc_server.page.snapshots import Viewport
 from arc_server.page.targets import Element, Nth, Target
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
 
 _MOST_CHARS = 2_000_000
 _MOST_ITEMS = 10_000
@@ -20,15 +21,15 @@ class InParts(OnTab):
     max_chars: Count = 20000
     offset: Count = Field(0, description="The last nextOffset.")
 
-    def for_page(self, page: Page) -> dict[str, object]:
-        return {
-            "target": page.locate(Target(self.selector)) if self.selector else None,
-            "maxChars": min(self.max_chars, _MOST_CHARS),
-            "offset": self.offset,
-        }
+    @property
+    def most(self) -> int:
+        return min(self.max_chars, _MOST_CHARS)
+
+    def target(self, page: Page) -> ops.Located | None:
+        return page.locate(Target(self.selector)) if self.selector else None
 
 
-class Part(Result):
+class TextCut(Result):
     length: int
     truncated: bool
     matched: int
@@ -36,7 +37,7 @@ class Part(Result):
     note: str | None = None
 
 
-def _part(read: dict[str, Any], of_several: str | None) -> dict[str, Any]:
+def _part(read: ops.TextPart, of_several: str | None) -> dict[str, Any]:
     truncated = read["end"] < read["length"]
     notes = [
         truncated and "Cut at max_chars: pass nextOffset as offset for the rest.",
@@ -57,14 +58,21 @@ class GetPageContent(InParts):
     first_only: bool = False
 
 
-class Content(Part):
+class Content(TextCut):
     text: str
     returned: int
 
 
 @tool("Get Page Content", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
 async def get_page_content(args: GetPageContent, page: Page) -> Content:
-    read = await page.read("pageContent", args.for_page(page) | {"firstOnly": args.first_only})
+    read = await page.run(
+        ops.page_content(
+            target=args.target(page),
+            max_chars=args.most,
+            offset=args.offset,
+            first_only=args.first_only,
+        )
+    )
     part = _part(read, "leave out first_only for all." if args.first_only else None)
     return Content(text=read["text"], returned=read["returned"], **part)
 
@@ -76,14 +84,22 @@ class GetHtml(InParts):
     outer: bool = True
 
 
-class Html(Part):
+class Html(TextCut):
     html: str
     nth: int
 
 
 @tool("Get HTML", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
 async def get_html(args: GetHtml, page: Page) -> Html:
-    read = await page.read("html", args.for_page(page) | {"nth": args.nth, "outer": args.outer})
+    read = await page.run(
+        ops.html(
+            target=args.target(page),
+            max_chars=args.most,
+            offset=args.offset,
+            nth=args.nth,
+            outer=args.outer,
+        )
+    )
     return Html(html=read["text"], nth=args.nth, **_part(read, "nth picks another."))
 
 
@@ -114,11 +130,13 @@ class Elements(Result):
 async def query_elements(args: QueryElements, page: Page) -> Elements:
     target = page.locate(Target(args.selector, exact=args.exact, verbose=args.verbose))
     limit = min(args.limit, _MOST_ITEMS)
-    read = await page.read(
-        "queryElements", {"target": target, "limit": limit, "visibleOnly": args.visible_only}
+    read = await page.run(
+        ops.query_elements(target=target, limit=limit, visible_only=args.visible_only)
     )
     note = f"Cut at {limit}: raise limit or narrow the selector." if read["more"] else None
-    return Elements(selector=args.selector, returned=len(read["elements"]), note=note, **read)
+    return Elements.model_validate(
+        {**read, "selector": args.selector, "returned": len(read["elements"]), "note": note}
+    )
 
 
 class GetLinks(OnTab):
@@ -129,7 +147,7 @@ class GetLinks(OnTab):
     limit: Count = 100
 
 
-class Link(Result):
+class PageLink(Result):
     text: str
     href: str
     visible: bool
@@ -140,14 +158,14 @@ class Links(Result):
     matched: int
     collapsed: int
     returned: int
-    links: list[Link]
+    links: list[PageLink]
     note: str | None = None
 
 
 @tool("Get Links", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
 async def get_links(args: GetLinks, page: Page) -> Links:
     limit = min(args.limit, _MOST_ITEMS)
-    read = await page.read("links", {"query": args.query, "unique": args.unique, "limit": limit})
+    read = await page.run(ops.links(query=args.query, unique=args.unique, limit=limit))
     cut = read["matched"] - read["collapsed"] > limit
     note = f"Cut at {limit}: raise limit or give a query." if cut else None
     return Links(returned=len(read["links"]), note=note, **read)
@@ -170,8 +188,8 @@ class ScrollPosition(Result):
 
 
 class PageInfo(Result):
-    title: str
-    url: str
+    title: Address
+    url: Address
     ready: str
     description: str | None
     headings: list[Heading]
@@ -187,7 +205,7 @@ class PageInfo(Result):
 
 @tool("Get Page Info", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
 async def get_page_info(args: GetPageInfo, page: Page) -> PageInfo:
-    read = await page.read("pageInfo")
+    read = await page.run(ops.page_info())
     assert page.last
     tab = page.last.tab
     return PageInfo(title=tab.title, url=tab.url, ready=page.last.ready, **read)

@@ -11,14 +11,15 @@ from pydantic import Field, model_validator
 from arc_core.paging import Pager
 from arc_core.records import Collector, Row, fitting, instant
 from arc_core.snapshot_parts import BadCursor
-from arc_server.arguments import Arguments, OnTab, Text
-from arc_server.call import Call
-from arc_server.engine.engine import Engine
+from arc_server.calls.arguments import Arguments, OnTab, Text
+from arc_server.calls.call import Call
+from arc_server.calls.results import Result
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.page import ops
 from arc_server.page.collecting import Collection, Reason
+from arc_server.page.driven import DrivenPage
 from arc_server.page.page import Page
 from arc_server.page.targets import Target
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
 
 _MOST_CHARS = 2_000_000
 _CURSOR = re.compile(r"(?:([0-9a-f]{8})\+)?([0-9]{1,9})")
@@ -102,7 +103,7 @@ class _Latest:
 
 
 @tool("Extract Records", Family.CONTENT, Effect.READS_PAGE, changes_page=lambda args: args.scroll)
-async def extract(args: Extract, page: Page, call: Call, engine: Engine) -> Extracted:
+async def extract(args: Extract, page: Page, call: Call) -> Extracted:
     cursor = _CURSOR.fullmatch("0" if args.cursor is None else args.cursor)
     if not cursor or (args.cursor and args.scroll != bool(cursor[1])):
         raise BadCursor("That is not a cursor of this extract.")
@@ -110,19 +111,19 @@ async def extract(args: Extract, page: Page, call: Call, engine: Engine) -> Extr
         return await _as_it_stands(args, page, int(cursor[2]))
     collection, start = _collection(args, page, cursor[1]), int(cursor[2])
     collector, wanted = collection.collector, args.for_page(page)
-    tab = await engine.if_available(page)
+    tab = await DrivenPage.if_possible(page)
 
     def enough() -> Reason | None:
         rows = collector.rows[start:]
         met = len(rows) == args.limit and not collection.ended
         return args.full(rows) or ("limit" if met else None)
 
-    with tab.drawing() if tab else nullcontext():
+    with tab.driver.screen.drawing() if tab else nullcontext():
         reason = await collection.run(page, call, wanted, enough)
     facts = collection.facts
     if not (facts.get("found") or facts.get("hidden")):
         # Raises, with the words for a selector that matches nothing.
-        await page.read("records", wanted | {"skip": 0, "budget": 0})
+        await page.run(ops.records(skip=0, budget=0).with_args(**wanted))
     rows = _part(args, collector.rows[start:])
     more = reason != collection.ended
     notes = {
@@ -148,7 +149,9 @@ def _collection(args: Extract, page: Page, token: str | None) -> Collection:
 
 
 async def _as_it_stands(args: Extract, page: Page, skip: int) -> Extracted:
-    read = await page.read("records", args.for_page(page) | {"skip": skip, "budget": args.budget})
+    read = await page.run(
+        ops.records(skip=skip, budget=args.budget).with_args(**args.for_page(page))
+    )
     collector = args.collector()
     for row in read["rows"]:
         collector.add(Row(**row))

@@ -6,13 +6,16 @@ from pydantic import Field
 
 from arc_core.errors import ToolError
 from arc_core.selectors import InvalidSelector
-from arc_server.arguments import Arguments, Text
-from arc_server.call import Call
-from arc_server.page.page import Page, PageFault
+from arc_server.browsers.page_script import PageFault
+from arc_server.calls.arguments import Arguments, Text
+from arc_server.calls.call import Call
+from arc_server.calls.results import Result
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.page import ops
+from arc_server.page.ops import Selected, Submission
+from arc_server.page.page import Page
 from arc_server.page.settling import Acting, ActingAtOnce, Undone, settling
-from arc_server.page.targets import Element, MatchesKeepChanging, Nth, OnElement, Target
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
+from arc_server.page.targets import MatchesKeepChanging, Nth, OnElement, Target
 
 _LONGEST_VALUE = 1_000_000
 _REFORMATTED = "The page reformatted the value."
@@ -27,12 +30,6 @@ _ENDS_THE_FORM = ("blocked", "origin_changed", "document_changed")
 Value = Annotated[Text, Field(max_length=_LONGEST_VALUE)]
 
 
-class Submission(Result):
-    url_before: str | None = None
-    submitted: bool | None = None
-    has_form: bool | None = None
-
-
 class Fill(OnElement, Acting):
     """Replace the text of an input, textarea or editor. Fails if the field does not keep it.
     Dates are YYYY-MM-DD."""
@@ -41,18 +38,15 @@ class Fill(OnElement, Acting):
     submit: bool = Field(False, description="Then submit its form, as Enter does.")
 
 
-class Filled(Submission):
-    filled: Element
-    matches: int
+class Filled(ops.FillDone):
     note: str | None = None
-    re_resolved: bool | None = None
 
 
 @tool("Fill Field", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
 async def fill(args: Fill, page: Page, call: Call) -> Filled:
     async with settling(args, page, call, may_open_tabs=args.submit):
-        done = await page.act("fill", args.target, {"value": args.value, "submit": args.submit})
-    return Filled.model_validate(done | {"note": _REFORMATTED if done["reformatted"] else None})
+        done = await page.run(ops.fill(value=args.value, submit=args.submit), args.target)
+    return Filled(**vars(done), note=_REFORMATTED if done.reformatted else None)
 
 
 class FormField(Arguments):
@@ -70,28 +64,24 @@ class FillForm(ActingAtOnce):
     submit: bool = Field(False, description="Then submit the form, if every field was set.")
 
 
-class Row(Result):
+class FormRow(Result):
     index: int
     selector: str
     ok: bool
 
 
-class RowSet(Row):
-    matches: int
-    tag: str
-    type: str | None
+class RowSet(ops.FieldSet, FormRow):
     note: str | None = None
-    re_resolved: bool | None = None
 
 
-class RowFailed(Row):
+class RowFailed(FormRow):
     matches: int | None
     code: str
     error: str
     available: list[dict[str, str]] | None = None
 
 
-class Rows(Result):
+class FormRows(Result):
     filled: int
     failed: int
     fields: list[RowSet | RowFailed]
@@ -113,11 +103,10 @@ async def fill_form(args: FillForm, page: Page, call: Call) -> Submission:
                 rows.append(await _set(page, field, rows))
         finally:
             failed = sum(not row.ok for row in rows)
-            call.report(Rows(filled=len(rows) - failed, failed=failed, fields=rows))
+            call.report(FormRows(filled=len(rows) - failed, failed=failed, fields=rows))
         if failed:
             raise FieldsFailed(f"{failed} of {len(rows)} fields could not be set.")
-        submission = await page.change("submitFields") if args.submit else {}
-    return Submission.model_validate(submission)
+        return await page.run_in_frame(ops.submit_fields()) if args.submit else Submission()
 
 
 async def _set(page: Page, field: FormField, rows: list[RowSet | RowFailed]) -> RowSet | RowFailed:
@@ -128,18 +117,17 @@ async def _set(page: Page, field: FormField, rows: list[RowSet | RowFailed]) -> 
     within = page.last.document if index and page.last else None
     try:
         target = Target(field.selector, field.nth, field.exact)
-        how = {"value": field.value, "row": index, "within": within}
-        done = await page.act("setField", target, how)
+        done = await page.run(ops.set_field(value=field.value, row=index, within=within), target)
     except (PageFault, InvalidSelector, MatchesKeepChanging) as error:
         if error.code in _ENDS_THE_FORM:
             raise
         failure = {"matches": None, **error.details, "code": error.code, "error": str(error)}
         return RowFailed.model_validate(row | failure | {"ok": False})
     for earlier in rows:
-        if earlier.index in done["undone"]:
+        if earlier.index in done.undone:
             rows[earlier.index] = RowFailed.model_validate(earlier.model_dump() | _DROPPED)
-    note = _REFORMATTED if done["reformatted"] else None
-    return RowSet.model_validate(row | done | {"ok": True, "note": note})
+    note = _REFORMATTED if done.reformatted else None
+    return RowSet(**row, **vars(done), ok=True, note=note)
 
 
 class SelectOption(Acting):
@@ -149,18 +137,7 @@ class SelectOption(Acting):
     option: Text = Field(description="Its value or label; a JSON list for a multiple select.")
 
 
-class Option(Result):
-    value: str
-    text: str
-
-
-class Selected(Result):
-    selected: Option | None
-    re_resolved: bool | None = None
-
-
 @tool("Select Option", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
 async def select_option(args: SelectOption, page: Page, call: Call) -> Selected:
     async with settling(args, page, call, may_open_tabs=False):
-        done = await page.act("selectOption", Target(args.selector), {"option": args.option})
-    return Selected.model_validate(done)
+        return await page.run(ops.select_option(option=args.option), Target(args.selector))

@@ -1,19 +1,19 @@
 """The keyboard."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from arc_core import keys
 from arc_core.errors import InvalidArguments, ToolError
 from arc_core.redaction import REDACTED
-from arc_server.arguments import Text
-from arc_server.call import Call
+from arc_server.calls.arguments import Text
+from arc_server.calls.call import Call
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.page import ops
 from arc_server.page.page import Page
 from arc_server.page.settling import Acting, ActingAtOnce, settling
 from arc_server.page.targets import Nth, Target
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
 
 _LONGEST_TEXT = 2000
 _MOST_DELAY_MS = 25000
@@ -29,28 +29,21 @@ class PressKey(Acting):
     exact: bool = False
 
 
-class Pressed(Result):
+class Pressed(ops.KeyDone):
     key: str
-    target: dict[str, str]
     used_focused_element: bool
-    default_prevented: bool
-    invalid: list[dict[str, str | None]] | None = None
     warning: str | None = None
-    re_resolved: bool | None = None
 
 
 @tool("Press Key", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
 async def press_key(args: PressKey, page: Page, call: Call) -> Pressed:
-    how = {"stroke": vars(keys.parse(args.key))}
+    op = ops.press_key(stroke=vars(keys.parse(args.key)))
+    target = None if args.selector is None else Target(args.selector, exact=args.exact)
     async with settling(args, page, call):
-        if args.selector is None:
-            done = await page.change("pressKey", how)
-        else:
-            done = await page.act("pressKey", Target(args.selector, exact=args.exact), how)
-    key = REDACTED if done["secret"] and len(args.key) == 1 else args.key
-    warning = "The key was pressed, but the field's text is as it was." if done["dropped"] else None
-    said = {"key": key, "usedFocusedElement": args.selector is None, "warning": warning}
-    return Pressed.model_validate(done | said)
+        done = await page.run(op, target)
+    key = REDACTED if done.secret and len(args.key) == 1 else args.key
+    warning = "The key was pressed, but the field's text is as it was." if done.dropped else None
+    return Pressed(**vars(done), key=key, used_focused_element=not target, warning=warning)
 
 
 class Type(ActingAtOnce):
@@ -65,17 +58,9 @@ class Type(ActingAtOnce):
     exact: bool = False
 
 
-class Typed(Result):
+class Typed(ops.TypeDone):
     typed: int
-    inserted: int
-    value_matches: bool
-    length: int
-    kind: str
-    matches: int
-    value: str | None = None
-    hidden: bool | None = None
     note: str | None = None
-    re_resolved: bool | None = None
 
 
 class NotAllTyped(ToolError):
@@ -89,11 +74,11 @@ async def type_(args: Type, page: Page, call: Call) -> Typed:
     sent = 1 if args.delay_ms else len(strokes)
     async with settling(args, page, call, may_open_tabs=False):
         target = Target(args.selector, args.nth, args.exact)
-        done = await page.act("type", target, {"strokes": strokes[:sent], "clear": args.clear})
+        done = await page.run(ops.type_(strokes=strokes[:sent], clear=args.clear), target)
         # The pauses are ours, since a hidden tab's timers fire once a second.
         while sent < len(strokes) and call.seconds_left > _SPARE_SECONDS:
             await page.clock.sleep(args.delay_ms / 1000)
-            done = await page.change("type", {"strokes": [strokes[sent]]})
+            done = await page.run_in_frame(ops.type_(strokes=[strokes[sent]]))
             sent += 1
             await call.progress(sent, len(strokes))
         return _verdict(args, done, sent)
@@ -109,9 +94,9 @@ def _check(args: Type) -> None:
         raise InvalidArguments(f"Invalid arguments for type. {problem}.")
 
 
-def _verdict(args: Type, done: dict[str, Any], sent: int) -> Typed:
-    hidden = done["hidden"] if args.delay_ms else None
-    typed = Typed.model_validate(done | {"typed": len(args.text), "hidden": hidden})
+def _verdict(args: Type, done: ops.TypeDone, sent: int) -> Typed:
+    hidden = done.hidden if args.delay_ms else None
+    typed = Typed.model_validate(vars(done) | {"typed": len(args.text), "hidden": hidden})
     facts = typed.model_dump()
     if sent < typed.typed:
         remedy = "Type the rest, from `position`."

@@ -19,12 +19,12 @@ from arc_core.arc_data.times import DAY, iso
 from arc_core.arc_data.tree import cut_tree
 from arc_core.arc_data.words import Words
 from arc_core.errors import ToolError
-from arc_server.arc_data import results
-from arc_server.arc_data.files import Saved
-from arc_server.arc_data.local_data import LocalData
-from arc_server.arguments import Arguments, Text
-from arc_server.browser import Browser, Capability
-from arc_server.tool import Effect, Family, tool
+from arc_server.arc_files import results
+from arc_server.arc_files.files import Saved
+from arc_server.arc_files.local_data import LocalData
+from arc_server.browsers.base import Browser, Capability
+from arc_server.calls.arguments import Arguments, Text
+from arc_server.calls.tool import Effect, Family, tool
 
 _MOST_DUPLICATES = 50
 

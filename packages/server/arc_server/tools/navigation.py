@@ -6,18 +6,20 @@ from pydantic import Field
 
 from arc_core import urls
 from arc_core.errors import InvalidArguments, ToolError
-from arc_server.arguments import OnTab, Text, TimeoutMs
-from arc_server.browser import Browser, NoAnswer, OpenRequest, PageCall
-from arc_server.call import Call, WaitTimedOut
+from arc_server.browsers.base import Browser, OpenRequest
+from arc_server.browsers.errors import NoAnswer
+from arc_server.browsers.page_script import PING
+from arc_server.calls.arguments import OnTab, Text, TimeoutMs
+from arc_server.calls.call import Call, WaitTimedOut
+from arc_server.calls.results import Address, Result
+from arc_server.calls.tool import Effect, Family, tool
 from arc_server.clock import PROMPTLY
-from arc_server.page.loading import Sight, has_left, look
+from arc_server.page import ops
+from arc_server.page.loading import TabLoad, has_left, load_of
+from arc_server.page.navigation import Navigating, Navigation
 from arc_server.page.observing import NotObserved
 from arc_server.page.page import Page
-from arc_server.page.trip import Navigating, Trip
-from arc_server.page_script import PING
-from arc_server.results import Result
-from arc_server.state.ownership import Ownership
-from arc_server.tool import Effect, Family, tool
+from arc_server.sharing.ownership import Ownership
 
 _STOPS_MS = 2000
 _STILL_LEAVING = "The tab is still loading, so `to` may not be final. Call wait_for_load."
@@ -60,14 +62,14 @@ class OpenedOutOfReach(UrlOpened):
 )
 async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: Call) -> UrlOpened:
     url = urls.absolute(args.url)
-    trip = Trip(args, call)
+    navigation = Navigation(args, call)
     if not args.new_tab:
         if args.space or args.little_arc:
             raise InvalidArguments(
                 "Invalid arguments for open_url. space and little_arc need new_tab to be true."
             )
         async with call.page(args.tab_id) as page:
-            await _load_in_place(page, trip, url, activate=args.activate)
+            await _load_in_place(page, navigation, url, activate=args.activate)
         return UrlOpened(action="navigated existing tab")
     if args.space and args.little_arc:
         raise InvalidArguments("Invalid arguments for open_url. A Little Arc is in no space.")
@@ -75,39 +77,39 @@ async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: 
     opened = await browser.open_tab(request)
     call.report(opened.report)
     if opened.tab is None:
-        trip.observation.fail(NotObserved("A Little Arc is out of reach.", remedy=""))
+        navigation.observation.fail(NotObserved("A Little Arc is out of reach.", remedy=""))
         return OpenedOutOfReach(action="opened in Little Arc", url=url, tab=None)
     await ownership.adopt(opened.tab.id)
     async with call.page(opened.tab.id) as page:
-        page.tab = opened.tab
+        page.describe_as(opened.tab)
         if args.until != "left":
-            await trip.arrive(page, _first_load(page, call, url, args))
+            await navigation.arrive(page, _first_load(page, call, url, args))
     return UrlOpened(action="opened new tab")
 
 
-async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> Sight:
-    sight = Sight("loading")
+async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> TabLoad:
+    load = TabLoad("loading")
     async for _ in call.polls(args.timeout_ms, PROMPTLY):
-        sight = await look(page)
+        load = await load_of(page)
         # A new tab first holds an empty page, or the browser's new-tab page.
-        still_blank = sight.url == urls.BLANK != url
-        if still_blank or (sight.document is None and not urls.is_internal(url)):
-            sight = Sight("loading")
-        if sight.reached(args.until):
-            return sight
+        still_blank = load.url == urls.BLANK != url
+        if still_blank or (load.document is None and not urls.is_internal(url)):
+            load = TabLoad("loading")
+        if load.reached(args.until):
+            return load
     await page.refresh()
-    return sight
+    return load
 
 
-async def _load_in_place(page: Page, trip: Trip, url: str, *, activate: bool) -> None:
-    start = await trip.depart(page)
+async def _load_in_place(page: Page, navigation: Navigation, url: str, *, activate: bool) -> None:
+    start = await navigation.depart(page)
     await page.browser.navigate(page.id, url)
     if activate:
         await page.browser.select_tab(page.id, activate=True)
     if url == start.url and ("#" in url or start.document is None):
         # Nothing will tell the tab after from the tab before.
-        start = Sight("loading", url="")
-    if not await trip.arrive(page, trip.away_from(page, start)):
+        start = TabLoad("loading", url="")
+    if not await navigation.arrive(page, navigation.away_from(page, start)):
         raise DidNotNavigate(
             "The tab still shows the same page.",
             "The URL may be a download or a script, or the page may have asked to stay.",
@@ -116,8 +118,8 @@ async def _load_in_place(page: Page, trip: Trip, url: str, *, activate: bool) ->
 
 class Moved(Result):
     action: str
-    from_: str = Field(alias="from")
-    to: str
+    from_: Address = Field(alias="from")
+    to: Address
 
 
 class Traversed(Moved):
@@ -125,30 +127,30 @@ class Traversed(Moved):
     note: str | None = None
 
 
-def _moved(page: Page, action: str, start: Sight) -> dict[str, object]:
+def _moved(page: Page, action: str, start: TabLoad) -> dict[str, object]:
     assert page.tab
     return {"action": action, "from": start.url, "to": page.tab.url}
 
 
 async def _traverse(page: Page, call: Call, args: Navigating, delta: int, action: str) -> Traversed:
-    trip = Trip(args, call)
-    await trip.observation.before(page)
+    navigation = Navigation(args, call)
+    await navigation.observation.before(page)
     # Only a ping is sure to fail fast on a tab that has just stopped answering.
     await page.send(PING)
-    before = await page.send(PageCall("historyLength"))
+    before = await page.send(ops.history_length())
     tab = await page.refresh() if urls.is_error_page(before.tab.url) else before.tab
-    start, length = Sight(before.ready, tab.url, before.document), before.value
+    start, length = TabLoad(before.ready, tab.url, before.document), before.value
     if length > 1:
         # A page from the browser's cache can replace this one before it has answered.
         with suppress(NoAnswer):
-            await page.change("traverse", {"delta": delta})
+            await page.run(ops.traverse(delta=delta))
 
-    async def way() -> Sight | None:
-        sight = await trip.away_from(page, start, at_least="addressed")
+    async def way() -> TabLoad | None:
+        load = await navigation.away_from(page, start, at_least="addressed")
         # A load that has not begun is only the page's own guess that it is leaving.
-        return sight if sight and (sight.url or await has_left(page, start)) else None
+        return load if load and (load.url or await has_left(page, start)) else None
 
-    if length <= 1 or not await trip.arrive(page, way()):
+    if length <= 1 or not await navigation.arrive(page, way()):
         raise DidNotNavigate(
             "The tab did not move.",
             "Its history has no entry in that direction; open_url goes to a known address.",
@@ -184,11 +186,11 @@ class ReloadTab(Navigating):
 
 @tool("Reload Tab", Family.NAVIGATION, Effect.CHANGES_PAGE, idempotent=True)
 async def reload_tab(args: ReloadTab, page: Page, call: Call) -> Moved:
-    trip = Trip(args, call)
-    start = await trip.depart(page)
+    navigation = Navigation(args, call)
+    start = await navigation.depart(page)
     await page.browser.reload(page.id)
-    left = start if start.document else Sight("loading", url="")
-    if not await trip.arrive(page, trip.away_from(page, left)):
+    left = start if start.document else TabLoad("loading", url="")
+    if not await navigation.arrive(page, navigation.away_from(page, left)):
         raise DidNotNavigate(
             "The page was not reloaded.",
             "It may have asked to stay, or to send a form again.",
@@ -241,14 +243,14 @@ class Loaded(Result):
 
 @tool("Wait For Load", Family.NAVIGATION, Effect.READS_PAGE, queued=False)
 async def wait_for_load(args: WaitForLoad, page: Page, call: Call) -> Loaded:
-    sight, waited = Sight("loading"), 0
+    load, waited = TabLoad("loading"), 0
     async for waited in call.polls(args.timeout_ms):
-        sight = await look(page)
-        if sight.loaded and sight.url and (args.url_contains or "") in sight.url:
-            return Loaded(ready=sight.ready, url=sight.url, waited_ms=waited)
+        load = await load_of(page)
+        if load.loaded and load.url and (args.url_contains or "") in load.url:
+            return Loaded(ready=load.ready, url=load.url, waited_ms=waited)
     cause, remedy = (
         ("The tab has loaded, but its URL does not hold url_contains.", "See `url`.")
-        if sight.loaded
+        if load.loaded
         else ("The tab is still loading.", "Wait again, or call stop_loading.")
     )
-    raise WaitTimedOut(cause, remedy, waited, ready=sight.ready, url=(await page.refresh()).url)
+    raise WaitTimedOut(cause, remedy, waited, ready=load.ready, url=(await page.refresh()).url)

@@ -4,13 +4,13 @@ from typing import Literal
 
 from pydantic import Field
 
-from arc_server.arguments import Text
-from arc_server.call import Call
+from arc_server.calls.arguments import Text
+from arc_server.calls.call import Call
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.page import ops
 from arc_server.page.page import Page
 from arc_server.page.settling import Acting, ActingAtOnce, settling
-from arc_server.page.targets import Element, OnElement, Target
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
+from arc_server.page.targets import OnElement, Target
 
 _ALL_THE_WAY = 1e9
 
@@ -26,32 +26,24 @@ class Click(OnElement, Acting):
     strict: bool = Field(False, description="Refuse a covered or hidden element.")
 
 
-class Clicked(Result):
-    clicked: Element
-    matches: int
-    url_before: str
-    control: Element | None = None
-    covered_by: str | None = None
-    invalid: list[dict[str, str | None]] | None = None
-    opens_in_new_tab: str | None = None
+class Clicked(ops.ClickDone):
     warning: str | None = None
-    re_resolved: bool | None = None
 
 
 @tool("Click", Family.INTERACTION, Effect.CHANGES_PAGE)
 async def click(args: Click, page: Page, call: Call) -> Clicked:
     async with settling(args, page, call):
-        done = await page.act("click", args.target, {"strict": args.strict})
-    warning = _covered(done.get("coveredBy"))
-    if done.get("hidden"):
+        done = await page.run(ops.click(strict=args.strict), args.target)
+    warning = _covered(done.covered_by)
+    if done.hidden:
         warning = "A person could not have reached it: it is not displayed."
-    elif done.get("pressedOnly"):
+    elif done.pressed_only:
         warning = "It went away under the press, before the click. See whether that was enough."
-    elif done.get("invalid"):
+    elif done.invalid:
         warning = "The form was not submitted: see `invalid`."
-    elif done["clicked"]["attrs"].get("type") == "file":
+    elif done.clicked.attrs.get("type") == "file":
         warning = "No file chooser opens for this click. Use upload_file."
-    return Clicked.model_validate(done | {"warning": warning})
+    return Clicked(**vars(done), warning=warning)
 
 
 class Hover(OnElement, ActingAtOnce):
@@ -59,19 +51,15 @@ class Hover(OnElement, ActingAtOnce):
     trusted_hover."""
 
 
-class Hovered(Result):
-    hovered: Element
-    matches: int
-    covered_by: str | None = None
+class Hovered(ops.HoverDone):
     warning: str | None = None
-    re_resolved: bool | None = None
 
 
 @tool("Hover", Family.INTERACTION, Effect.CHANGES_PAGE, idempotent=True)
 async def hover(args: Hover, page: Page, call: Call) -> Hovered:
     async with settling(args, page, call, may_open_tabs=False):
-        done = await page.act("hover", args.target)
-    return Hovered.model_validate(done | {"warning": _covered(done["coveredBy"])})
+        done = await page.run(ops.hover(), args.target)
+    return Hovered(**vars(done), warning=_covered(done.covered_by))
 
 
 class Scroll(ActingAtOnce):
@@ -91,26 +79,15 @@ class Scroll(ActingAtOnce):
         return max(-_ALL_THE_WAY, min(signed, _ALL_THE_WAY))
 
 
-class Scrolled(Result):
-    scroll_y: int | None = None
-    page_height: int | None = None
-    viewport: int | None = None
-    moved: int | None = None
-    box: str | None = None
-    """What scrolled, if it was not the page."""
-    scrolled_to: Element | None = None
-    re_resolved: bool | None = None
+class Scrolled(ops.ScrollDone):
     note: str | None = None
 
 
 @tool("Scroll", Family.INTERACTION, Effect.CHANGES_PAGE, idempotent=True)
 async def scroll(args: Scroll, page: Page, call: Call) -> Scrolled:
-    how = {"pixels": args.pixels, "within": bool({"direction", "amount"} & args.model_fields_set)}
+    within = bool({"direction", "amount"} & args.model_fields_set)
+    target = None if args.selector is None else Target(args.selector, 0, args.exact, args.verbose)
     async with settling(args, page, call, may_open_tabs=False):
-        if args.selector is None:
-            done = await page.change("scroll", how)
-        else:
-            target = Target(args.selector, exact=args.exact, verbose=args.verbose)
-            done = await page.act("scroll", target, how)
-    note = "It can go no further that way." if done.get("moved") == 0 and args.pixels else None
-    return Scrolled.model_validate(done | {"note": note})
+        done = await page.run(ops.scroll(pixels=args.pixels, within=within), target)
+    note = "It can go no further that way." if done.moved == 0 and args.pixels else None
+    return Scrolled(**vars(done), note=note)

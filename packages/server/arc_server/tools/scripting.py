@@ -1,17 +1,17 @@
 """The agent's own JavaScript."""
 
+from dataclasses import replace
 from typing import Any
 
 from pydantic import Field
 
 from arc_core import wire
-from arc_server.arguments import OnTab, TimeoutMs
-from arc_server.browser import PageCall
-from arc_server.call import Call, WaitTimedOut
-from arc_server.page import syntax
+from arc_server.calls.arguments import OnTab, TimeoutMs
+from arc_server.calls.call import Call, WaitTimedOut
+from arc_server.calls.results import Result
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.page import ops, syntax
 from arc_server.page.page import Page
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
 
 _LONGEST_CODE = 2_000_000
 
@@ -44,7 +44,7 @@ class Evaluated(Result):
 async def execute_javascript(args: ExecuteJavascript, call: Call) -> Evaluated:
     script = syntax.checked(args.code)
     async with call.page(args.tab_id) as page:
-        outcome = (await page.send(PageCall("runScript", acts=True, script=script.function))).value
+        outcome = await page.run(replace(ops.run_script(), script=script.function))
         if "pending" in outcome:
             outcome = await _settled(page, call, outcome, args.timeout_ms)
     note = None
@@ -58,7 +58,7 @@ async def execute_javascript(args: ExecuteJavascript, call: Call) -> Evaluated:
 async def _settled(page: Page, call: Call, promise: dict[str, Any], timeout_ms: float) -> Any:
     waited = 0
     async for waited in call.polls(timeout_ms):  # noqa: B007
-        outcome = await page.read("scriptOutcome", promise)
+        outcome = await page.run(ops.script_outcome(pending=promise["pending"]))
         if "pending" not in outcome:
             return outcome
     raise WaitTimedOut(

@@ -7,14 +7,15 @@ from pydantic import Field
 
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
-from arc_server.arguments import Arguments, OnTab, Text
-from arc_server.browser import Browser, TabNotClosed, TabNotFound
-from arc_server.call import Call
+from arc_server.browsers.base import Browser
+from arc_server.browsers.errors import TabNotClosed, TabNotFound
+from arc_server.calls.arguments import Arguments, OnTab, Text
+from arc_server.calls.call import Call
+from arc_server.calls.results import Address, Result
+from arc_server.calls.tool import Effect, Family, tool
 from arc_server.guardrails.policy import Guardrails
-from arc_server.results import Result
-from arc_server.state.leases import TabLeased
-from arc_server.state.ownership import Ownership
-from arc_server.tool import Effect, Family, tool
+from arc_server.sharing.leases import TabLeased
+from arc_server.sharing.ownership import Ownership
 
 
 class CloseOwnTabs(Arguments):
@@ -25,7 +26,7 @@ class CloseOwnTabs(Arguments):
 
 class ClosedTab(Result):
     id: str
-    title: str
+    title: Address
 
 
 class OwnTabsClosed(Result):

@@ -7,11 +7,17 @@ from pydantic import Field
 from arc_core.errors import InvalidArguments
 from arc_core.snapshot_parts import Cursor
 from arc_core.snapshot_search import search
-from arc_server.arguments import Count, OnTab, Text
+from arc_server.calls.arguments import Count, OnTab, Text
+from arc_server.calls.results import Result
+from arc_server.calls.tool import Effect, Family, tool
 from arc_server.page.page import Page
-from arc_server.page.snapshots import DEFAULT_CHARS, Snapshot, View, read_tree, take_snapshot
-from arc_server.results import Result
-from arc_server.tool import Effect, Family, tool
+from arc_server.page.snapshots import (
+    DEFAULT_CHARS,
+    Snapshot,
+    SnapshotView,
+    read_tree,
+    take_snapshot,
+)
 
 
 class TakeSnapshot(OnTab):
@@ -32,7 +38,7 @@ class TakeSnapshot(OnTab):
 async def snapshot(args: TakeSnapshot, page: Page) -> Snapshot:
     if args.diff and args.cursor:
         raise InvalidArguments("A diff has no cursor.", remedy="Give diff or cursor, not both.")
-    view = View(
+    view = SnapshotView(
         args.interactive_only, args.viewport_only, args.boxes, args.depth, args.scope, args.exclude
     )
     cursor = Cursor.parse(args.cursor) if args.cursor else None
@@ -61,7 +67,7 @@ class Matches(Result):
 async def find(args: Find, page: Page) -> Matches:
     if not (words := args.query.split()):
         raise InvalidArguments("query is empty.", remedy="Give the words to look for.")
-    view = View(interactive_only=args.interactive_only, scope=args.scope)
+    view = SnapshotView(interactive_only=args.interactive_only, scope=args.scope)
     tree = await read_tree(page, view, {"words": words})
     found = search(tree.nodes, args.query, args.max_chars)
     truncated = found.returned < found.matches

@@ -3,11 +3,12 @@
 from pydantic import Field
 
 from arc_core.tabs import Window, find_space, space_titled, users_front
-from arc_server.arguments import Arguments, Text
-from arc_server.browser import Browser, Capability, Unsupported
-from arc_server.desktop.settings import DesktopSettings
-from arc_server.results import Result, SpaceName
-from arc_server.tool import Effect, Family, tool
+from arc_server.browsers.base import Browser, Capability
+from arc_server.browsers.errors import Unsupported
+from arc_server.calls.arguments import Arguments, Text
+from arc_server.calls.results import Result, SpaceName
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.config import DesktopSettings
 
 
 async def _front_window(browser: Browser) -> Window:

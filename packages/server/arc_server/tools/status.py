@@ -4,15 +4,15 @@ from pydantic import SerializeAsAny
 
 from arc_core.errors import ToolError
 from arc_core.tabs import ListedTab, Space, Window, list_once, space_titled, users_front
-from arc_server.arguments import Arguments
-from arc_server.browser import Browser, BrowserStatus
-from arc_server.desktop.gate import UserActivity
-from arc_server.desktop.settings import DesktopSettings, WindowMode
+from arc_server.browsers.base import Browser, BrowserStatus, drivers_of
+from arc_server.calls.arguments import Arguments
+from arc_server.calls.results import Result, SpaceName, TabRow
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.config import Config, DesktopSettings, WindowMode
 from arc_server.guardrails.policy import Guardrails, GuardrailStatus
 from arc_server.guardrails.refusals import Paused
-from arc_server.results import Result, SpaceName, TabRow
-from arc_server.state.ownership import Ownership
-from arc_server.tool import Effect, Family, tool
+from arc_server.sharing.idle_gate import UserActivity
+from arc_server.sharing.ownership import Ownership
 
 
 class ArcStatus(Arguments):
@@ -126,3 +126,61 @@ def _resolutions(listed: list[ListedTab], current_id: str | None) -> Resolutions
         mutating=own if current else refused,
         reads_that_resolve_as_mutating=["screenshot", "console_messages", "network_requests"],
     )
+
+
+_OPEN_PORT = (
+    "A DevTools port asks for no password: while it is open, any program on this machine can "
+    "drive the browser and every account that it is signed in to."
+)
+_OWN_SESSIONS = "Of the Chromium back ends, only `devtools` needs a port."
+_CAPTURE = "A tab's console and network are captured from the first DevTools tool that touches it."
+
+
+class DevToolsSetup(Result):
+    enabled: bool
+    host: str
+    port: int | None
+    port_source: str
+    node_web_socket: bool
+    """Always true. Prompts written for the Node server look for it."""
+    warning: str
+    reachable: bool
+
+
+class DevToolsStatus(DevToolsSetup):
+    browser: str
+    protocol_version: str
+    target_count: int
+    attached_tabs: int
+    note: str
+
+
+async def devtools_status(browser: Browser, config: Config) -> DevToolsStatus:
+    """Raises the reason why there is no DevTools, with the set-up among its details."""
+    drivers = drivers_of(browser)
+    has_port = drivers.uses_port or config.cdp_port or config.turned_off
+    setup = DevToolsSetup(
+        enabled=drivers.enabled,
+        host="127.0.0.1",
+        port=config.port if has_port else None,
+        port_source=config.port_source if has_port else "ARC_MCP_BROWSER",
+        node_web_socket=True,
+        warning=_OPEN_PORT if has_port else f"{_OWN_SESSIONS} {_OPEN_PORT}",
+        reachable=False,
+    )
+    try:
+        info = await drivers.info()
+    except ToolError as error:
+        error.details.update(setup.model_dump())
+        raise
+    return DevToolsStatus(**dict(setup) | vars(info) | {"reachable": True}, note=_CAPTURE)
+
+
+class CdpStatus(Arguments):
+    """Whether DevTools answers, which screenshots, real input and console and network capture
+    need, and how to set it up if not."""
+
+
+@tool("CDP Status", Family.CDP, Effect.READS_BROWSER)
+async def cdp_status(args: CdpStatus, browser: Browser, config: Config) -> DevToolsStatus:
+    return await devtools_status(browser, config)

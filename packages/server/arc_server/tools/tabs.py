@@ -6,13 +6,13 @@ from pydantic import Field
 
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab, list_once
-from arc_server.arguments import Arguments, OnTab, Text
-from arc_server.browser import Browser
+from arc_server.browsers.base import Browser
+from arc_server.calls.arguments import Arguments, OnTab, Text
+from arc_server.calls.results import Result, TabRow, TabSummary
+from arc_server.calls.tool import Effect, Family, tool
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page.page import Page
-from arc_server.results import Result, TabRow, TabSummary
-from arc_server.state.ownership import Ownership
-from arc_server.tool import Effect, Family, tool
+from arc_server.sharing.ownership import Ownership
 
 
 class ListTabs(Arguments):

@@ -1,1 +1,0 @@
-"""Arc through Apple Events: JXA in long-lived `osascript` workers."""

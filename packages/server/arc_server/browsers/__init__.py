@@ -1,0 +1,1 @@
+"""The back ends, behind `Browser` (base.py) and `TabDriver` (driver.py)."""

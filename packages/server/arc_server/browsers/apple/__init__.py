@@ -1,0 +1,1 @@
+"""Arc and Dia through Apple Events: JXA in long-lived `osascript` workers."""

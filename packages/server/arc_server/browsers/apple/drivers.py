@@ -1,0 +1,139 @@
+"""Drivers for the tabs of Arc and Dia, through their optional DevTools port."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+from arc_server.browsers.apple.mapping import map_tab
+from arc_server.browsers.apple.port import DebugPort, TabNotOnPort, TargetFrozen
+from arc_server.browsers.base import Browser, DevToolsInfo, Drivers
+from arc_server.browsers.cdp.driver import CdpDriver
+from arc_server.browsers.cdp.session import CLOSED
+from arc_server.browsers.driver import TabDriver
+from arc_server.browsers.errors import (
+    CommandFailed,
+    CommandTimedOut,
+    DevToolsUnavailable,
+    DialogOpen,
+    DialogOpened,
+    Disconnected,
+    NoAnswer,
+)
+from arc_server.browsers.page_script import PageCall, PageFault, PageReply, Runner, Send
+from arc_server.clock import Clock
+
+_CUT_SHORT = "The page opened a dialog, which has been answered since. The call may have run."
+_FAILURE_KEPT_SECONDS = 10.0
+_ENABLING_SECONDS = 3.0
+
+
+class PortDrivers(Drivers):
+    """A mapping holds as long as its session: a tab that sleeps or closes loses its target."""
+
+    enabled = True
+
+    def __init__(
+        self, port: DebugPort, browser: Browser, execute: Runner, clock: Clock, *, expected: bool
+    ) -> None:
+        """`execute` runs a call by Apple Events. `expected`: the user has configured the port."""
+        self._port = port
+        self._browser = browser
+        self._execute = execute
+        self._clock = clock
+        self._expected = expected
+        self._mapped: dict[str, CdpDriver] = {}
+        self._mapping: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._failed_at: dict[str | None, float] = {}
+        """By tab. None stands for the port itself, whose failure holds for every tab."""
+
+    async def info(self) -> DevToolsInfo:
+        version = await self._port.ask("Browser.getVersion")
+        self._failed_at.clear()
+        pages = await self._port.pages()
+        product, protocol = version["product"], version["protocolVersion"]
+        return DevToolsInfo(product, protocol, len(pages), len(self._mapped))
+
+    async def require(self, tab_id: str, send: Send) -> TabDriver:
+        with suppress(Disconnected):
+            return await self._map(tab_id, send)
+        return await self._map(tab_id, send)
+
+    async def run(self, tab_id: str, call: PageCall) -> PageReply:
+        """`execute`. Where the tab has a driver, a dialog ends the call and does not hang it."""
+        driver = self._mapped.get(tab_id)
+        if driver is None and call.acts and (self._expected or self._port.has_answered):
+            # Only a session that was there before a dialog opened can see it and answer it.
+            with suppress(PageFault):
+                driver = await self.find(tab_id, self._sender(tab_id, call))
+        if driver is None:
+            return await self._execute(tab_id, call)
+        session = driver.state
+        # Just after real input has started a load, the browser may not yet call the tab loading.
+        began = self._clock.now()
+        await session.until(
+            lambda: bool(session.dialog) or not session.loading.uncommitted, call.patience
+        )
+        call = replace(call, patience=max(0, call.patience - (self._clock.now() - began)))
+        if session.dialog:
+            raise DialogOpen(session.dialog)
+        running = self._execute(tab_id, call)
+        try:
+            reply = await session.unless(lambda: bool(session.dialog), running)
+        except NoAnswer:
+            timed_out = self._clock.now() - began >= call.timeout
+            if call.script and timed_out and not session.loading.uncommitted:
+                # Or an endless loop would hold the tab for good.
+                session.begin("Runtime.terminateExecution")
+            raise
+        if reply is None:
+            raise DialogOpened(session.dialog) if session.dialog else NoAnswer(_CUT_SHORT)
+        return reply
+
+    async def aclose(self) -> None:
+        await self._port.aclose()
+
+    def _sender(self, tab_id: str, approved: PageCall) -> Send:
+        """Sends under the same guardrails as the call that is about to be made."""
+
+        async def send(call: PageCall) -> PageReply:
+            guarded = replace(approved, op=call.op, args=call.args, acts=False, script=None)
+            reply = await self._execute(tab_id, guarded)
+            if reply.fault:
+                raise PageFault(reply.fault)
+            return reply
+
+        return send
+
+    async def find(self, tab_id: str, send: Send) -> CdpDriver | None:
+        if tab_id not in self._mapped and not self._failed_lately(tab_id):
+            try:
+                await self._port.browser(quietly=True)
+                await self._map(tab_id, send)
+            except (TabNotOnPort, TargetFrozen):
+                self._failed_at[tab_id] = self._clock.now()
+            except (DevToolsUnavailable, Disconnected, CommandTimedOut, CommandFailed):
+                self._failed_at[None] = self._clock.now()
+        return self._mapped.get(tab_id)
+
+    def _failed_lately(self, tab_id: str) -> bool:
+        since = self._clock.now() - _FAILURE_KEPT_SECONDS
+        self._failed_at = {key: at for key, at in self._failed_at.items() if at > since}
+        return None in self._failed_at or tab_id in self._failed_at
+
+    async def _map(self, tab_id: str, send: Send) -> CdpDriver:
+        async def address() -> str:
+            return (await self._browser.tab(tab_id)).url
+
+        async with self._mapping.setdefault(tab_id, asyncio.Lock()):
+            if driver := self._mapped.get(tab_id):
+                return driver
+            await self._port.browser()
+            taken = {driver.state.target_id for driver in self._mapped.values()}
+            session = await map_tab(self._port, self._clock, send, address, taken)
+            await session.until(session.enabled.done, _ENABLING_SECONDS)
+            if session.closed:
+                raise Disconnected("The connection to the browser was lost.", sent=False)
+            driver = self._mapped[tab_id] = CdpDriver(session)
+            session.on(CLOSED, lambda _: self._mapped.pop(tab_id, None))
+            return driver

@@ -1,0 +1,49 @@
+"""The back ends by name. Each is imported only when it is chosen."""
+
+import pkgutil
+from collections.abc import AsyncIterator, Callable, Mapping
+
+from arc_server.browsers.base import Browser, Check
+from arc_server.clock import Clock
+from arc_server.config import Config, ConfigurationError, ServerSettings
+
+MakeBrowser = Callable[[Config, Clock], Browser]
+
+
+def _imported_on_use(name: str) -> MakeBrowser:
+    return lambda config, clock: pkgutil.resolve_name(f"{__package__}.{name}")(config, clock)
+
+
+BACKENDS: dict[str, MakeBrowser] = {
+    "arc": _imported_on_use("apple.arc:arc_browser"),
+    "dia": _imported_on_use("apple.dia:dia_browser"),
+    "devtools": _imported_on_use("chromium.port:devtools_browser"),
+    "launch": _imported_on_use("chromium.launch:launched_browser"),
+    "extension": _imported_on_use("chromium.extension.browser:extension_browser"),
+}
+CHECKS: Mapping[str, str] = {
+    "arc": "arc_server.browsers.apple.checks:apple_event_checks",
+    "dia": "arc_server.browsers.apple.checks:apple_event_checks",
+    "devtools": "arc_server.browsers.chromium.checks:devtools_checks",
+    "launch": "arc_server.browsers.chromium.checks:launch_checks",
+    "extension": "arc_server.browsers.chromium.extension.browser:extension_checks",
+}
+END_WITH_THE_SERVER = frozenset({"launch"})
+"""Back ends whose tabs no later process can use."""
+
+
+def make_browser(settings: ServerSettings, clock: Clock) -> Browser:
+    """Touches nothing: a back end connects at its first call."""
+    make = BACKENDS.get(settings.backend)
+    if make is None:
+        raise ConfigurationError(
+            f"ARC_MCP_BROWSER: {settings.browser!r} is not one of {', '.join(BACKENDS)}"
+        )
+    return make(settings if isinstance(settings, Config) else Config(**dict(settings)), clock)
+
+
+def browser_checks(browser: Browser, config: Config | None = None) -> AsyncIterator[Check]:
+    """What `doctor` reports. A check starts no browser, and shows its user nothing."""
+    checks = pkgutil.resolve_name(CHECKS[browser.name])
+    found: AsyncIterator[Check] = checks(browser, config or Config.load())
+    return found

@@ -1,0 +1,179 @@
+"""What tools need of a browser. Each back end implements `Browser`; no tool asks which it has."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Protocol, Self
+
+from arc_core.errors import ToolError
+from arc_core.tabs import Space, Tab, Window
+from arc_server.browsers.driver import TabDriver
+from arc_server.browsers.errors import DevToolsOff
+from arc_server.browsers.page_script import PageCall, PageReply, Send
+from arc_server.calls.results import Result
+from arc_server.sharing.idle_gate import IdleGate
+
+
+class Capability(Enum):
+    SPACES = auto()
+    LITTLE_ARC = auto()
+    ARC_SIDEBAR = auto()
+    """Its tabs are the ones in Arc's saved sidebar."""
+
+
+@dataclass(frozen=True)
+class OpenRequest:
+    url: str
+    space: str | None = None
+    little_arc: bool = False
+    activate: bool = False
+    on_made: Callable[[str], Awaitable[None]] | None = None
+    """Is told the tab's id early by a back end that would leave it open if the call then failed."""
+
+
+@dataclass(frozen=True)
+class Opened:
+    tab: Tab | None
+    """None for a window that cannot be reached afterwards."""
+    report: Result
+    """Where the tab went and what became of the focus: further keys of the reply."""
+
+
+class FocusReport(Result):
+    focus_restored: bool
+    """True only if something was displaced, and all of it was put back."""
+    focus_restore_error: str | None = None
+
+
+class BrowserStatus(Result):
+    name: str
+    running: bool | None
+    version: str | None
+    frontmost: bool | None
+    error: str | None = None
+    code: str | None = None
+
+
+@dataclass(frozen=True)
+class DevToolsInfo:
+    browser: str
+    protocol_version: str
+    target_count: int
+    attached_tabs: int
+
+
+class Drivers:
+    """Where a back end's `TabDriver`s come from. This class itself has none, and says why."""
+
+    enabled = False
+    uses_port = True
+
+    def __init__(self, why_not: str = "This back end has no DevTools.") -> None:
+        self._why_not = why_not
+
+    async def info(self) -> DevToolsInfo:
+        raise DevToolsOff(self._why_not)
+
+    async def require(self, tab_id: str, send: Send) -> TabDriver:
+        """Raises `DevToolsUnavailable`. `send` is for marking the tab, if it must be looked for."""
+        raise DevToolsOff(self._why_not)
+
+    async def find(self, tab_id: str, send: Send) -> TabDriver | None:
+        """For a tool that can do without. It never makes the browser ask the user."""
+        return await self.require(tab_id, send) if self.enabled else None
+
+    async def aclose(self) -> None:
+        """Does nothing here."""
+
+
+class Browser(Protocol):
+    """Methods that take a tab's id raise `TabNotFound`. Only `open_tab` may start the browser."""
+
+    name: str
+    capabilities: frozenset[Capability]
+    window_mode: str
+    """Where the agent's tabs go. With `space`, they share the user's window."""
+    gate: IdleGate
+    drivers: Drivers = Drivers()
+
+    async def status(self) -> BrowserStatus:
+        """Never raises: what is wrong is part of the answer."""
+
+    async def agent_window_status(self) -> Result:
+        """The `agentWindow` of `arc_status`. Never raises."""
+
+    async def windows(self) -> list[Window]:
+        """Every window with its tabs, front to back."""
+
+    async def tab(self, tab_id: str) -> Tab:
+        """The tab as the browser has it now. Runs nothing in the page."""
+
+    async def tab_ids_beside(self, tab_id: str) -> list[str]:
+        """Tabs among which one that this tab's page opened would be. Cheaper than `windows`."""
+
+    async def active_tab(self) -> Tab | None:
+        """The tab that the user is looking at."""
+
+    async def open_tab(self, request: OpenRequest) -> Opened: ...
+
+    async def close_tab(self, tab_id: str) -> None:
+        """Returns once the tab is gone."""
+
+    async def select_tab(self, tab_id: str, *, activate: bool) -> None: ...
+
+    def glimpse(
+        self, tab_id: str, report: Callable[[Result], None]
+    ) -> AbstractAsyncContextManager[None]:
+        """Show the tab to the user while the block runs, then report a `FocusReport`."""
+
+    def note_own(self, tab_id: str) -> None:
+        """The tab is this agent's, even if `open_tab` did not make it."""
+
+    async def focus_space(self, space: Space) -> None: ...
+
+    async def navigate(self, tab_id: str, url: str) -> None:
+        """Starts the navigation and does not wait for it."""
+
+    async def reload(self, tab_id: str) -> None:
+        """Starts a reload, which also wakes a sleeping tab."""
+
+    async def stop(self, tab_id: str) -> None: ...
+
+    async def is_loading(self, tab_id: str) -> bool: ...
+
+    async def run(self, tab_id: str, call: PageCall) -> PageReply:
+        """Run an operation in the tab's main frame, in an isolated world.
+
+        Raises a `PageUnreachable` if nothing ran, and `NoAnswer` if something may have.
+        """
+
+    async def aclose(self) -> None: ...
+
+
+def drivers_of(browser: Browser) -> Drivers:
+    """A back end may leave `drivers` out, and need not inherit from `Browser`."""
+    return getattr(browser, "drivers", Browser.drivers)
+
+
+class Verdict(StrEnum):
+    MET = "ok"
+    LACKING = "FAIL"
+    LIMITED = "warn"
+    """The server works without it, but not in full."""
+    UNTESTED = "skip"
+
+
+@dataclass(frozen=True)
+class Check:
+    """One requirement, as `doctor` reports it."""
+
+    requirement: str
+    verdict: Verdict
+    found: str = ""
+    fix: str = ""
+
+    @classmethod
+    def failed(cls, requirement: str, error: ToolError, verdict: Verdict = Verdict.LACKING) -> Self:
+        """With the remedy that an agent would be given, so that each is written once."""
+        return cls(requirement, verdict, error.cause, error.remedy)

@@ -1,0 +1,92 @@
+"""All of the DevTools protocol that the server uses. The extension relays this and no more."""
+
+from arc_server.browsers.cdp.world import FRAME_OWNER, GLOBAL, declaration
+
+COMMANDS = (
+    "DOM.describeNode",
+    "DOM.disable",
+    "DOM.getDocument",
+    "DOM.getSearchResults",
+    "DOM.performSearch",
+    "DOM.removeAttribute",
+    "DOM.setFileInputFiles",
+    "Emulation.setFocusEmulationEnabled",
+    "Input.dispatchDragEvent",
+    "Input.dispatchKeyEvent",
+    "Input.dispatchMouseEvent",
+    "Input.insertText",
+    "Input.setInterceptDrags",
+    "Log.enable",
+    "Network.enable",
+    "Network.getResponseBody",
+    "Page.captureScreenshot",
+    "Page.createIsolatedWorld",
+    "Page.enable",
+    "Page.getFrameTree",
+    "Page.getLayoutMetrics",
+    "Page.handleJavaScriptDialog",
+    "Page.navigate",
+    "Page.reload",
+    "Page.resetNavigationHistory",
+    "Page.setInterceptFileChooserDialog",
+    "Page.setWebLifecycleState",
+    "Page.startScreencast",
+    "Page.stopLoading",
+    "Page.stopScreencast",
+    "Runtime.callFunctionOn",
+    "Runtime.enable",
+    "Runtime.evaluate",
+    "Runtime.releaseObjectGroup",
+    "Runtime.terminateExecution",
+    "Target.setAutoAttach",
+)
+"""Sent to a tab, or to one of its frames."""
+
+EVENTS = (
+    "Input.dragIntercepted",
+    "Inspector.targetCrashed",
+    "Inspector.targetReloadedAfterCrash",
+    "Log.entryAdded",
+    "Network.loadingFailed",
+    "Network.loadingFinished",
+    "Network.requestServedFromCache",
+    "Network.requestWillBeSent",
+    "Network.requestWillBeSentExtraInfo",
+    "Network.responseReceived",
+    "Network.responseReceivedExtraInfo",
+    "Page.domContentEventFired",
+    "Page.fileChooserOpened",
+    "Page.frameNavigated",
+    "Page.frameStartedLoading",
+    "Page.frameStartedNavigating",
+    "Page.frameStoppedLoading",
+    "Page.javascriptDialogClosed",
+    "Page.javascriptDialogOpening",
+    "Page.windowOpen",
+    "Runtime.consoleAPICalled",
+    "Runtime.exceptionThrown",
+    "Runtime.executionContextCreated",
+    "Runtime.executionContextDestroyed",
+    "Runtime.executionContextsCleared",
+    "Target.attachedToTarget",
+    "Target.detachedFromTarget",
+)
+
+BROWSER_COMMANDS = (
+    "Browser.getVersion",
+    "Browser.getWindowForTarget",
+    "Browser.setWindowBounds",
+    "Target.activateTarget",
+    "Target.attachToTarget",
+    "Target.closeTarget",
+    "Target.createTarget",
+    "Target.detachFromTarget",
+    "Target.getTargetInfo",
+    "Target.getTargets",
+)
+"""Sent to the browser itself, over a port or a pipe. Never relayed."""
+
+
+def fixed_sources() -> list[str]:
+    """Every `expression` and `functionDeclaration` that the extension runs with scripts off."""
+    return [GLOBAL, FRAME_OWNER, declaration(install=True), declaration(install=False)]

@@ -1,0 +1,292 @@
+"""The one minimized window that holds the tabs of every agent on a DevTools port.
+
+A real click in a window's selected tab restores that window and takes the focus, so a
+placeholder stays selected. DevTools cannot choose a new tab's window, but a link in that
+placeholder can.
+"""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+
+from arc_core import urls
+from arc_core.errors import ToolError
+from arc_core.urls import BLANK
+from arc_server.browsers.cdp.connection import in_tabs
+from arc_server.browsers.cdp.session import CLOSED, Json, Params, Session
+from arc_server.browsers.cdp.tab import TabSession
+from arc_server.browsers.chromium.link import CreatedTab, WindowPlacement
+from arc_server.browsers.driver import COMMAND_SECONDS
+from arc_server.browsers.errors import CommandFailed, CommandTimedOut
+from arc_server.clock import PROMPTLY, Clock
+from arc_server.sharing.files import read_json, write_json
+from arc_server.sharing.locks import file_lock
+
+# No such page exists, so this is an error page with no privileges. But the popup blocker trusts
+# its scheme, and any other page would need a user gesture, which raises the window.
+PLACEHOLDER = "chrome://agent-window/"
+
+_MOST_WINDOWS_RECORDED = 1000
+_ANSWERS_SECONDS = 3.0
+_ARRIVES_SECONDS = 15.0
+_RISES_SECONDS = 2.0
+
+
+def _exported_by(script: str) -> str:
+    source = (Path(__file__).with_name("placeholder") / script).read_text(encoding="utf-8")
+    return source.partition("export default ")[2].rstrip()
+
+
+_EXPLAIN = _exported_by("explain.js")
+_OPEN_BEHIND = _exported_by("open_behind.js")
+
+
+def is_placeholder(target: Json) -> bool:
+    """Edge and Brave give the browser's scheme a name of their own."""
+    return urls.is_internal(target["url"]) and target["url"].endswith("://agent-window/")
+
+
+async def create_blank(browser: Session, **where: object) -> str:
+    answer = await browser.send("Target.createTarget", {"url": BLANK, "background": True, **where})
+    target_id: str = answer["targetId"]
+    return target_id
+
+
+async def window_of(browser: Session, target_id: str) -> str | None:
+    try:
+        answer = await browser.send("Browser.getWindowForTarget", {"targetId": target_id})
+    except CommandFailed:
+        return None
+    return str(answer["windowId"])
+
+
+@asynccontextmanager
+async def visit(browser: Session, target_id: str) -> AsyncIterator[Session]:
+    """A brief session. Nobody waits for its end."""
+    attached = await browser.send("Target.attachToTarget", {"targetId": target_id, "flatten": True})
+    try:
+        yield browser.child(attached["sessionId"])
+    finally:
+        browser.begin("Target.detachFromTarget", attached)
+
+
+class SharedWindow:
+    def __init__(self, state_dir: Path, clock: Clock) -> None:
+        self._record = state_dir / "devtools-windows.json"
+        self._clock = clock
+        self._links_work = True
+
+    def ids(self) -> list[str]:
+        """Those of every agent. A browser does not use a window's id again after a restart."""
+        windows = (read_json(self._record) or {}).get("windows")
+        return windows if isinstance(windows, list) else []
+
+    async def open_tab(self, browser: Session) -> CreatedTab:
+        """In a browser where the link opens nothing, each tab gets a window of its own."""
+        async with self._turn():
+            with suppress(CommandFailed):
+                if self._links_work and (tab := await self._open_by_link(browser)):
+                    return tab
+            tab_id = await self._new_window(browser, BLANK)
+            return CreatedTab(tab_id, await _window(browser, tab_id, new=True))
+
+    async def close_if_empty(self, browser: Session) -> None:
+        async with self._turn():
+            if not (placeholder := await self._placeholder(browser)):
+                return
+            others = [page for page in await _pages(browser) if page["targetId"] != placeholder]
+            homes = await asyncio.gather(*(window_of(browser, p["targetId"]) for p in others))
+            # Closing the last window would quit the browser.
+            if homes and await window_of(browser, placeholder) not in homes:
+                await browser.send("Target.closeTarget", {"targetId": placeholder})
+
+    async def hides(self, browser: Session, tab_id: str) -> bool:
+        """Whether the tab is in a window of the agents' that nobody can see."""
+        window = await browser.send("Browser.getWindowForTarget", {"targetId": tab_id})
+        return str(window["windowId"]) in self.ids() and _is_minimized(window)
+
+    async def put_away(self, browser: Session, tab_id: str) -> bool:
+        """Minimize the tab's window, if it is the agents', with its placeholder selected."""
+        if (window_id := await window_of(browser, tab_id)) is None or window_id not in self.ids():
+            return False
+        placeholder = await self._placeholder(browser)
+        if placeholder and await window_of(browser, placeholder) == window_id:
+            await browser.send("Target.activateTarget", {"targetId": placeholder})
+        bounds = {"windowId": int(window_id), "bounds": {"windowState": "minimized"}}
+        await browser.send("Browser.setWindowBounds", bounds)
+        return True
+
+    async def put_away_what_opens(
+        self, browser: Session, opener: str, before: "asyncio.Future[Json]"
+    ) -> None:
+        """A tab or a popup that a page opens comes to the front. This sends it back.
+
+        `before` is the opener's window at the input. One that the user was watching is left.
+        """
+        with suppress(ToolError):
+            window = await before
+            if str(window["windowId"]) not in self.ids() or not _is_minimized(window):
+                return
+            async for _ in self._clock.polls(_RISES_SECONDS, PROMPTLY):
+                opened = [page for page in await _pages(browser) if page.get("openerId") == opener]
+                if risen := [page for page in opened if await self._has_risen(browser, page)]:
+                    for page in risen:
+                        await self.put_away(browser, page["targetId"])
+                    return
+                # Its window may rise a moment after its tab is selected.
+                if opened and await _is_placeholder_behind(browser):
+                    await self.put_away(browser, opener)
+
+    async def _open_by_link(self, browser: Session) -> CreatedTab | None:
+        found = await self._placeholder(browser)
+        placeholder = found or await self._new_window(browser, PLACEHOLDER)
+        address = f"{BLANK}#{secrets.token_hex(8)}"
+        if tab_id := await self._open_behind(browser, placeholder, address):
+            return CreatedTab(tab_id, await _window(browser, tab_id, new=not found), address)
+        # One that was found may only be broken, so a new one is tried next time.
+        self._links_work = bool(found)
+        await browser.send("Target.closeTarget", {"targetId": placeholder})
+        return None
+
+    async def _has_risen(self, browser: Session, page: Json) -> bool:
+        """A window that holds only this page is a popup, and from now on the agents'."""
+        with suppress(CommandFailed):
+            where = {"targetId": page["targetId"]}
+            window = await browser.send("Browser.getWindowForTarget", where)
+            if (window_id := str(window["windowId"])) not in self.ids():
+                pages = await _pages(browser)
+                homes = await asyncio.gather(*(window_of(browser, p["targetId"]) for p in pages))
+                if homes.count(window_id) > 1:
+                    return False
+                async with self._turn():
+                    self._note(window_id)
+            return not _is_minimized(window)
+        return False
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """With no state directory to write to, agents do not take turns."""
+        lock = file_lock(self._record.with_suffix(".lock"), self._clock, stale_after=5, retry=0.01)
+        async with AsyncExitStack() as held:
+            with suppress(OSError):
+                await held.enter_async_context(lock)
+            yield
+
+    async def _placeholder(self, browser: Session) -> str | None:
+        """Not one that the user has dragged into a window of theirs."""
+        for page in filter(is_placeholder, await _pages(browser)):
+            if await window_of(browser, page["targetId"]) in self.ids():
+                return str(page["targetId"])
+        return None
+
+    async def _new_window(self, browser: Session, url: str) -> str:
+        tab_id = await create_blank(browser, url=url, newWindow=True, windowState="minimized")
+        self._note(await window_of(browser, tab_id) or "")
+        return tab_id
+
+    def _note(self, window_id: str) -> None:
+        # Unrecorded, the window is only listed among the user's.
+        with suppress(OSError):
+            windows = [*self.ids(), window_id][-_MOST_WINDOWS_RECORDED:]
+            write_json(self._record, {"version": 1, "windows": windows}, {"windows": list})
+
+    async def _open_behind(self, browser: Session, placeholder: str, address: str) -> str | None:
+        with suppress(CommandFailed, CommandTimedOut):
+            async with visit(browser, placeholder) as session:
+                if not await self._awake(session, placeholder):
+                    return None
+                await _run(session, placeholder, _OPEN_BEHIND, address)
+            async for _ in self._clock.polls(_ARRIVES_SECONDS, PROMPTLY):
+                for page in await _pages(browser):
+                    if page["url"] == address:
+                        return str(page["targetId"])
+        return None
+
+    async def _awake(self, session: Session, placeholder: str) -> bool:
+        async for _ in self._clock.polls(_ARRIVES_SECONDS, PROMPTLY):
+            try:
+                if await _run(session, placeholder, _EXPLAIN, timeout=_ANSWERS_SECONDS):
+                    return True
+            except CommandFailed:
+                continue  # It is still loading.
+            except CommandTimedOut:
+                session.begin("Page.reload")  # It was discarded, or has crashed.
+        return False
+
+
+async def _run(
+    session: Session,
+    frame_id: str,
+    function: str,
+    *arguments: str,
+    timeout: float = COMMAND_SECONDS,
+) -> bool:
+    where = {"frameId": frame_id, "worldName": "agent-window"}
+    world = await session.send("Page.createIsolatedWorld", where, timeout=timeout)
+    params = {
+        "functionDeclaration": function,
+        "arguments": [{"value": argument} for argument in arguments],
+        "executionContextId": world["executionContextId"],
+    }
+    return bool((await session.send("Runtime.callFunctionOn", params))["result"].get("value"))
+
+
+async def _pages(browser: Session) -> list[Json]:
+    answer = await browser.send("Target.getTargets", {"filter": [{"type": "page"}]})
+    return in_tabs(answer["targetInfos"])
+
+
+async def _is_placeholder_behind(browser: Session) -> bool:
+    """Never before Chrome 150, which does not say."""
+    tabs = (await browser.send("Target.getTargets", {"filter": [{"type": "tab"}]}))["targetInfos"]
+    places = [tab.get("embedderData", {}) for tab in tabs if is_placeholder(tab)]
+    return bool(places) and all(place.get("tabActive") is False for place in places)
+
+
+async def _window(browser: Session, tab_id: str, *, new: bool) -> WindowPlacement:
+    window = await browser.send("Browser.getWindowForTarget", {"targetId": tab_id})
+    placement = "minimized" if _is_minimized(window) else "unplaced"
+    return WindowPlacement(id=str(window["windowId"]), created=new, placement=placement)
+
+
+def _is_minimized(window: Json) -> bool:
+    return bool(window["bounds"].get("windowState") == "minimized")
+
+
+_PRESSES = ("mousePressed", "keyDown", "rawKeyDown")
+_GESTURE_SECONDS = 5.0
+"""How long after an input the browser lets a page open a window."""
+
+
+class WatchedTab(TabSession):
+    def __init__(
+        self, session: Session, target_id: str, browser: Session, window: SharedWindow
+    ) -> None:
+        super().__init__(session, target_id)
+        self._browser = browser
+        self._window = window
+        self._at_input: asyncio.Future[Json] | None = None
+        self._input_ends = 0.0
+        self._undoing: asyncio.Task[None] | None = None
+        session.on("Page.windowOpen", self._opens)
+        session.on(CLOSED, lambda _: self._undoing and self._undoing.cancel())
+
+    def begin(self, method: str, params: Params = None) -> asyncio.Future[Json]:
+        if params and params.get("type") in _PRESSES:
+            self._input_ends = time.monotonic() + _GESTURE_SECONDS
+            where = {"targetId": self.target_id}
+            self._at_input = self._browser.begin("Browser.getWindowForTarget", where)
+        return super().begin(method, params)
+
+    def _opens(self, params: Json) -> None:
+        # One input lets a page open one window. Any later one is the user's doing.
+        before, self._at_input = self._at_input, None
+        if before and time.monotonic() < self._input_ends:
+            if self._undoing:
+                self._undoing.cancel()
+            self._undoing = asyncio.create_task(
+                self._window.put_away_what_opens(self._browser, self.target_id, before)
+            )

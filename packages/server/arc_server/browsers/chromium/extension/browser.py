@@ -1,0 +1,180 @@
+"""The `extension` back end: the user's own browser, with no debugging port."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from arc_core.errors import ToolError
+from arc_core.tabs import Tab, Window
+from arc_core.urls import BLANK
+from arc_server.browsers.base import Browser, Check, Verdict
+from arc_server.browsers.cdp.session import Json
+from arc_server.browsers.cdp.tab import TabSession
+from arc_server.browsers.chromium.browser import ChromiumBrowser
+from arc_server.browsers.chromium.extension.errors import NoFreePort
+from arc_server.browsers.chromium.extension.listener import Listener
+from arc_server.browsers.chromium.extension.pairing import TokenFile
+from arc_server.browsers.chromium.link import CreatedTab, WindowPlacement
+from arc_server.browsers.errors import (
+    Disconnected,
+    PageUnreachable,
+    Refused,
+    TabAsleep,
+    TabLoading,
+    TabNotFound,
+)
+from arc_server.clock import Clock
+from arc_server.config import Config
+
+
+class NoDebugger(PageUnreachable):
+    """The tab is there, and the extension or the browser will not have it debugged."""
+
+    def __init__(self, refusal: Refused) -> None:
+        super().__init__(str(refusal))
+        self.code = refusal.code
+
+
+class ExtensionLink:
+    """Tabs and windows through the extension's own commands.
+
+    A tab's id names the browser's run, and then the number that `chrome.tabs` gives it.
+    """
+
+    name = "extension"
+    window_mode = "dedicated"
+
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+
+    async def version(self) -> str:
+        product: str = (await self._ask("Relay.version"))["product"]
+        return product
+
+    async def windows(self) -> list[Window]:
+        return [
+            Window(
+                id=window["id"],
+                tabs=tuple(map(_tab, window["tabs"])),
+                active_tab_id=next((tab["id"] for tab in window["tabs"] if tab["active"]), None),
+                is_agents=window["isAgents"],
+            )
+            for window in (await self._ask("Tabs.list"))["windows"]
+        ]
+
+    async def tab(self, tab_id: str) -> Tab:
+        return _tab(await self._ask("Tabs.get", tabId=tab_id))
+
+    async def is_loading(self, tab_id: str) -> bool:
+        return bool((await self._ask("Tabs.get", tabId=tab_id))["loading"])
+
+    async def active_tab(self) -> Tab | None:
+        tab = (await self._ask("Tabs.active"))["tab"]
+        return _tab(tab) if tab else None
+
+    async def create(self, url: str) -> CreatedTab:
+        new = await self._tell("Tabs.create", url=url)
+        placement = "minimized" if new["state"] == "minimized" else "unplaced"
+        window = WindowPlacement(id=new["windowId"], created=new["created"], placement=placement)
+        return CreatedTab(new["id"], window, BLANK if new["blank"] else url)
+
+    async def close(self, tab_id: str) -> None:
+        await self._tell("Tabs.close", tabId=tab_id)
+
+    async def select(self, tab_id: str, *, activate: bool) -> None:
+        await self._tell("Tabs.select", tabId=tab_id, activate=activate)
+
+    async def put_away(self, tab_id: str) -> bool:
+        return bool((await self._tell("Tabs.putAway", tabId=tab_id))["done"])
+
+    async def load(self, tab_id: str, url: str | None) -> None:
+        """Navigate, or with no `url` reload, without a debugger."""
+        await self._tell("Tabs.load", tabId=tab_id, url=url)
+
+    async def attach(self, tab_id: str) -> TabSession:
+        connection = await self._listener.connection()
+        try:
+            attached = await self._tell("Tabs.attach", tabId=tab_id)
+        except Refused as refusal:
+            states = {TabAsleep.code: TabAsleep(), TabLoading.code: TabLoading()}
+            raise states.get(refusal.code, NoDebugger(refusal)) from None
+        except Disconnected as lost:
+            raise Disconnected("The extension went away.", sent=False) from lost
+        return TabSession(connection.browser.child(attached["sessionId"]), attached["targetId"])
+
+    async def aclose(self) -> None:
+        await self._listener.aclose()
+
+    async def _ask(self, method: str, **params: object) -> Json:
+        """For a command that changes nothing, and so may be sent again on a new connection."""
+        with suppress(Disconnected):
+            return await self._tell(method, **params)
+        return await self._tell(method, **params)
+
+    async def _tell(self, method: str, **params: object) -> Json:
+        try:
+            return await (await self._listener.connection()).browser.send(method, params)
+        except Refused as refusal:
+            if refusal.code == TabNotFound.code:
+                raise TabNotFound(str(params["tabId"])) from None
+            raise
+
+
+def _tab(tab: Json) -> Tab:
+    return Tab(tab["id"], tab["title"], tab["url"], "pinned" if tab["pinned"] else "unpinned")
+
+
+class ExtensionBrowser(ChromiumBrowser):
+    """Some tabs take no debugger from an extension: discarded ones, and those with a frame of
+    another extension. Loading them again is the cure, so that must work without one."""
+
+    _link: ExtensionLink
+
+    async def navigate(self, tab_id: str, url: str) -> None:
+        if await self._debuggable(tab_id):
+            await super().navigate(tab_id, url)
+        else:
+            await self._link.load(tab_id, url)
+
+    async def reload(self, tab_id: str) -> None:
+        if await self._debuggable(tab_id):
+            await super().reload(tab_id)
+        else:
+            await self._link.load(tab_id, None)
+
+    async def is_loading(self, tab_id: str) -> bool:
+        if await self._debuggable(tab_id):
+            return await super().is_loading(tab_id)
+        return await self._link.is_loading(tab_id)
+
+    async def _debuggable(self, tab_id: str) -> bool:
+        try:
+            await self._pages.attach(tab_id)
+        except PageUnreachable:
+            return False
+        return True
+
+
+def extension_browser(settings: Config, clock: Clock) -> Browser:
+    listener = Listener(settings.ports, TokenFile(settings.state_dir), settings.label, clock)
+    # At once, so that the extension has arrived by the first call. That call would try again.
+    with suppress(NoFreePort):
+        listener.listen()
+    return ExtensionBrowser(ExtensionLink(listener), clock, settings)
+
+
+async def extension_checks(browser: Browser, settings: Config) -> AsyncIterator[Check]:
+    token_file = TokenFile(settings.state_dir)
+    try:
+        token_file.read()
+    except ToolError as error:
+        yield Check.failed("Pairing token", error)
+        yield Check("Extension", Verdict.UNTESTED)
+        return
+    yield Check("Pairing token", Verdict.MET, str(token_file.path))
+    try:
+        windows = await browser.windows()
+    except ToolError as error:
+        yield Check.failed("Extension", error)
+    else:
+        tabs = sum(len(window.tabs) for window in windows)
+        yield Check("Extension", Verdict.MET, f"paired and up to date; tabs in sight: {tabs}")

@@ -1,0 +1,164 @@
+"""The loopback port on which this server waits for the extension."""
+
+import asyncio
+import hmac
+import json
+import logging
+import secrets
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from http import HTTPStatus
+
+from pydantic import BaseModel, Field, ValidationError
+from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Request, Response
+
+from arc_server.browsers.cdp.connection import Connection
+from arc_server.browsers.cdp.discovery import HOST
+from arc_server.browsers.cdp.wire import LARGEST_MESSAGE, SocketWire
+from arc_server.browsers.chromium.extension import bundle
+from arc_server.browsers.chromium.extension.errors import (
+    NoFreePort,
+    NotConnected,
+    Outdated,
+    ProfileGone,
+    WrongToken,
+)
+from arc_server.browsers.chromium.extension.pairing import TokenFile, proof
+from arc_server.browsers.errors import BrowserUnavailable
+from arc_server.clock import Clock
+
+WRONG_TOKEN = 4001
+OTHER_BUILD = 4002
+
+ARRIVAL_SECONDS = 10.0
+"""The extension looks for servers every second, and a killed one is started again within five."""
+
+_HANDSHAKE_SECONDS = 10.0
+_GRACE_SECONDS = 2.5
+
+
+class _Hello(BaseModel):
+    nonce: str = Field(pattern="^[0-9a-f]{64}$")
+    proof: str = Field(pattern="^[0-9a-f]{64}$")
+    profile: str = Field(max_length=64)
+    build: str
+
+
+class Listener:
+    """Each browser profile has its own copy of the extension. A server keeps to the first."""
+
+    def __init__(self, ports: Sequence[int], token: TokenFile, label: str, clock: Clock) -> None:
+        self.port = 0
+        self._ports = ports
+        self._token = token
+        self._label = label
+        self._clock = clock
+        self._serving: asyncio.Future[Server] | None = None
+        self._connections: dict[str, Connection] = {}
+        self._profile: str | None = None
+        self._turned_away: BrowserUnavailable | None = None
+        self._alone_since = 0.0
+
+    def listen(self) -> None:
+        """Take the first free port, unless one is held already."""
+        if self._serving:
+            return
+        for port in self._ports:
+            try:
+                bound = socket.create_server((HOST, port))
+            except OSError:
+                continue
+            self.port, self._alone_since = port, self._clock.now()
+            # Anything may knock on a port, and none of it is worth a line in the log.
+            unheard = logging.Logger(__name__, logging.CRITICAL)
+            server = serve(
+                self._meet,
+                sock=bound,
+                process_request=_only_the_extension,
+                compression=None,
+                max_size=LARGEST_MESSAGE,
+                ping_interval=None,
+                close_timeout=1,
+                server_header=None,
+                logger=unheard,
+            )
+            self._serving = asyncio.ensure_future(server)
+            return
+        raise NoFreePort(len(self._ports))
+
+    async def connection(self) -> Connection:
+        """Waits a little for an extension that may be on its way."""
+        if connection := self._chosen():
+            return connection
+        self._token.read()
+        self.listen()
+        async for waited in self._clock.polls(ARRIVAL_SECONDS, longest_pause=0.05):
+            if connection := self._chosen():
+                return connection
+            if waited < _GRACE_SECONDS:
+                continue
+            if self._turned_away or self._clock.now() - self._alone_since > ARRIVAL_SECONDS:
+                break
+        if self._profile and self._connections:
+            self._profile = None
+            raise ProfileGone
+        # Said once: an extension that is still wrong calls again within a second.
+        reason, self._turned_away = self._turned_away, None
+        raise reason or NotConnected(self.port)
+
+    async def aclose(self) -> None:
+        if self._serving:
+            server = await self._serving
+            server.close()
+            await server.wait_closed()
+
+    def _chosen(self) -> Connection | None:
+        self._profile = self._profile or next(iter(self._connections), None)
+        connection = self._connections.get(self._profile or "")
+        return None if connection is None or connection.closed else connection
+
+    async def _meet(self, peer: ServerConnection) -> None:
+        profile = None
+        with suppress(ConnectionClosed, TimeoutError, ValidationError, BrowserUnavailable):
+            async with asyncio.timeout(_HANDSHAKE_SECONDS):
+                profile = await self._pair(peer)
+        if not profile:
+            return
+        self._turned_away = None
+        connection = self._connections[profile] = Connection(SocketWire(peer))
+        try:
+            await peer.wait_closed()
+        finally:
+            if self._connections.get(profile) is connection:
+                del self._connections[profile]
+                self._alone_since = self._clock.now()
+            await connection.aclose()
+
+    async def _pair(self, peer: ServerConnection) -> str | None:
+        """The profile's name, if the peer has the token and is of this build."""
+        token, nonce = self._token.read(), secrets.token_hex(32)
+        await peer.send(json.dumps({"nonce": nonce}))
+        hello = _Hello.model_validate_json(await peer.recv())
+        expected = proof(token, "extension", self.port, nonce, hello.nonce)
+        if not hmac.compare_digest(hello.proof, expected):
+            self._turned_away = WrongToken()
+            await peer.close(WRONG_TOKEN)
+            return None
+        if hello.build != bundle.build():
+            self._turned_away = Outdated()
+            await peer.close(OTHER_BUILD)
+            return None
+        ours = proof(token, "server", self.port, nonce, hello.nonce)
+        await peer.send(json.dumps({"proof": ours, "label": self._label}))
+        await peer.recv()  # It has checked that proof, and listens for commands.
+        return hello.profile
+
+
+def _only_the_extension(peer: ServerConnection, request: Request) -> Response | None:
+    """A page cannot choose its Origin. A program can, and is stopped by the token."""
+    if request.headers.get_all("Origin") == [bundle.origin()]:
+        return None
+    return peer.respond(HTTPStatus.FORBIDDEN, "")

@@ -1,0 +1,151 @@
+"""The `launch` back end: a browser of the server's own, which ends when the server does."""
+
+import asyncio
+import os
+import shutil
+import signal
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from arc_core.errors import ToolError
+from arc_core.urls import BLANK
+from arc_server.browsers.base import Browser
+from arc_server.browsers.cdp.connection import Connection
+from arc_server.browsers.cdp.wire import LARGEST_MESSAGE, PipeWire
+from arc_server.browsers.chromium.browser import ChromiumBrowser
+from arc_server.browsers.chromium.targets import TargetLink
+from arc_server.browsers.errors import BrowserUnavailable
+from arc_server.clock import Clock
+from arc_server.config import ChromiumSettings, Config
+
+_START_SECONDS = 45.0
+_STOP_SECONDS = 5.0
+
+_PROGRAMS = (
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
+    "microsoft-edge",
+    "brave-browser",
+    *(
+        f"/Applications/{name}.app/Contents/MacOS/{name}"
+        for name in ("Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser")
+    ),
+)
+_FLAGS = (
+    "--remote-debugging-pipe",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--window-size=1280,900",
+    # Every tab here is the agent's, so none should be slowed for being out of sight.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    # These draw parts of the address bar, and double the work of starting.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+)
+# The browser wants its pipe on descriptors 3 and 4, and quits when that closes. So it goes, and
+# its temporary profile with it, even if the server is killed. If a signal ended the browser, its
+# helpers still write there. They are ended first, by a group that holds only what it started.
+_SUPERVISOR = """scrap=$1; shift
+"$@" 3<&0 4>&1 </dev/null >/dev/null
+status=$?
+[ -n "$scrap" ] || exit 0
+[ $status -le 128 ] || { trap "" TERM; kill -s TERM 0; }
+rm -rf -- "$scrap" || { sleep 1; rm -rf -- "$scrap"; }"""
+
+
+class LaunchFailed(BrowserUnavailable):
+    code = "launch_failed"
+    remedy = "Set ARC_MCP_EXECUTABLE to the program of Chrome, Chromium, Edge or Brave."
+
+
+class LaunchSource:
+    """A pipe and not a port, so that no other program can reach the browser."""
+
+    name = "launch"
+    window_mode = "own-browser"
+
+    def __init__(self, settings: ChromiumSettings) -> None:
+        self._settings = settings
+        self._process: asyncio.subprocess.Process | None = None
+        self._scrap = ""
+
+    async def connect(self) -> Connection:
+        await self.aclose()
+        program = find_program(self._settings.executable)
+        kept = self._settings.profile_dir
+        self._scrap = "" if kept else tempfile.mkdtemp(prefix="arc-control-profile-")
+        with tempfile.TemporaryFile() as complaints:
+            process = self._process = await asyncio.create_subprocess_exec(
+                *("/bin/sh", "-c", _SUPERVISOR, "sh", self._scrap),
+                *(program, *self._flags(kept or Path(self._scrap)), BLANK),
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=complaints,
+                limit=LARGEST_MESSAGE,
+                start_new_session=True,
+            )
+            assert process.stdin and process.stdout
+            connection = Connection(PipeWire(process.stdout, process.stdin))
+            try:
+                await connection.browser.send("Browser.getVersion", timeout=_START_SECONDS)
+            except BaseException as error:
+                await connection.aclose()
+                if not isinstance(error, ToolError):
+                    raise
+                complaints.seek(0)
+                raise self._failure(program, complaints.read().decode(errors="replace")) from None
+        return connection
+
+    async def aclose(self) -> None:
+        """The pipe is closed by now, and the browser on its way out."""
+        if process := self._process:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(process.wait(), _STOP_SECONDS)
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                await process.wait()
+            self._process = None
+        if self._scrap:
+            shutil.rmtree(self._scrap, ignore_errors=True)
+
+    def _flags(self, profile: Path) -> list[str]:
+        flags = [*_FLAGS, f"--user-data-dir={profile}"]
+        if self._settings.headless:
+            flags.append("--headless")
+        if not self._settings.profile_dir:
+            # Nothing is kept, so there is no reason to ask for the user's keychain.
+            flags += ["--password-store=basic", "--use-mock-keychain"]
+        if os.geteuid() == 0:
+            flags.append("--no-sandbox")  # Chromium does not start as root without it.
+        return flags
+
+    def _failure(self, program: str, complaints: str) -> LaunchFailed:
+        remedy = None
+        if self._settings.profile_dir and "singleton" in complaints.lower():
+            remedy = (
+                "Another browser has that profile open: close it, or unset ARC_MCP_PROFILE_DIR."
+            )
+        elif not self._settings.headless:
+            remedy = "With no display, add --headless. A profile can be open in one browser only."
+        said = " ".join(complaints[-400:].split())
+        return LaunchFailed(f"{program} did not start. {said}".rstrip(), remedy=remedy)
+
+
+def find_program(chosen: str | None) -> str:
+    for name in [chosen] if chosen else _PROGRAMS:
+        if program := shutil.which(os.path.expanduser(name)):  # noqa: PTH111 (it never raises)
+            return str(program)
+    raise LaunchFailed(f"{chosen} is not a program." if chosen else "No browser is installed.")
+
+
+def launched_browser(config: Config, clock: Clock) -> Browser:
+    link = TargetLink(LaunchSource(config))
+    return ChromiumBrowser(link, clock, config, headless=config.headless)

@@ -1,0 +1,58 @@
+"""What differs between the ways of reaching a Chromium browser: how its tabs are managed."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from arc_core.tabs import Tab, Window
+from arc_core.urls import BLANK
+from arc_server.browsers.cdp.tab import TabSession
+from arc_server.calls.results import Result
+
+
+class WindowPlacement(Result):
+    id: str
+    created: bool
+    placement: str
+
+
+@dataclass(frozen=True)
+class CreatedTab:
+    id: str
+    window: WindowPlacement | None
+    """None in a browser that is the agent's altogether."""
+    shows: str = BLANK
+    """Its first address: a blank page, unless it could only be made with the one asked for."""
+
+
+class Link(Protocol):
+    """Connects when first needed, and again after a drop.
+
+    Methods raise `BrowserUnavailable`, and those that take a tab's id raise `TabNotFound`.
+    """
+
+    name: str
+    window_mode: str
+
+    async def version(self) -> str: ...
+
+    async def windows(self) -> list[Window]: ...
+
+    async def tab(self, tab_id: str) -> Tab: ...
+
+    async def active_tab(self) -> Tab | None: ...
+
+    async def create(self, url: str) -> CreatedTab:
+        """A hidden, blank tab that is about to be sent to `url`."""
+
+    async def close(self, tab_id: str) -> None:
+        """Asks the tab to close."""
+
+    async def select(self, tab_id: str, *, activate: bool) -> None:
+        """Without `activate`, a minimized agent window keeps its placeholder selected."""
+
+    async def put_away(self, tab_id: str) -> bool:
+        """Minimize the agent window and select its placeholder. False if the tab is elsewhere."""
+
+    async def attach(self, tab_id: str) -> TabSession: ...
+
+    async def aclose(self) -> None: ...

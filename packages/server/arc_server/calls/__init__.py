@@ -1,0 +1,1 @@
+"""What a call is made of: its tool, its arguments, its result and its outcome."""

@@ -1,1 +1,0 @@
-"""Subcommands of `arc-control-server`. Each module has `main(argv) -> int`."""

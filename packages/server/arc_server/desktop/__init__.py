@@ -1,1 +1,0 @@
-"""The user at the machine: whether they are at work, and how they want it shared."""

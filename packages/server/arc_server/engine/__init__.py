@@ -1,1 +1,0 @@
-"""Screenshots, trusted input and capture, through a DevTools session on any back end."""

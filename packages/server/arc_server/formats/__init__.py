@@ -1,0 +1,1 @@
+"""Ways out: an outcome as its reader gets it."""

@@ -1,0 +1,1 @@
+"""Ways in: MCP and the command line."""

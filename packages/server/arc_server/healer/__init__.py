@@ -1,1 +1,0 @@
-"""An opt-in LaunchAgent that gives the browser back the DevTools flag that updates drop."""

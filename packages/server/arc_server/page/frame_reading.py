@@ -1,0 +1,145 @@
+"""Carries a reading of a page on into its frames of other origins."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import starmap
+from typing import cast
+
+from arc_core.errors import ToolError
+from arc_core.snapshot import Node
+from arc_server.browsers.errors import CommandFailed, CommandTimedOut, Refused
+from arc_server.browsers.page_script import PageFault
+from arc_server.guardrails.refusals import Blocked, Paused
+from arc_server.page import ops
+from arc_server.page.frames import Frame, FrameGone, FrameUnreachable
+from arc_server.page.ops import Operation, PageNodes
+from arc_server.page.page import Page
+from arc_server.page.refs import RefCounter
+
+_MOST_FRAMES = 40
+_FRAME_SECONDS = 6.0
+_REASONS: Mapping[type[ToolError], str] = {
+    Blocked: "the user's rules forbid it",
+    Refused: "the extension does not allow its site",
+    CommandTimedOut: "it did not answer",
+    FrameGone: "it is navigating",
+    CommandFailed: "DevTools cannot enter it",
+    PageFault: "it could not be read",
+}
+
+
+@dataclass
+class DocumentNodes:
+    """One document's nodes, and the readings of its frames by the index of each one's node."""
+
+    frame: Frame | None
+    nodes: list[Node]
+    whole: bool
+    refs: int
+    inner: dict[int, "DocumentNodes"] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, frame: Frame | None, facts: PageNodes) -> "DocumentNodes":
+        nodes = list(starmap(Node, facts["nodes"]))
+        return cls(frame, nodes, not facts["stopped"], facts["size"])
+
+    def everything(self) -> list["DocumentNodes"]:
+        return [self, *(each for inner in self.inner.values() for each in inner.everything())]
+
+    def spliced(self, *, flat: bool) -> "DocumentNodes":
+        """As one document. It ends where the reading of a frame did."""
+        nodes, whole = list[Node](), self.whole
+        for index, node in enumerate(self.nodes):
+            inner = self.inner[index].spliced(flat=flat) if index in self.inner else None
+            if not (inner and flat):
+                nodes.append(node)
+            if inner:
+                for below in inner.nodes:
+                    below.depth += 0 if flat else node.depth + 1
+                nodes += inner.nodes
+                if not inner.whole:
+                    whole = False
+                    break
+        return DocumentNodes(self.frame, nodes, whole, sum(each.refs for each in self.everything()))
+
+
+class FrameReader:
+    """For an operation that answers as `snapshot` does. A page with no such frame costs nothing."""
+
+    def __init__(self, page: Page, op: Operation[PageNodes], *, flat: bool = False) -> None:
+        """`flat` says that every node is at the top level."""
+        self._flat = flat
+        self._page = page
+        self._op = op
+        self._entered = 0
+
+    async def complete(self, facts: PageNodes) -> DocumentNodes:
+        """`facts` is what the page's latest call gave. Every ref that comes back is the tab's."""
+        page, counter = self._page, self._page.remembered(RefCounter)
+        reading = DocumentNodes.of(page.frame, facts)
+        if page.frame is None:
+            counter.advance(facts["numbering"])
+        await self._descend(reading, cast("int | None", self._op.args.get("depth")))
+        if framed := [(each.frame, each.nodes) for each in reading.everything() if each.frame]:
+            own = [(frame, [node.ref for node in nodes if node.ref]) for frame, nodes in framed]
+            for (_, nodes), numbers in zip(framed, await adopt_refs(page, own), strict=True):
+                for node in nodes:
+                    node.ref = numbers.get(node.ref, 0)
+        return reading.spliced(flat=self._flat) if reading.inner else reading
+
+    async def _descend(self, reading: DocumentNodes, depth: int | None) -> None:
+        closed = {
+            index: node
+            for index, node in enumerate(reading.nodes)
+            if "opaque" in node.details and node.ref
+        }
+        if not closed:
+            return
+        holder = reading.frame or await self._page.top_frame()
+        opened = await asyncio.gather(
+            *(self._open(holder, node, depth) for node in closed.values())
+        )
+        reading.inner = {index: inner for index, inner in zip(closed, opened, strict=True) if inner}
+
+    async def _open(
+        self, holder: Frame | None, node: Node, depth: int | None
+    ) -> DocumentNodes | None:
+        details = node.details
+        key, self._entered = details.pop("opaque"), self._entered + 1
+        if holder is None or self._entered > _MOST_FRAMES:
+            details["unread"] = "too many frames; use scope" if holder else "it takes DevTools"
+            return None
+        depth = depth if depth is None or self._flat else depth - node.depth - 1
+        try:
+            frame = await holder.enter(key, timeout=_FRAME_SECONDS)
+            op = replace(self._op.with_args(depth=depth), timeout=_FRAME_SECONDS)
+            reading = DocumentNodes.of(frame, await frame.run(op))
+        except Paused:
+            raise
+        except FrameUnreachable as error:
+            details["unread"] = error.cause.replace("The frame", "it").rstrip(".")
+        except tuple(_REASONS) as error:
+            details["unread"] = next(
+                why for kind, why in _REASONS.items() if isinstance(error, kind)
+            )
+        else:
+            details["entered"] = frame.driver.url
+            await self._descend(reading, depth)
+            return reading
+        return None
+
+
+async def adopt_refs(
+    page: Page, framed: Sequence[tuple[Frame, Sequence[int]]]
+) -> list[dict[int, int]]:
+    """For each frame, the tab's number for each of its own. Only those may reach an agent."""
+    assert page.last
+    document, counter = page.last.document, page.remembered(RefCounter)
+    frames = [{"path": each.path, "document": each.document, "refs": refs} for each, refs in framed]
+    adopted = await page.run(ops.adopt_refs(frames=frames, numbering=counter.for_page()))
+    counter.advance(adopted["numbering"])
+    if page.last.document != document:
+        raise FrameGone
+    pairs = zip(framed, adopted["numbers"], strict=True)
+    return [dict(zip(refs, numbers, strict=True)) for (_, refs), numbers in pairs]

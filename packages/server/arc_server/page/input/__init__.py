@@ -1,0 +1,1 @@
+"""Real input: aiming, sending and checking, written once above `RawInput`."""

@@ -1,0 +1,419 @@
+"""The operations of page_js (its `ops.js`), each declared once with its arguments and its result.
+
+Arguments travel in camel case. A result is a `Result` where it becomes part of a reply, and a
+`TypedDict` where it is bulk data, which is not worth validating. An operation on one element gets
+its `target` from `Page.run`.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from types import UnionType
+from typing import Any, Generic, Literal, NotRequired, ParamSpec, Self, TypedDict, TypeVar, get_args
+
+from pydantic import Field
+from pydantic.alias_generators import to_camel
+
+from arc_server.browsers.page_script import PageCall
+from arc_server.calls.results import Address, Result
+from arc_server.page.targets import Element
+
+P = ParamSpec("P")
+R = TypeVar("R", covariant=True)
+T = TypeVar("T")
+Json = dict[str, Any]
+Located = dict[str, Any]
+"""A selector as `Page.locate` gives it."""
+
+
+@dataclass(frozen=True)
+class Operation(PageCall, Generic[R]):
+    parse: Callable[[Any], R] = lambda value: value
+
+    def with_args(self, **args: object) -> Self:
+        return replace(self, args={**self.args, **args})
+
+
+@cache
+def _key(name: str) -> str:
+    return to_camel(name.rstrip("_"))
+
+
+def reads(declared: Callable[P, T], *, acts: bool = False) -> Callable[P, Operation[T]]:
+    """Makes a signature into a function that gives the call."""
+    returned = declared.__annotations__["return"]
+    model = get_args(returned)[0] if isinstance(returned, UnionType) else returned
+    validates = isinstance(model, type) and issubclass(model, Result)
+
+    def parse(value: Any) -> Any:
+        return model.model_validate(value) if validates and value is not None else value
+
+    def call(*_: P.args, **args: P.kwargs) -> Operation[T]:
+        sent = {_key(name): value for name, value in args.items()}
+        return Operation(_key(declared.__name__), sent, acts, parse=parse)
+
+    return call
+
+
+def acts(declared: Callable[P, T]) -> Callable[P, Operation[T]]:
+    """`reads`, for an operation that must not run twice."""
+    return reads(declared, acts=True)
+
+
+class Picked(Result):
+    matches: int | None = None
+    re_resolved: bool | None = None
+
+
+class PickedOne(Picked):
+    matches: int
+
+
+# The document and its frames.
+
+
+class ThroughFrame(TypedDict):
+    at: tuple[float, float]
+    scale: float
+    coveredBy: str | None
+
+
+@reads
+def outcome(*, id: str) -> Any: ...
+@reads
+def history_length() -> int: ...
+@acts
+def traverse(*, delta: int) -> None: ...
+@reads
+def opened_from(*, url: str) -> bool: ...
+@reads
+def place_frame(*, key: str, acts: bool) -> Json | None: ...
+@reads
+def through_frame(*, key: str, x: float, y: float) -> ThroughFrame | None: ...
+@reads
+def frame_has_focus(*, key: str) -> bool: ...
+@reads
+def forget_frame(*, document: str) -> None: ...
+
+
+# Reading.
+
+
+class AdoptedRefs(TypedDict):
+    numbers: list[list[int]]
+    numbering: Json
+
+
+class PageNodes(TypedDict):
+    nodes: list[list[Any]]
+    stopped: bool
+    size: int
+    resumedAt: int | None
+    scope: Json | None
+    viewport: Json
+    numbering: Json
+
+
+class Prose(TypedDict):
+    blocks: list[list[Any]]
+    reading: str
+    stopped: bool
+    region: Literal["modal", "main", "page", "scope"]
+    alerts: NotRequired[list[str]]
+    alternate: str | None
+    scope: Any
+    numbering: Json
+
+
+class TextPart(TypedDict):
+    text: str
+    end: int
+    length: int
+    matched: int
+    returned: int
+
+
+class Queried(TypedDict):
+    total: int
+    more: bool
+    elements: list[Any]
+
+
+class FoundLinks(TypedDict):
+    total: int
+    matched: int
+    collapsed: int
+    links: list[Any]
+
+
+class Records(TypedDict):
+    rows: list[Json]
+    total: int
+
+
+@reads
+def adopt_refs(*, frames: Sequence[Json], numbering: Json) -> AdoptedRefs: ...
+@reads
+def list_frames(*, numbering: Json) -> PageNodes: ...
+@reads
+def snapshot(
+    *,
+    interactive_only: bool,
+    viewport_only: bool,
+    boxes: bool,
+    depth: int | None,
+    exclude: Located | None,
+    numbering: Json,
+) -> PageNodes: ...
+@reads
+def prose(*, budget: int, from_: Json | None, numbering: Json) -> Prose | None: ...
+@reads
+def page_content(
+    *, target: Located | None, max_chars: int, offset: int, first_only: bool
+) -> TextPart: ...
+@reads
+def html(
+    *, target: Located | None, max_chars: int, offset: int, nth: int, outer: bool
+) -> TextPart: ...
+@reads
+def query_elements(*, target: Located, limit: int, visible_only: bool) -> Queried: ...
+@reads
+def links(*, query: str | None, unique: bool, limit: int) -> FoundLinks: ...
+@reads
+def page_info() -> Json: ...
+@reads
+def records(*, skip: int, budget: int) -> Records: ...
+@acts
+def collect(*, token: str, rewind: bool) -> Json | None: ...
+@acts
+def collect_more(*, token: str, by: float) -> Json | None: ...
+
+
+# Waiting.
+
+
+SelectorState = Literal["present", "visible", "absent"]
+
+
+class SelectorPresence(Result):
+    count: int
+    visible: int
+    first: Element | None
+    stale_ref: str | None = None
+    re_resolved: bool | None = None
+
+    def is_in(self, state: SelectorState) -> bool:
+        return {"present": self.count, "visible": self.visible, "absent": not self.count}[state] > 0
+
+
+class Activity(Result):
+    digest: str
+    """Of the document and its text."""
+    undrawn: bool
+    """Whether it is empty, and has scripts that may yet fill it."""
+    busy: str | None
+    """What shows that it is at work."""
+
+
+class Quiet(TypedDict):
+    quietFor: float
+    settledMs: int
+    mutations: int
+    undone: str | None
+    """How the page undid the action, if it did."""
+    opens: str | None
+    """A link that the action sent to a new tab."""
+
+
+@reads
+def selector_presence(*, target: Located) -> SelectorPresence: ...
+@reads
+def text_presence(
+    *, target: Located | None, texts: Sequence[str], case_sensitive: bool, send_text: bool
+) -> Json: ...
+@reads
+def activity(*, target: Located | None) -> Activity: ...
+@reads
+def watch() -> None: ...
+@reads
+def quiet(*, quiet_ms: float, last: bool) -> Quiet | None: ...
+
+
+# Synthetic input.
+
+InvalidFields = list[dict[str, str | None]]
+
+
+class ClickDone(PickedOne):
+    clicked: Element
+    url_before: Address
+    control: Element | None = None
+    covered_by: str | None = None
+    invalid: InvalidFields | None = None
+    opens_in_new_tab: str | None = None
+    hidden: bool | None = Field(None, exclude=True)
+    pressed_only: bool | None = Field(None, exclude=True)
+
+
+class HoverDone(PickedOne):
+    hovered: Element
+    covered_by: str | None = None
+
+
+class ScrollDone(Result):
+    scroll_y: int | None = None
+    page_height: int | None = None
+    viewport: int | None = None
+    moved: int | None = None
+    box: str | None = None
+    """What scrolled, if it was not the page."""
+    scrolled_to: Element | None = None
+    re_resolved: bool | None = None
+
+
+class Submission(Result):
+    url_before: Address | None = None
+    submitted: bool | None = None
+    has_form: bool | None = None
+
+
+class FillDone(PickedOne, Submission):
+    filled: Element
+    reformatted: bool = Field(exclude=True)
+
+
+class FieldSet(PickedOne):
+    tag: str
+    type: str | None
+    reformatted: bool = Field(exclude=True)
+    undone: list[int | None] = Field(exclude=True)
+    """The rows of earlier fields whose values the page has dropped."""
+
+
+class Option(Result):
+    value: str
+    text: str
+
+
+class Selected(Result):
+    selected: Option | None
+    re_resolved: bool | None = None
+
+
+class KeyDone(Result):
+    target: dict[str, str]
+    default_prevented: bool
+    invalid: InvalidFields | None = None
+    re_resolved: bool | None = None
+    secret: bool = Field(exclude=True)
+    dropped: bool = Field(exclude=True)
+
+
+class TypeDone(PickedOne):
+    inserted: int
+    value_matches: bool
+    length: int
+    kind: str
+    value: str | None = None
+    hidden: bool | None = None
+
+
+@acts
+def click(*, strict: bool) -> ClickDone: ...
+@acts
+def hover() -> HoverDone: ...
+@acts
+def scroll(*, pixels: float, within: bool) -> ScrollDone: ...
+@acts
+def fill(*, value: str, submit: bool) -> FillDone: ...
+@acts
+def set_field(*, value: str, row: int, within: str | None) -> FieldSet: ...
+@acts
+def submit_fields() -> Submission: ...
+@acts
+def select_option(*, option: str) -> Selected: ...
+@acts
+def press_key(*, stroke: Json) -> KeyDone: ...
+@acts
+def type_(*, strokes: Sequence[Json], clear: bool = False) -> TypeDone: ...
+
+
+# Real input: each of these prepares for it, and leaves a witness under a `token`.
+
+
+class Point(Result):
+    """In CSS pixels of the viewport."""
+
+    x: int | float = Field(union_mode="left_to_right")
+    y: int | float = Field(union_mode="left_to_right")
+
+
+class Prepared(Picked):
+    unseen: bool
+    """Whether a frame that cannot be looked into will get the input."""
+    foreign_frames: bool = False
+
+
+class Aim(Prepared):
+    element: Element
+    at: Point
+
+
+class ReadyForKey(Prepared):
+    secret: bool
+
+
+class ReadyForText(Prepared):
+    target: Element
+
+
+@reads
+def guard_input(*, at: tuple[float, float] | None, text: bool, follow: bool) -> None: ...
+@reads
+def aim_at_element(*, presses: bool) -> Aim: ...
+@reads
+def aim_at_point(*, x: float, y: float, presses: bool) -> Aim: ...
+@reads
+def choose_element() -> Aim: ...
+@reads
+def ready_for_key(*, text: bool) -> ReadyForKey: ...
+@reads
+def ready_for_text(*, text: str, clear: bool, per_key: bool) -> ReadyForText: ...
+@reads
+def ask_witness(*, token: str, question: str, last: bool) -> Json | None: ...
+@reads
+def mark_file_input(*, mark: str, count: int) -> PickedOne: ...
+
+
+# Screenshots, the page's own recorder, and the agent's scripts.
+
+
+class Framed(TypedDict):
+    box: dict[str, float]
+    cut: bool
+    reResolved: NotRequired[bool]
+
+
+class ScreenshotView(TypedDict):
+    width: int
+    height: int
+    density: float
+    veils: int
+
+
+@reads
+def frame_element() -> Framed: ...
+@reads
+def begin_screenshot(*, restricted: bool) -> ScreenshotView: ...
+@reads
+def end_screenshot() -> None: ...
+@acts
+def capture_start(*, include_query: bool) -> int | None: ...
+@reads
+def capture_read(*, kind: str, most: int, clear: bool) -> Json: ...
+@reads
+def network_entries(*, since_ms: float) -> Json: ...
+@acts
+def run_script() -> Json: ...
+@reads
+def script_outcome(*, pending: object) -> Json: ...

@@ -1,0 +1,30 @@
+"""Which calls reach the audit log, and as what."""
+
+from collections.abc import Sequence
+
+from arc_core.addresses import origin_of
+from arc_core.audit import Entry, loggable
+from arc_server.calls.outcome import Outcome
+from arc_server.calls.tool import Tool
+
+
+def entry_for(
+    tool: Tool,
+    sent: object,
+    outcome: Outcome,
+    tab_id: str | None,
+    url: str | None,
+    frame_urls: Sequence[str],
+) -> Entry | None:
+    """None for a read that no guardrail refused. A batch's steps have entries of their own."""
+    traits, refused = tool.traits, outcome.blocked
+    if not refused and (traits.read_only or traits.runs_steps):
+        return None
+    error = None
+    if outcome.error:
+        code, said = outcome.error.code, str(outcome.error)
+        values = traits.carries_values
+        error = said if refused else loggable(code, said, sent, carries_values=values)
+    origin = None if url is None else origin_of(url)
+    frames = dict.fromkeys(filter(None, map(origin_of, frame_urls)))
+    return Entry(tool.name, tab_id, origin, error, tuple(frames))

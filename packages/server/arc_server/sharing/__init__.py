@@ -1,0 +1,1 @@
+"""Sharing the browser with other agents and with its user."""

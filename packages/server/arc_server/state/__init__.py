@@ -1,1 +1,0 @@
-"""What the state directory holds, shared by every server on the machine."""
