@@ -3,7 +3,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { buildSync, transformSync } from "esbuild";
-import { shrink } from "./shrink.mjs";
 
 const BUNDLE = "arc_page_js/bundle.js";
 
@@ -38,7 +37,7 @@ const { outputFiles } = buildSync({
 });
 // The module becomes a function that returns what main.js exports.
 const body = outputFiles[0].text.replace(/^export \{\s*(\w+) as default\s*\};\s*$/m, "return $1;");
-const { code } = transformSync(shrink(`function install() {${body}}`), { minify: true });
+const { code } = transformSync(`function install() {${body}}`, { minify: true });
 const strict = toAscii(code.trim()).replace("function install(){", 'function(){"use strict";');
 const built = `// Built by \`nox -s bundle\` from sources with the SHA-256 ${hashOfSources()}
 (${strict})

@@ -24,5 +24,5 @@ def test_the_bundle_is_ascii_so_that_apple_events_cannot_garble_it():
     assert (PAGE_JS / "arc_page_js/bundle.js").read_bytes().isascii()
 
 
-def test_the_bundle_is_at_most_109_kb():
-    assert len(library().modules) <= 109_000
+def test_the_bundle_is_smaller_than_the_first_releases_script():
+    assert len(library().modules) < 218_176

@@ -221,13 +221,13 @@ function watchTyping(token, field, { text, clear }) {
 }
 
 /**
- * @param {{target: ?object, token: string, text: string, clear: boolean, per_key: boolean}} args
+ * @param {{target: ?object, token: string, text: string, clear: boolean, perKey: boolean}} args
  */
 export function* readyForText(args) {
   if (!args.target) frames.follow(dom.active());
   const { element, matches = 1, reResolved } = args.target ? targets.pick(args.target) : {};
   const writable = (at) =>
-    Boolean(at?.editContext || (args.per_key ? editing.kindOf(at) : editing.takesKeys(at)));
+    Boolean(at?.editContext || (args.perKey ? editing.kindOf(at) : editing.takesKeys(at)));
   if (element) {
     const named = fields.of(element);
     fields.refuseUnwritable(named, writable(named), { matches });

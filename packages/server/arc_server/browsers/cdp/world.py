@@ -84,7 +84,7 @@ class World:
         raise KeepsNavigating
 
     async def frame_id_of(self, key: str, timeout: float) -> str | None:
-        """For a key of `lib.frames`, straight after a call. None if that frame has gone."""
+        """For a frame's key in page_js, straight after a call. None if that frame has gone."""
         if not (self._global and self._installed):
             return None
         params = {
