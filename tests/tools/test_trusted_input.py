@@ -203,3 +203,14 @@ async def test_an_upload_that_cannot_or_must_not_be_is_refused(tab, tmp_path):
         assert (await tab.fails("upload_file", selector=selector, paths=paths))["code"] == code
 
     assert await heard(tab) == []
+
+
+async def test_typing_reports_the_field_beside_what_was_observed(arc):
+    tab = await arc.open("""<input oninput="out.textContent = 'Saved'"><p id=out>""")
+
+    reply = await tab.call(
+        "trusted_type", selector="input", text="Ada", wait_for="text=Saved", observe="page"
+    )
+
+    assert (reply.after["value"], reply.after["met"]) == ("Ada", True)
+    assert "Saved" in reply.after["markdown"]

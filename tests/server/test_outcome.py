@@ -1,0 +1,81 @@
+"""The parts of an outcome, as the JSON formatter joins them and as screening treats them."""
+
+from typing import get_type_hints
+
+import pytest
+
+from arc_server.app import application
+from arc_server.calls.arguments import Arguments
+from arc_server.calls.call import Call
+from arc_server.calls.outcome import Consequences
+from arc_server.calls.results import Address, Result
+from arc_server.calls.tool import Effect, Family, tool
+from arc_server.config import Config
+from arc_server.page.navigation import LoadReport
+from arc_server.page.observing import Observed, Observing
+from arc_server.page.settling import Settled
+from arc_server.sharing.idle_gate import Waited
+from arc_server.tools import all_tools
+
+JOINED = {"note", "warning", "after"}
+
+
+def keys_of(kind):
+    return {field.serialization_alias for field in kind.model_fields.values() if not field.exclude}
+
+
+def test_no_two_parts_of_a_reply_have_a_key_that_cannot_be_joined():
+    reports = [Consequences, LoadReport, Observed, Settled, Waited]
+    reported = [key for kind in reports for key in keys_of(kind) - JOINED]
+    shared = {
+        name: keys
+        for name, each in all_tools().items()
+        if issubclass(each.arguments, Observing)
+        and (keys := keys_of(get_type_hints(each.handler)["return"]) & set(reported))
+    }
+
+    assert (sorted(reported), shared) == (sorted(set(reported)), {})
+
+
+class Visit(Result):
+    place: Address
+    quoted: str
+    warning: str | None = None
+
+
+class Visits(Result):
+    visits: list[Visit]
+    warning: str
+
+
+@pytest.fixture
+async def reply(tmp_path):
+    address = "https://example.com/?password=hunter2"
+
+    @tool("Visit", Family.TABS, Effect.READS_FILES)
+    async def visit(args: Arguments, call: Call) -> Visits:
+        call.report(Consequences(warning="Second."))
+        call.report(Consequences(warning="Third.", navigated=True))
+        return Visits(visits=[Visit(place=address, quoted=address)], warning="First.")
+
+    async with application(Config(state_dir=tmp_path)) as pipeline:
+        return (await pipeline.call(visit, {})).body
+
+
+async def test_warnings_of_several_parts_are_all_kept(reply):
+    assert (reply["warning"], reply["navigated"]) == ("First. Second. Third.", True)
+
+
+async def test_an_address_is_screened_by_its_type_whatever_its_key(reply):
+    (visit,) = reply["visits"]
+
+    assert "hunter2" not in visit["place"] and "hunter2" in visit["quoted"]
+
+
+async def test_settings_given_in_code_win_over_the_environment(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARC_MCP_BROWSER", "dia")
+    config = Config(browser="launch", read_only=True, tools="lean", state_dir=tmp_path)
+
+    async with application(config) as pipeline:
+        assert pipeline.browser.name == "launch"
+        assert "snapshot" in pipeline.offered and "click" not in pipeline.offered
