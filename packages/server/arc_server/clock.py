@@ -1,14 +1,20 @@
-"""Time, as something that a test can replace."""
+"""Time, as something that a test can replace, and work that a cancellation must wait for."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
+from typing import TypeVar
+
+import anyio
 
 LONGEST_PAUSE = 0.25
 PROMPTLY = 0.05
 """The longest pause of a wait that stands between an action and its reply."""
 
 _FIRST_PAUSE = 0.01
+_FINISHING_SECONDS = 10.0
+
+T = TypeVar("T")
 
 
 class Clock:
@@ -32,3 +38,16 @@ class Clock:
                 return
             await self.sleep(min(pause, left))
             pause = min(pause * 1.5, longest_pause)
+
+
+async def uninterrupted(work: Awaitable[T]) -> T:
+    """A cancellation takes effect only once `work` has ended, or has had its time to."""
+    task = asyncio.ensure_future(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        task.add_done_callback(lambda _: task.cancelled() or task.exception())
+        # The MCP SDK cancels again at every await.
+        with anyio.CancelScope(shield=True):
+            await asyncio.wait([task], timeout=_FINISHING_SECONDS)
+        raise

@@ -1,5 +1,6 @@
 """Two server processes with one label, on one browser."""
 
+import asyncio
 import os
 import signal
 
@@ -55,3 +56,18 @@ async def test_a_lease_and_tabs_are_anothers_until_its_process_dies(
             1,
         )
         assert await chromium.evaluate(shared, "document.title") == "changed"
+
+
+async def test_two_servers_that_type_into_one_tab_take_turns(guarded, chromium, site, tmp_path):
+    environ = chromium.environ(ARC_MCP_STATE_DIR=str(tmp_path / "state"))
+    async with guarded() as agent, start_agent(environ, site) as other:
+        tab = await agent.open("<input id=a><input id=b>")
+
+        async def type_into(typist, field):
+            for _ in range(5):
+                keys = {"selector": f"#{field}", "text": field * 4, "per_key": True}
+                await typist.call("trusted_type", tab_id=tab.id, **keys)
+
+        await asyncio.gather(type_into(agent, "a"), type_into(other, "b"))
+
+        assert await tab.evaluate("[a.value, b.value]") == ["a" * 20, "b" * 20]

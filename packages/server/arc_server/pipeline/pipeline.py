@@ -234,6 +234,8 @@ class _Running:
             )
             if traits.queued:
                 await stack.enter_async_context(pipeline.targeting.turn(chosen))
+                if not traits.read_only:
+                    await stack.enter_async_context(pipeline.ownership.turn(chosen))
                 self._require_unleased(chosen)
             try:
                 async with vetted(page, traits, self._destination):

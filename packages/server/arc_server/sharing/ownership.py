@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from arc_server.clock import Clock
 from arc_server.sharing.files import Record, Stored, Versioned
 from arc_server.sharing.leases import LeaseNotRecorded, Leases
 from arc_server.sharing.runs import RUN_PATTERN, is_alive, this_run
+from arc_server.sharing.turns import turn_among_servers
 
 _STALE_TABS_KEPT = timedelta(days=7)
 
@@ -55,6 +56,8 @@ class Ownership:
     """What this process owns is known from memory. The file serves the runs that come after it."""
 
     def __init__(self, state_dir: Path, label: str, browser: str, clock: Clock) -> None:
+        self._state_dir = state_dir
+        self._clock = clock
         self._browser = browser
         self.label = label
         self.file = state_dir / file_name(label)
@@ -78,6 +81,10 @@ class Ownership:
     def claimed(self) -> tuple[str, ...]:
         """Oldest first."""
         return tuple(self._claimed)
+
+    def turn(self, tab_id: str) -> AbstractAsyncContextManager[None]:
+        """Held while this process changes a tab, whoever owns it."""
+        return turn_among_servers(self._state_dir, tab_id, self._clock)
 
     async def adopt(self, tab_id: str) -> None:
         """Record a tab that this process has just opened, and make it the current one."""

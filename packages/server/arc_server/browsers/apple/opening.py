@@ -15,6 +15,7 @@ from arc_server.browsers.apple.new_tab import push_tab
 from arc_server.browsers.apple.pages import Pages
 from arc_server.browsers.base import Opened, OpenRequest
 from arc_server.calls.results import Result
+from arc_server.clock import uninterrupted
 from arc_server.sharing.idle_gate import UserActive
 
 # Arc refuses to make a tab with any other kind of URL, but lets it be assigned afterwards.
@@ -122,6 +123,23 @@ class Opener:
         display, url = self._display, request.url
         direct = urls.scheme(url) in _CREATABLE_SCHEMES
         first_url = url if direct else self._app.new_tab_page
+        # Arc makes the tab whether or not we stay to learn its id.
+        tab_id = await uninterrupted(self._push(window, space, first_url, request))
+        if window.minimized and not request.activate:
+            await self._keep_minimized(window.id, tab_id, first_url)
+        if not direct:
+            async for _ in self._clock.polls(_ADDRESS_SECONDS):
+                address = await display.routes.ask("addressOnceLoaded", tab_id)
+                if address and address["url"]:
+                    break
+            await display.routes.tell("navigate", tab_id, url=url)
+        self._pages.expect_navigation(tab_id)
+        return tab_id
+
+    async def _push(
+        self, window: FoundWindow, space: Space | None, first_url: str, request: OpenRequest
+    ) -> str:
+        display = self._display
         ours = display.window.dedicated
         if space and ours:
             tab_id = await self._push_to_space(window.id, space, first_url, stay=request.activate)
@@ -132,15 +150,6 @@ class Opener:
         if request.on_made:
             await request.on_made(tab_id)
         display.record.note_selected(tab_id if ours and not space else None)
-        if window.minimized and not request.activate:
-            await self._keep_minimized(window.id, tab_id, first_url)
-        if not direct:
-            async for _ in self._clock.polls(_ADDRESS_SECONDS):
-                address = await display.routes.ask("addressOnceLoaded", tab_id)
-                if address and address["url"]:
-                    break
-            await display.routes.tell("navigate", tab_id, url=url)
-        self._pages.expect_navigation(tab_id)
         return tab_id
 
     async def _push_to_space(self, window_id: str, space: Space, url: str, *, stay: bool) -> str:

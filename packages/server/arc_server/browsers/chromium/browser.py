@@ -1,6 +1,7 @@
 """`Browser` on the DevTools protocol, over any `Link`."""
 
-from collections.abc import AsyncIterator, Callable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 from arc_core.errors import ToolError
@@ -15,7 +16,7 @@ from arc_server.browsers.base import (
     Opened,
     OpenRequest,
 )
-from arc_server.browsers.chromium.link import Link, WindowPlacement
+from arc_server.browsers.chromium.link import CreatedTab, Link, WindowPlacement
 from arc_server.browsers.chromium.pages import AttachedTabs, forget_the_blank_page
 from arc_server.browsers.driver import TabDriver
 from arc_server.browsers.errors import (
@@ -27,7 +28,7 @@ from arc_server.browsers.errors import (
 )
 from arc_server.browsers.page_script import PageCall, PageReply, Send
 from arc_server.calls.results import Result
-from arc_server.clock import Clock
+from arc_server.clock import Clock, uninterrupted
 from arc_server.config import Config
 from arc_server.sharing.idle_gate import IdleGate, idle_by_ioreg
 
@@ -126,8 +127,9 @@ class ChromiumBrowser:
                 f"This browser has no {lacking}.", remedy="Leave that argument out for a new tab."
             )
         # Blank at first, so that we are attached before the page can open a dialog.
-        new = await self._link.create(request.url)
+        creating = asyncio.create_task(self._link.create(request.url))
         try:
+            new = await asyncio.shield(creating)
             session = await self._pages.attach(new.id)
             await session.until(session.enabled.done, _REFUSAL_SECONDS)
             if new.shows != request.url:
@@ -135,13 +137,17 @@ class ChromiumBrowser:
                 await self.navigate(new.id, request.url)
             if request.activate:
                 await self.select_tab(new.id, activate=True)
-        except ToolError:
-            with suppress(ToolError):
-                await self._link.close(new.id)
+        except BaseException:
+            await uninterrupted(self._discard(creating))
             raise
         place = "agent window" if new.window else "agent browser"
         tab = Tab(new.id, "", request.url, "unpinned")
         return Opened(tab, Placed(opened_in=place, agent_window=new.window))
+
+    async def _discard(self, creating: Awaitable[CreatedTab]) -> None:
+        """A call that fails or is cancelled leaves no tab that nobody owns."""
+        with suppress(ToolError):
+            await self._link.close((await creating).id)
 
     async def close_tab(self, tab_id: str) -> None:
         await self._link.close(tab_id)
