@@ -26,7 +26,7 @@ async def arc(extension, site):
         yield agent
 
 
-async def test_an_upload_without_file_access_names_the_switch(arc, extension, tmp_path):
+async def reload_without_file_access(extension):
     chromium, before = extension.chromium, await extension.worker()
     settings = await chromium.open("chrome://extensions/", background=True)
     change = {"extensionId": extension.origin.rpartition("/")[2], "fileAccess": False}
@@ -46,6 +46,10 @@ async def test_an_upload_without_file_access_names_the_switch(arc, extension, tm
     )
     await eventually(restarted)
     await extension.showing("connected")
+
+
+async def test_an_upload_without_file_access_names_the_switch(arc, extension, tmp_path):
+    await reload_without_file_access(extension)
     (tmp_path / "letter.txt").write_text("Dear all")
     tab = await arc.open("<input type=file>")
 
@@ -53,6 +57,20 @@ async def test_an_upload_without_file_access_names_the_switch(arc, extension, tm
 
     assert reply["code"] == "no_file_access" and "Allow access to file URLs" in reply["error"]
     assert await tab.evaluate("document.querySelector('input').files.length") == 0
+
+
+async def test_a_reloaded_extension_claims_nothing_from_before(arc, extension, site):
+    old = await arc.open(site.page("<title>Private</title>", host="localhost"))
+    (before,) = (await arc.call("list_tabs", query="Private"))["tabs"]
+    await extension.choose(everywhere=False, sites=["127.0.0.1"])
+
+    await reload_without_file_access(extension)
+
+    new = await arc.open("<title>After</title>")
+    (row,) = (await arc.call("list_tabs"))["tabs"]
+    assert row["id"] == new.id and row["windowId"] != before["windowId"]
+    renamed = await extension.tab_id(extension.number(old.id))
+    assert (await arc.fails("close_tab", tab_id=renamed))["code"] == "site_not_allowed"
 
 
 async def test_after_a_browser_restart_old_ids_are_refused_and_work_goes_on(arc, extension):

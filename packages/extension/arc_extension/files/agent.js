@@ -3,7 +3,6 @@
 // go to a tab's debugger, and those without are about tabs and windows.
 
 import { nameOf } from "./activity.js";
-import { putAway } from "./agent-window.js";
 import { isOffLimits } from "./attachments.js";
 import { vetCommand } from "./commands.js";
 import { describe, noSuchSession, notRelayed, Refusal, switchedOff } from "./refusals.js";
@@ -17,6 +16,7 @@ const PRESSES = ["mousePressed", "keyDown", "rawKeyDown"];
  * @typedef {object} Relay
  * @property {import("./settings.js").Settings} settings
  * @property {import("./tabs.js").Tabs} tabs
+ * @property {import("./agent-window.js").AgentWindow} agentWindow
  * @property {import("./attachments.js").Attachments} attachments
  * @property {import("./activity.js").Activity} activity
  * @property {import("./agent-window.js").FocusKeeper} focus
@@ -78,7 +78,7 @@ export class Agent {
   }
 
   async #manage(method, params, place) {
-    const { tabs, attachments } = this.#relay;
+    const { tabs, agentWindow, attachments } = this.#relay;
     if (method === "Relay.version") {
       return { product: navigator.userAgent.match(/\w*Chrome\/\d+/)?.[0] ?? "Chromium" };
     }
@@ -91,7 +91,7 @@ export class Agent {
     place.address ||= tab.url;
     if (method === "Tabs.get") return tabs.describe(tab);
     if (method === "Tabs.select") return tabs.select(tab, params.activate);
-    if (method === "Tabs.putAway") return { done: await putAway(tab.windowId) };
+    if (method === "Tabs.putAway") return { done: await agentWindow.putAway(tab.windowId) };
     if (method === "Tabs.load") return tabs.load(tab, params.url);
     // Not awaited: that would last as long as the page asks whether to leave.
     if (method === "Tabs.close") return void chrome.tabs.remove(tab.id).catch(() => {});

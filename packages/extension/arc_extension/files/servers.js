@@ -1,7 +1,6 @@
 // @ts-nocheck
 // Finds the servers, one on each port of the range, and tells the popup about them.
 
-import { closeAgentWindowIfEmpty } from "./agent-window.js";
 import { Agent } from "./agent.js";
 import { bundle } from "./bundle.js";
 import { pair } from "./handshake.js";
@@ -71,7 +70,8 @@ export class Servers {
 
   #lost(port, socket) {
     if (this.#byPort.get(port)?.socket === socket) this.#byPort.delete(port);
-    if (![...this.#byPort.values()].some((server) => server.socket)) closeAgentWindowIfEmpty();
+    const wasLast = ![...this.#byPort.values()].some((server) => server.socket);
+    if (wasLast) this.#relay.agentWindow.closeIfEmpty();
     this.#publish();
   }
 

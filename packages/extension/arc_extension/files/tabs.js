@@ -1,22 +1,28 @@
 // @ts-nocheck
 // Tabs and windows, as far as the allowed sites let an agent see them.
 
-import { findAgentWindow, isPlaceholder, openAgentTab } from "./agent-window.js";
 import { isData, vetDestination, vetNavigation } from "./commands.js";
+import { showsPlaceholder } from "./ownership.js";
 import { discarded, noSuchTab, siteNotAllowed, stillLoading } from "./refusals.js";
 import { isBlank, objection, withoutPath } from "./sites.js";
 
 export class Tabs {
   #settings;
   #run;
+  #ownership;
+  #window;
 
   /**
    * @param {import("./settings.js").Settings} settings
    * @param {string} run begins every id, so that none means another tab after a restart
+   * @param {import("./ownership.js").Ownership} ownership
+   * @param {import("./agent-window.js").AgentWindow} window
    */
-  constructor(settings, run) {
+  constructor(settings, run, ownership, window) {
     this.#settings = settings;
     this.#run = run;
+    this.#ownership = ownership;
+    this.#window = window;
   }
 
   /** @returns {Promise<object[]>} the windows, the one last in front first */
@@ -24,21 +30,21 @@ export class Tabs {
     const [windows, front, ours] = await Promise.all([
       chrome.windows.getAll({ populate: true }),
       chrome.windows.getLastFocused().catch(() => null),
-      findAgentWindow(),
+      this.#window.id(),
     ]);
     windows.sort((a, b) => (b.id === front?.id) - (a.id === front?.id));
     return windows.map(({ id, tabs }) => ({
       id: String(id),
       isAgents: id === ours,
       tabs: tabs
-        .filter((tab) => !isPlaceholder(tab) && (id === ours || this.#inSight(tab)))
+        .filter((tab) => !showsPlaceholder(tab) && this.#inReach(tab))
         .map((tab) => this.describe(tab)),
     }));
   }
 
   /** @returns {Promise<?object>} the tab that the user is looking at, if it is in sight */
   async active() {
-    const ours = await findAgentWindow();
+    const ours = await this.#window.id();
     const selected = await chrome.tabs.query({ active: true, windowType: "normal" });
     const front = await chrome.windows.getLastFocused().catch(() => null);
     const theirs = selected.filter((tab) => tab.windowId !== ours);
@@ -49,7 +55,6 @@ export class Tabs {
   }
 
   /**
-   * An agent's tab that has strayed from the allowed sites can still be closed or sent back.
    * @param {string} tabId
    * @returns {Promise<chrome.tabs.Tab>}
    */
@@ -57,8 +62,8 @@ export class Tabs {
     const [, run, number] = tabId.match(/^(\w+)-([1-9]\d{0,9})$/) ?? [];
     const valid = run === this.#run && Number(number) < 2 ** 31;
     const tab = valid && (await chrome.tabs.get(Number(number)).catch(() => null));
-    if (!tab || isPlaceholder(tab)) throw noSuchTab();
-    if (!this.#inSight(tab) && tab.windowId !== (await findAgentWindow())) throw siteNotAllowed();
+    if (!tab || showsPlaceholder(tab)) throw noSuchTab();
+    if (!this.#inReach(tab)) throw siteNotAllowed();
     return tab;
   }
 
@@ -81,11 +86,11 @@ export class Tabs {
   /** @param {chrome.tabs.Tab} tab */
   describe(tab) {
     const url = tab.url || tab.pendingUrl || "";
-    const shown = this.#inSight(tab) || isBlank(url);
+    const shown = this.#inSight(tab);
     return {
       id: this.idOf(tab),
       title: shown ? (tab.title ?? "") : "",
-      url: shown ? url : withoutPath(url),
+      url: shown || isBlank(url) ? url : withoutPath(url),
       pinned: tab.pinned,
       active: tab.active,
       loading: tab.status === "loading",
@@ -96,7 +101,7 @@ export class Tabs {
   async create(url) {
     vetDestination(url, this.#settings);
     const blank = !isData(url);
-    const { tab, created } = await openAgentTab(blank ? "about:blank" : url);
+    const { tab, created } = await this.#window.openTab(blank ? "about:blank" : url);
     const { state } = await chrome.windows.get(tab.windowId);
     return { id: this.idOf(tab), windowId: String(tab.windowId), created, state, blank };
   }
@@ -105,7 +110,7 @@ export class Tabs {
   async select(tab, activate) {
     const { state } = await chrome.windows.get(tab.windowId);
     // Nobody would see it there, and its next real click would raise the window.
-    if (!activate && state === "minimized" && tab.windowId === (await findAgentWindow())) return;
+    if (!activate && state === "minimized" && tab.windowId === (await this.#window.id())) return;
     await chrome.tabs.update(tab.id, { active: true });
     if (activate) await chrome.windows.update(tab.windowId, { focused: true });
   }
@@ -118,6 +123,12 @@ export class Tabs {
   async load(tab, url) {
     vetNavigation(url ?? tab.url, this.#settings);
     await (url ? chrome.tabs.update(tab.id, { url }) : chrome.tabs.reload(tab.id));
+  }
+
+  /** An agent's tab that has strayed from the allowed sites can still be closed or sent back.
+   * @param {chrome.tabs.Tab} tab */
+  #inReach(tab) {
+    return this.#inSight(tab) || this.#ownership.has(tab);
   }
 
   /** A blank tab may have been written by any site. @param {chrome.tabs.Tab} tab */

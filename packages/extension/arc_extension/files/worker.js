@@ -2,8 +2,9 @@
 // Wires the extension together. The browser may kill this worker and start it again at any time.
 
 import { Activity } from "./activity.js";
-import { FocusKeeper } from "./agent-window.js";
+import { AgentWindow, FocusKeeper } from "./agent-window.js";
 import { Attachments, detachLeftovers } from "./attachments.js";
+import { Ownership } from "./ownership.js";
 import { Servers } from "./servers.js";
 import { followSettings, nameIn } from "./settings.js";
 import { Tabs } from "./tabs.js";
@@ -17,10 +18,13 @@ async function start() {
   const settings = await followSettings(() => tick());
   await detachLeftovers();
   const { actions } = await chrome.storage.session.get({ actions: [] });
-  const tabs = new Tabs(settings, await nameIn(chrome.storage.session));
+  const ownership = await Ownership.load();
+  const agentWindow = new AgentWindow(ownership);
+  const tabs = new Tabs(settings, await nameIn(chrome.storage.session), ownership, agentWindow);
   const attachments = new Attachments(settings, tabs);
   const activity = new Activity(actions);
-  const relay = { settings, tabs, attachments, activity, focus: new FocusKeeper() };
+  const focus = new FocusKeeper(agentWindow, ownership);
+  const relay = { settings, tabs, agentWindow, attachments, activity, focus };
   const servers = new Servers(relay, await nameIn(chrome.storage.local));
   tick = () => {
     attachments.review();
