@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.agent import start_agent
 from tests.support.extension import start_extension
+from tests.support.framing import SIBLINGS
 
 # Like a password manager, it puts a frame of its own in a page whose field gets the pointer.
 MANIFEST = """{
@@ -25,7 +26,7 @@ async def running_extension(tmp_path_factory):
     other = tmp_path_factory.mktemp("passwords")
     for name, text in {"manifest.json": MANIFEST, "menu.js": MENU, "menu.html": "Menu"}.items():
         (other / name).write_text(text)
-    async with start_extension(other, ports=4) as extension:
+    async with start_extension(other, ports=4, flags=[SIBLINGS]) as extension:
         yield extension
 
 

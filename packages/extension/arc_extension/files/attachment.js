@@ -2,35 +2,36 @@
 // The debugger on one tab. The browser gives an extension only one, so agents share it.
 
 import { bundle } from "./bundle.js";
+import { EventFilter, veiledFrame } from "./events.js";
+import { addressOf, Frames, framesOf } from "./frames.js";
 import { noFileAccess, noSuchWorld, siteNotAllowed } from "./refusals.js";
-import { objection } from "./sites.js";
+import { isBlank, objection } from "./sites.js";
 
 const EVENTS = new Set(bundle.events);
-// All that passes to and from a frame of a site that is not allowed: enough to know it is there.
-const STRUCTURAL = /^(Target\.|Page\.(enable|getFrameTree|frame[A-Z]))/;
+// All that passes to a frame of a site that is not allowed. A world made there is never usable.
+const STRUCTURAL = /^(Target\.|Runtime\.runIf|Page\.(enable|getFrameTree|createIsolatedWorld))/;
+// What a server searches for to find the input that it has marked.
+const UPLOAD_MARK = /^data-arc-mcp-[\da-f]+$/;
+const DIALOG_OPENS = "Page.javascriptDialogOpening";
 const OWN = "";
 
 /** @typedef {{tell: (message: object) => void}} Holder */
-
-/** @param {{url: string, unreachableUrl?: string}} frame */
-const addressOf = (frame) => frame.unreachableUrl ?? frame.url;
-
-/** @param {object} tree @returns {object[]} */
-const framesOf = (tree) => [tree.frame, ...(tree.childFrames ?? []).flatMap(framesOf)];
 
 export class Attachment {
   id = crypto.randomUUID();
   /** @type {Set<Holder>} */
   holders = new Set();
-  /** Frames of other sites. @type {Map<string, {parent: string, url: string, event: object}>} */
+  /** Frames of other sites. @type {Map<string, {parent: string, event: object}>} */
   children = new Map();
-  /** The worlds made here. @type {Map<string, {frameId: string, url: string}>} */
+  /** The worlds made here. @type {Map<string, {frameId: string, addresses: ?string[]}>} */
   #worlds = new Map();
   /** @type {?object} */
   #dialog = null;
   #underWay = 0;
   #lastUsed = Date.now();
   #settings;
+  #frames;
+  #events;
 
   /**
    * @param {chrome.tabs.Tab} tab
@@ -40,6 +41,8 @@ export class Attachment {
     this.tabId = tab.id;
     this.url = tab.url;
     this.#settings = settings;
+    this.#frames = new Frames(settings);
+    this.#events = new EventFilter(this.#frames, settings);
   }
 
   /** @returns {?Error} why no agent may be on this tab now */
@@ -54,8 +57,7 @@ export class Attachment {
   }
 
   async start() {
-    // Not left to the server: these events are how a move to another site is seen.
-    this.#command(OWN, "Page.enable").catch(() => {});
+    this.#watch(OWN);
     const { targetInfo } = await this.#command(OWN, "Target.getTargetInfo");
     this.targetId = targetInfo.targetId;
     // It may have moved since it was looked at, before those events began.
@@ -72,15 +74,12 @@ export class Attachment {
    */
   async send(holder, sessionId, method, params) {
     const session = sessionId === this.id ? OWN : sessionId;
-    if (this.#shut(session, method)) throw siteNotAllowed();
+    if (!this.#permits(session, method, params)) throw siteNotAllowed();
     this.#vetWorld(session, params.contextId ?? params.executionContextId);
     this.#repeatFor(holder, session, method);
     this.#underWay += 1;
     try {
-      if (method === "Page.createIsolatedWorld") return await this.#makeWorld(session, params);
-      const result = await this.#command(session, method, params);
-      // The rest could describe the inside of a frame whose site is not allowed.
-      return method === "DOM.describeNode" ? { node: { frameId: result.node.frameId } } : result;
+      return await this.#run(session, method, params);
     } catch (error) {
       const denied = method === "DOM.setFileInputFiles" && error.message.includes("Not allowed");
       throw denied ? noFileAccess() : error;
@@ -92,22 +91,25 @@ export class Attachment {
 
   /** @param {string | undefined} session @param {string} method @param {object} params */
   hear(session = OWN, method, params) {
-    if (method === "Page.frameNavigated") this.#navigated(session, params.frame);
-    else if (method === "Page.javascriptDialogOpening") this.#dialog = params;
+    this.#frames.hear(session, method, params);
+    if (method === "Page.frameNavigated") this.#navigated(session, params);
+    else if (method === DIALOG_OPENS) this.#dialog = params;
     else if (method === "Page.javascriptDialogClosed") this.#dialog = null;
     else if (method === "Target.detachedFromTarget") this.children.delete(params.sessionId);
     else if (method === "Target.attachedToTarget") {
-      const child = { parent: session, url: params.targetInfo.url, event: params };
-      this.children.set(params.sessionId, child);
+      this.children.set(params.sessionId, { parent: session, event: params });
+      this.#watch(params.sessionId);
     }
-    if (!EVENTS.has(method) || this.objection || this.#shut(session, method)) return;
-    const event = { sessionId: session || this.id, method, params };
-    for (const holder of this.holders) holder.tell(event);
+    for (const [passed, shown] of this.#events.pass(session, method, params)) {
+      if (!EVENTS.has(passed) || this.objection) continue;
+      const event = { sessionId: session || this.id, method: passed, params: shown };
+      for (const holder of this.holders) holder.tell(event);
+    }
   }
 
   /** @returns {boolean} whether an agent is inside a frame that the settings now rule out */
   get overreaches() {
-    return [...this.#worlds.values()].some(({ url }) => objection(url, this.#settings));
+    return [...this.#worlds.values()].some(({ addresses }) => !this.#frames.allow(addresses));
   }
 
   #command(session, method, params) {
@@ -115,9 +117,56 @@ export class Attachment {
     return chrome.debugger.sendCommand(target, method, params);
   }
 
-  #shut(session, method) {
-    const child = this.children.get(session);
-    return Boolean(child && !STRUCTURAL.test(method) && objection(child.url, this.#settings));
+  /** Not left to the server: these events are how a move to another site is seen. */
+  #watch(session) {
+    this.#command(session, "Page.enable").catch(() => {});
+    this.#readFrames(session).catch(() => {});
+  }
+
+  async #readFrames(session) {
+    const { frameTree } = await this.#command(session, "Page.getFrameTree");
+    this.#frames.read(session, frameTree);
+    return frameTree;
+  }
+
+  /** @returns {boolean} whether the command stays out of every frame that is not allowed */
+  #permits(session, method, params) {
+    const frames = this.#frames;
+    const child = this.children.get(session)?.event.targetInfo;
+    if (child && !STRUCTURAL.test(method)) {
+      const known = frames.behind(child.targetId);
+      if (!frames.allow(known ?? frames.behind(child.parentFrameId, child.url))) return false;
+    }
+    if (method.startsWith("Network.") && "requestId" in params) {
+      return this.#events.allowsRequest(params.requestId);
+    }
+    if (method === "Page.handleJavaScriptDialog" && params.accept && this.#dialog) {
+      return this.#events.shown(OWN, DIALOG_OPENS, this.#dialog) === this.#dialog;
+    }
+    // The rest reach every frame of a process, which a sibling subdomain or port shares.
+    if (frames.allow(frames.behindAny(session))) return true;
+    if (method === "DOM.performSearch") return UPLOAD_MARK.test(params.query);
+    const context = params.objectId?.split(".")[1];
+    const ours = this.#worlds.has(`${session}/${context}`);
+    return !params.objectId || ours || this.#events.allowsContext(session, context);
+  }
+
+  /** @returns {Promise<object>} the answer, less what it would tell of such a frame */
+  async #run(session, method, params) {
+    if (method === "Page.createIsolatedWorld") return this.#makeWorld(session, params);
+    if (method === "Page.getFrameTree") {
+      return { frameTree: this.#veil(await this.#readFrames(session)) };
+    }
+    const result = await this.#command(session, method, params);
+    if (method === "DOM.describeNode") return { node: { frameId: result.node.frameId } };
+    return method === "DOM.getDocument" ? { root: { nodeId: result.root.nodeId } } : result;
+  }
+
+  #veil({ frame, childFrames }) {
+    return {
+      frame: this.#frames.allow(this.#frames.behind(frame.id)) ? frame : veiledFrame(frame),
+      childFrames: childFrames?.map((child) => this.#veil(child)),
+    };
   }
 
   #vetWorld(session, contextId) {
@@ -126,25 +175,36 @@ export class Attachment {
   }
 
   async #makeWorld(session, params) {
+    const { frameId } = params;
     const world = await this.#command(session, "Page.createIsolatedWorld", params);
-    let url = this.url;
-    if (params.frameId !== this.targetId) {
-      const { frameTree } = await this.#command(session, "Page.getFrameTree");
-      const frame = framesOf(frameTree).find(({ id }) => id === params.frameId);
+    const contextId = world.executionContextId;
+    let address = this.url;
+    if (frameId !== this.targetId || !this.#frames.behind(frameId)) {
+      const frame = framesOf(await this.#readFrames(session)).find(({ id }) => id === frameId);
       if (!frame) throw noSuchWorld();
-      url = addressOf(frame);
+      address = addressOf(frame);
     }
-    const refusal = objection(url, this.#settings);
+    const refusal = objection(address, this.#settings);
     if (refusal) throw refusal;
-    this.#worlds.set(`${session}/${world.executionContextId}`, { frameId: params.frameId, url });
+    if (isBlank(address)) {
+      // Any site may have written it, and only its origin says which.
+      const asked = { expression: "origin", contextId };
+      const { result } = await this.#command(session, "Runtime.evaluate", asked);
+      this.#frames.learn(session, frameId, result.value);
+    }
+    const addresses = this.#frames.behind(frameId);
+    if (!this.#frames.allow(addresses)) throw siteNotAllowed();
+    this.#worlds.set(`${session}/${contextId}`, { frameId, addresses });
     return world;
   }
 
-  #navigated(session, frame) {
-    const child = this.children.get(session);
-    if (child?.event.targetInfo.targetId === frame.id) child.url = addressOf(frame);
+  #navigated(session, { frame }) {
     const main = !session && !frame.parentId;
-    if (main) this.url = addressOf(frame);
+    if (main) {
+      this.url = addressOf(frame);
+      // A page from the cache, or one that was prerendered, comes with frames.
+      this.#readFrames(OWN).catch(() => {});
+    }
     for (const [key, { frameId }] of this.#worlds) {
       if (main || frameId === frame.id) this.#worlds.delete(key);
     }
@@ -152,11 +212,11 @@ export class Attachment {
 
   /** The browser announces these once, and a second agent has missed that. */
   #repeatFor(holder, session, method) {
-    const tell = (event, params) =>
-      holder.tell({ sessionId: session || this.id, method: event, params });
-    if (method === "Page.enable" && this.#dialog && !session) {
-      tell("Page.javascriptDialogOpening", this.#dialog);
-    }
+    const tell = (event, params) => {
+      const shown = this.#events.shown(session, event, params);
+      holder.tell({ sessionId: session || this.id, method: event, params: shown });
+    };
+    if (method === "Page.enable" && this.#dialog && !session) tell(DIALOG_OPENS, this.#dialog);
     if (method !== "Target.setAutoAttach") return;
     for (const { parent, event } of this.children.values()) {
       if (parent === session) tell("Target.attachedToTarget", event);
