@@ -84,3 +84,59 @@ def test_no_text_around_a_url_lets_its_query_through(before, after, tail):
 def test_a_password_that_a_form_put_in_the_address_is_hidden_and_the_rest_kept():
     assert without_passwords("/in?user=ada&password=hush") == "/in?user=ada&password=[redacted]"
     assert without_passwords("/password=reset") == "/password=reset"
+
+
+JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJodXNoIn0.hush-_x"
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("/cb?code=hush1&state=7", "/cb?code=[redacted]&state=7"),
+        ("/cb#access_token=hush&expires_in=9", "/cb#access_token=[redacted]&expires_in=9"),
+        ("/#/cb?id_token=hush", "/#/cb?id_token=[redacted]"),
+        ("/?a=1#refreshToken=hush", "/?a=1#refreshToken=[redacted]"),
+        ("/in?user%5Bpassword%5D=hush", "/in?user%5Bpassword%5D=[redacted]"),
+        ("a.test/in?password=two words&b=1", "a.test/in?password=[redacted]&b=1"),
+        (f"/?t={JWT}", "/?t=[redacted]"),
+        ("/in?next=%2Fcb%3Fcode%3Dhush1&b=1", "/in?next=[redacted]&b=1"),
+        ("/in?next=/cb?code=hush1", "/in?next=[redacted]"),
+    ],
+)
+def test_the_code_and_the_tokens_of_a_sign_in_are_hidden(url, shown):
+    assert without_passwords(url) == shown == without_passwords(shown)
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["/?code=DE", "/?zip_code=10115&page_token=abcd", "/a&code=12345", "/?q=code#code", "/?code="],
+)
+def test_an_address_with_no_secret_is_kept(url):
+    assert without_passwords(url) == url
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        (f"signed in with {JWT}.", "signed in with [redacted]."),
+        ('{t: "eyJhbGciOiJIUzI1NiJ9.eyJz…hush"}', '{t: "[redacted]"}'),
+        (f"session_{JWT}", "session_[redacted]"),
+        ("Authorization: Bearer hush.a/b+c==", "Authorization: Bearer [redacted]"),
+        ('{"authorization":"bearer hushhush"}', '{"authorization":"bearer [redacted]"}'),
+        ("Bearer token-hush", "Bearer [redacted]"),
+        ('{Authorization: "Basic aHVzaA=="}', '{Authorization: "Basic [redacted]"}'),
+        ('{accessToken: "hush it", n: 1}', '{accessToken: "[redacted]", n: 1}'),
+        (r"{\"password\":\"hush\"}", r"{\"password\":\"[redacted]\"}"),
+        ("api_key=hush123 sent", "api_key=[redacted] sent"),
+    ],
+)
+def test_tokens_in_a_line_of_a_log_are_hidden(line, shown):
+    assert redact_urls_in(line) == shown
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Bearer token missing", "Bearer undefined", "Unexpected token: }", "password: required"],
+)
+def test_a_line_that_only_speaks_of_tokens_is_kept(line):
+    assert redact_urls_in(line) == line
