@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
+from tests.support.backends import NO_PORT
 from tests.support.site import serve_site
 
 # CI is seeded and quick; `nox -s fuzz` searches further, from a new seed each time.
@@ -26,14 +27,30 @@ ONE_BROWSER = (
 )
 
 
+def _backend(item):
+    return item.callspec.params.get("backend") if hasattr(item, "callspec") else None
+
+
+def _deselect_by_devtools(config, items):
+    """Each of the two markers keeps a test to the back ends on which it means something."""
+
+    def misplaced(item):
+        no_port = _backend(item) == NO_PORT
+        return item.get_closest_marker("needs_devtools" if no_port else "without_devtools")
+
+    left_out = set(filter(misplaced, items))
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Tests that share a browser go to one process: those of a back end, folder or file."""
+    _deselect_by_devtools(config, items)
     for item in items:
-        parameters = item.callspec.params if hasattr(item, "callspec") else {}
         file = item.nodeid.partition("::")[0]
         folder = next((each for each in ONE_BROWSER if file.startswith(each)), None)
-        group = parameters.get("backend") or folder or file
+        group = _backend(item) or folder or file
         item.add_marker(pytest.mark.xdist_group(group))
 
 

@@ -11,6 +11,8 @@ from unittest.mock import patch
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
+from tests.released.record import lacking
+
 CONTRACT = {
     tool["name"]: tool
     for tool in json.loads((Path(__file__).parents[1] / "contract/tools.json").read_text())
@@ -48,10 +50,14 @@ def read_reply(tool, result):
         assert reply["code"] not in ("", "internal_error") and reply["error"], reply
     elif tool in CONTRACT:
         assert set(CONTRACT[tool]["result_keys"]) <= set(reply), reply
+    if reply.ok:
+        assert not (lacks := lacking(tool, reply)), f"{tool} lacks {lacks}: {reply}"
     return reply
 
 
 class Agent:
+    has_devtools = True
+
     def __init__(self, client, site=None):
         self.client = client
         self.site = site

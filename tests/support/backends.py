@@ -8,15 +8,19 @@ from tests.support.agent import start_agent
 from tests.support.chromium import start_chromium
 from tests.support.extension import start_extension
 
+NO_PORT = "arc_no_port"
+"""Arc as the README sets it up: Apple Events, and no DevTools."""
+
 
 @asynccontextmanager
-async def on_simulator(browser, site):
+async def on_simulator(browser, site, devtools=True):
     from arc_simulator.live import Simulator
 
     async with (
-        Simulator(browser=browser, devtools=True) as sim,
+        Simulator(browser=browser, devtools=devtools) as sim,
         start_agent(sim.environ, site) as agent,
     ):
+        agent.has_devtools = devtools
         yield agent
 
 
@@ -34,6 +38,7 @@ async def on_extension(site):
 
 BACKENDS = {
     "arc": partial(on_simulator, "arc"),
+    NO_PORT: partial(on_simulator, "arc", devtools=False),
     "dia": partial(on_simulator, "dia"),
     "devtools": on_devtools,
     "extension": on_extension,

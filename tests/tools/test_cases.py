@@ -10,9 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.agent import start_agent
-from tests.support.backends import chosen_backends
-
 ROOT = Path(__file__).parents[1] / "cases"
 CASES = [
     pytest.param(file.parent, case, id=(file.parent / case["name"]).relative_to(ROOT).as_posix())
@@ -69,27 +66,11 @@ async def run(agent, folder, case, replies):
 
 @pytest.mark.parametrize(("folder", "case"), CASES)
 async def test_a_hard_page_in_a_hidden_tab(arc, folder, case):
-    await run(arc, folder, case, [])
-
-
-@pytest.fixture(scope="module")
-async def portless_agent(site):
-    from arc_simulator.live import Simulator
-
-    async with Simulator(browser="arc") as sim, start_agent(sim.environ, site) as agent:
-        yield agent
-
-
-@pytest.mark.skipif("arc" not in chosen_backends(), reason="TEST_BACKENDS leaves out arc")
-@pytest.mark.parametrize(("folder", "case"), CASES)
-async def test_a_hard_page_on_arc_with_no_port(portless_agent, folder, case):
-    """A case that `needs` DevTools may go otherwise, if a reply says what was out of reach."""
+    """With no DevTools, a case that `needs` it may go otherwise, if a reply says so."""
     replies = []
     try:
-        await run(portless_agent, folder, case, replies)
+        await run(arc, folder, case, replies)
     except AssertionError:
         said = any(not reply.ok or {"note", "warning"} & set(reply) for reply in replies)
-        if not ("needs" in case and said):
+        if arc.has_devtools or not ("needs" in case and said):
             raise
-    finally:
-        await portless_agent.close_opened()

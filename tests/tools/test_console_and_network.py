@@ -1,6 +1,9 @@
+import pytest
 from aiohttp import web
 
 from tests.support.agent import eventually
+
+pytestmark = pytest.mark.needs_devtools
 
 
 async def test_the_console_has_messages_and_uncaught_errors_without_their_queries(arc):

@@ -1,3 +1,7 @@
+import pytest
+
+pytestmark = pytest.mark.needs_devtools
+
 ASKING = """<button id=ask onclick="this.textContent = prompt('Name?', 'Ada')">Ask</button>
 <button id=twice onmousedown="this.textContent = confirm('Sure?'); alert('Done')">Twice</button>"""
 

@@ -47,14 +47,21 @@ async def test_tables_lists_and_feeds_become_records(arc, site):
     assert texts(await tab.call("extract", selector="li", unique=True)) == ["Tea", "Milk"]
     for arguments, code in [
         ({"selector": ".none"}, "no_match"),
-        ({"selector": ".none", "scroll": True, "wait_ms": 0}, "no_match"),
         ({"selector": "li", "fields": [{"name": "a", "selector": "[["}]}, "invalid_selector"),
         ({"selector": "li", "since": "Tuesday"}, "invalid_arguments"),
         ({"selector": "li", "scroll": True, "cursor": "0badc0de+1"}, "bad_cursor"),
     ]:
         assert (await tab.fails("extract", **arguments))["code"] == code
+    nothing = await tab.attempt("extract", selector=".none", scroll=True, wait_ms=0)
+    if arc.has_devtools:
+        assert nothing["code"] == "no_match"
+    else:
+        # The tab draws no frame, so the rows may only be waiting for one.
+        assert (nothing["count"], nothing["stoppedReason"]) == (0, "stalled")
+        assert "DevTools" in nothing["note"]
 
 
+@pytest.mark.needs_devtools
 @pytest.mark.parametrize("by", ["frame", "observer"])
 async def test_a_list_that_waits_to_be_seen_is_complete(arc, by):
     tab = await arc.open(long_list(220, by))
@@ -79,6 +86,7 @@ async def test_what_was_collected_outlives_a_navigation(arc, site):
     assert (texts(reply), reply["stoppedReason"]) == (["First"], "interrupted")
 
 
+@pytest.mark.needs_devtools
 async def test_a_list_in_a_frame_of_another_site_is_scrolled(arc, site):
     inner = site.url(long_list(70, "scroll"), host="localhost")
     tab = await arc.open(f"<iframe src='{inner}' height=700></iframe>")

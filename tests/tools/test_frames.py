@@ -5,6 +5,8 @@ import pytest
 from tests.support.agent import eventually
 from tests.support.site import serve_site
 
+pytestmark = pytest.mark.needs_devtools
+
 FORM = """<h2>Payment</h2>
 <form onsubmit="event.preventDefault();
   out.textContent = 'Paid ' + [...new FormData(this).values()]">

@@ -90,6 +90,7 @@ async def test_a_wait_goes_on_across_a_navigation_and_the_old_page_does_not_end_
     await shop.click(reloaded.after.ref("link", "Print"))
 
 
+@pytest.mark.needs_devtools
 async def test_a_batch_and_a_trusted_tool_are_observed_too(shop):
     steps = [{"tool": "click", "args": {"selector": "#now", "settle_ms": 0}}] * 2
 

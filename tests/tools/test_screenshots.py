@@ -1,7 +1,11 @@
 import base64
 
+import pytest
+
 from tests.support.agent import eventually
 from tests.support.images import colours
+
+pytestmark = pytest.mark.needs_devtools
 
 STRIPES = """<style>body { margin: 0 } div { height: 1500px } ::-webkit-scrollbar { display: none }
 </style><div style="background: red"></div><div id=tall style="background: lime"></div>

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.agent import eventually
 
+pytestmark = pytest.mark.needs_devtools
+
 
 @pytest.fixture
 async def tab(arc):
