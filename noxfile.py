@@ -73,7 +73,7 @@ def bundle(session: nox.Session) -> None:
 
 @nox.session
 def docs(session: nox.Session) -> None:
-    """Write the generated pages of docs/."""
+    """Write the generated pages of docs/, and the methods of the Python API."""
     session.run("python", "docs/generate.py")
 
 
@@ -125,7 +125,7 @@ def soak(session: nox.Session) -> None:
 
 @nox.session
 def package(session: nox.Session) -> None:
-    """Build the wheel, and do the sign-in job with it and with uvx, outside the checkout."""
+    """Build the wheel, and run the examples with it and from a git URL, outside the checkout."""
     with tempfile.TemporaryDirectory() as folder, session.chdir(folder):
         session.run("uv", "build", "--quiet", "--out-dir", "dist", str(ROOT))
         (wheel,) = Path("dist").glob("*.whl")
@@ -140,6 +140,11 @@ def package(session: nox.Session) -> None:
         session.run(*job, server, "--browser", "launch", "--headless", env=_own_state(folder))
         session.run(*from_git, "--version")
         session.run(*simulated, *job, *from_git)
+        example = str(ROOT / "examples/read_page.py")
+        session.run(str(installed / "python"), example, env=_own_state(folder))
+        with_git = ("uv", "run", "--quiet", "--no-project", "--with", f"git+{ROOT.as_uri()}")
+        # Isolated: or uv would build on the checkout's own environment, which is on the PATH.
+        session.run(*with_git, "--isolated", example, env=_own_state(folder))
 
 
 def _install_npm_packages(session: nox.Session) -> None:

@@ -1,6 +1,7 @@
-"""Writes the pages that are made from the code: `nox -s docs`."""
+"""Writes the pages, and the Python methods, that are made from the code: `nox -s docs`."""
 
 import json
+import runpy
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
@@ -78,3 +79,4 @@ def _cell(text: str) -> str:
 if __name__ == "__main__":
     for name, text in pages().items():
         (DOCS / name).write_text(text, encoding="utf-8")
+    runpy.run_path(str(DOCS / "generate_python.py"), run_name="__main__")

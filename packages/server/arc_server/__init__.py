@@ -7,11 +7,27 @@ from arc_server.released import serve_old_paths
 
 if TYPE_CHECKING:
     from arc_server.app import application
-    from arc_server.config import Config
+    from arc_server.config import Config, ConfigurationError
+    from arc_server.frontends.python import BrowserHandle, TabHandle, connect
+    from arc_server.frontends.python_replies import ToolFailed, ToolReply
 
-__all__ = ["Config", "application"]
+__all__ = [
+    "BrowserHandle",
+    "Config",
+    "ConfigurationError",
+    "TabHandle",
+    "ToolFailed",
+    "ToolReply",
+    "application",
+    "connect",
+]
 
-_HOMES = {"Config": "config", "application": "app"}
+_HOMES = {
+    "application": "app",
+    **dict.fromkeys(("Config", "ConfigurationError"), "config"),
+    **dict.fromkeys(("BrowserHandle", "TabHandle", "connect"), "frontends.python"),
+    **dict.fromkeys(("ToolFailed", "ToolReply"), "frontends.python_replies"),
+}
 
 serve_old_paths()
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, Field, PlainValidator, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -17,6 +17,7 @@ from arc_server.calls.tool import Family
 PREFIX = "ARC_MCP_"
 ON = ("1", "true", "yes", "on")
 OFF = ("0", "false", "no", "off")
+_UNKNOWN = ("Extra inputs are not permitted", "there is no such setting")
 
 
 class ConfigurationError(Exception):
@@ -49,13 +50,14 @@ class Settings(BaseSettings):
     )
 
     @classmethod
-    def load(cls) -> Self:
+    def load(cls, **given: Any) -> Self:
+        """`given` wins over the environment. Raises `ConfigurationError`."""
         try:
-            return cls()
+            return cls(**given)
         except ValidationError as error:
             problems = (
                 f"{PREFIX}{str(problem['loc'][0]).upper()}: "
-                + problem["msg"].removeprefix("Value error, ")
+                + problem["msg"].removeprefix("Value error, ").replace(*_UNKNOWN)
                 for problem in error.errors()
             )
             raise ConfigurationError("; ".join(problems)) from None
