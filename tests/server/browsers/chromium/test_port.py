@@ -286,7 +286,9 @@ async def test_where_a_link_opens_nothing_each_tab_gets_a_window(chromium, tmp_p
 
     tabs = [await window.open_tab(chromium.cdp) for _ in range(2)]
 
-    assert len({tab.window.id for tab in tabs} & set(window.ids())) == 2
+    assert (
+        len({tab.window.id for tab in tabs if await window.owns(chromium.cdp, tab.window.id)}) == 2
+    )
     for tab in tabs:
         await chromium.close(tab.id)
 

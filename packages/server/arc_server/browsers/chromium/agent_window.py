@@ -8,9 +8,11 @@ placeholder can.
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from arc_core import urls
 from arc_core.errors import ToolError
@@ -22,14 +24,14 @@ from arc_server.browsers.chromium.link import CreatedTab, WindowPlacement
 from arc_server.browsers.driver import COMMAND_SECONDS
 from arc_server.browsers.errors import CommandFailed, CommandTimedOut
 from arc_server.clock import PROMPTLY, Clock
-from arc_server.sharing.files import read_json, write_json
+from arc_server.sharing.files import Stored, read_json, write_json
 from arc_server.sharing.locks import file_lock
 
 # No such page exists, so this is an error page with no privileges. But the popup blocker trusts
 # its scheme, and any other page would need a user gesture, which raises the window.
 PLACEHOLDER = "chrome://agent-window/"
 
-_MOST_WINDOWS_RECORDED = 1000
+_MOST_WINDOWS_RECORDED = 100
 _ANSWERS_SECONDS = 3.0
 _ARRIVES_SECONDS = 15.0
 _RISES_SECONDS = 2.0
@@ -73,16 +75,47 @@ async def visit(browser: Session, target_id: str) -> AsyncIterator[Session]:
         browser.begin("Target.detachFromTarget", attached)
 
 
+class _Proof(Stored):
+    """The tab that a window was made with. The window is the agents' while that tab is in it.
+
+    A window's id proves nothing: after a crash the browser gives the same ids again. That of a
+    target is random, and a restored tab gets a new one.
+    """
+
+    tab_id: str
+    is_placeholder: bool
+
+    def holds_for(self, page: Json) -> bool:
+        """A placeholder that shows something else has been taken by the user."""
+        return page["targetId"] == self.tab_id and (is_placeholder(page) or not self.is_placeholder)
+
+
+_PROOFS = TypeAdapter(dict[str, _Proof], config=ConfigDict(defer_build=True))
+
+
 class SharedWindow:
     def __init__(self, state_dir: Path, clock: Clock) -> None:
         self._record = state_dir / "devtools-windows.json"
         self._clock = clock
         self._links_work = True
 
-    def ids(self) -> list[str]:
-        """Those of every agent. A browser does not use a window's id again after a restart."""
-        windows = (read_json(self._record) or {}).get("windows")
-        return windows if isinstance(windows, list) else []
+    def among(self, pages: Mapping[str, list[Json]]) -> set[str]:
+        """Which of these windows, each given with its pages, are any agent's."""
+        return {
+            window_id
+            for window_id, proof in self._proofs().items()
+            if any(map(proof.holds_for, pages.get(window_id, ())))
+        }
+
+    async def owns(self, browser: Session, window_id: str) -> bool:
+        """The same for one window."""
+        proof = self._proofs().get(window_id)
+        if proof is None or await window_of(browser, proof.tab_id) != window_id:
+            return False
+        with suppress(CommandFailed):
+            found = await browser.send("Target.getTargetInfo", {"targetId": proof.tab_id})
+            return proof.holds_for(found["targetInfo"])
+        return False
 
     async def open_tab(self, browser: Session) -> CreatedTab:
         """In a browser where the link opens nothing, each tab gets a window of its own."""
@@ -106,11 +139,12 @@ class SharedWindow:
     async def hides(self, browser: Session, tab_id: str) -> bool:
         """Whether the tab is in a window of the agents' that nobody can see."""
         window = await browser.send("Browser.getWindowForTarget", {"targetId": tab_id})
-        return str(window["windowId"]) in self.ids() and _is_minimized(window)
+        return _is_minimized(window) and await self.owns(browser, str(window["windowId"]))
 
     async def put_away(self, browser: Session, tab_id: str) -> bool:
         """Minimize the tab's window, if it is the agents', with its placeholder selected."""
-        if (window_id := await window_of(browser, tab_id)) is None or window_id not in self.ids():
+        window_id = await window_of(browser, tab_id)
+        if window_id is None or not await self.owns(browser, window_id):
             return False
         placeholder = await self._placeholder(browser)
         if placeholder and await window_of(browser, placeholder) == window_id:
@@ -128,7 +162,7 @@ class SharedWindow:
         """
         with suppress(ToolError):
             window = await before
-            if str(window["windowId"]) not in self.ids() or not _is_minimized(window):
+            if not (_is_minimized(window) and await self.owns(browser, str(window["windowId"]))):
                 return
             async for _ in self._clock.polls(_RISES_SECONDS, PROMPTLY):
                 opened = [page for page in await _pages(browser) if page.get("openerId") == opener]
@@ -156,13 +190,13 @@ class SharedWindow:
         with suppress(CommandFailed):
             where = {"targetId": page["targetId"]}
             window = await browser.send("Browser.getWindowForTarget", where)
-            if (window_id := str(window["windowId"])) not in self.ids():
+            if not await self.owns(browser, window_id := str(window["windowId"])):
                 pages = await _pages(browser)
                 homes = await asyncio.gather(*(window_of(browser, p["targetId"]) for p in pages))
                 if homes.count(window_id) > 1:
                     return False
                 async with self._turn():
-                    self._note(window_id)
+                    self._note(window_id, _Proof(tab_id=page["targetId"], is_placeholder=False))
             return not _is_minimized(window)
         return False
 
@@ -176,22 +210,34 @@ class SharedWindow:
             yield
 
     async def _placeholder(self, browser: Session) -> str | None:
-        """Not one that the user has dragged into a window of theirs."""
+        """Not a copy, a restored one, or one that the user has dragged into another window."""
+        homes = {proof.tab_id: window_id for window_id, proof in self._proofs().items()}
         for page in filter(is_placeholder, await _pages(browser)):
-            if await window_of(browser, page["targetId"]) in self.ids():
-                return str(page["targetId"])
+            tab_id: str = page["targetId"]
+            if tab_id in homes and await window_of(browser, tab_id) == homes[tab_id]:
+                return tab_id
         return None
 
     async def _new_window(self, browser: Session, url: str) -> str:
         tab_id = await create_blank(browser, url=url, newWindow=True, windowState="minimized")
-        self._note(await window_of(browser, tab_id) or "")
+        proof = _Proof(tab_id=tab_id, is_placeholder=url == PLACEHOLDER)
+        self._note(await window_of(browser, tab_id) or "", proof)
         return tab_id
 
-    def _note(self, window_id: str) -> None:
+    def _proofs(self) -> dict[str, _Proof]:
+        """By window, for every browser that shares the state directory. Version 1 has none."""
+        try:
+            return _PROOFS.validate_python((read_json(self._record) or {}).get("proofs", {}))
+        except ValidationError:
+            return {}
+
+    def _note(self, window_id: str, proof: _Proof) -> None:
+        others = [each for each in self._proofs().items() if each[0] != window_id]
+        proofs = dict([*others, (window_id, proof)][-_MOST_WINDOWS_RECORDED:])
+        record = {"version": 2, "windows": list(proofs), "proofs": _PROOFS.dump_python(proofs)}
         # Unrecorded, the window is only listed among the user's.
         with suppress(OSError):
-            windows = [*self.ids(), window_id][-_MOST_WINDOWS_RECORDED:]
-            write_json(self._record, {"version": 1, "windows": windows}, {"windows": list})
+            write_json(self._record, record, {"windows": list})
 
     async def _open_behind(self, browser: Session, placeholder: str, address: str) -> str | None:
         with suppress(CommandFailed, CommandTimedOut):

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Collection
 from contextlib import suppress
 from typing import Protocol
 
@@ -60,15 +59,14 @@ class TargetLink:
         members: dict[str, list[Json]] = {}
         for page, home in zip(pages, homes, strict=True):
             if home:
-                members.setdefault(home, []).extend([] if is_placeholder(page) else [page])
-        ours = self._agent_windows()
+                members.setdefault(home, []).append(page)
+        ours = self._window.among(members) if self._window else ()
         windows = []
         # DevTools does not say which window is in front, so the oldest comes first.
         for home in sorted(members, key=int):
-            place = {page["targetId"]: places.get(page["targetId"], {}) for page in members[home]}
-            tabs = sorted(
-                map(self._tab, members[home]), key=lambda t: place[t.id].get("tabStripIndex", 0)
-            )
+            listed = [page for page in members[home] if not is_placeholder(page)]
+            place = {page["targetId"]: places.get(page["targetId"], {}) for page in listed}
+            tabs = sorted(map(self._tab, listed), key=lambda t: place[t.id].get("tabStripIndex", 0))
             active = next((tab.id for tab in tabs if place[tab.id].get("tabActive")), None)
             windows.append(Window(home, tuple(tabs), active, home in ours))
         return windows
@@ -87,8 +85,11 @@ class TargetLink:
         selected = [tab for tab in selected if not is_placeholder(tab)]
         browser = (await self._connected()).browser
         homes = await asyncio.gather(*(window_of(browser, t["targetId"]) for t in selected))
-        ours = self._agent_windows()
-        theirs = {int(h): t for h, t in zip(homes, selected, strict=True) if h and h not in ours}
+        theirs = {
+            int(home): tab
+            for home, tab in zip(homes, selected, strict=True)
+            if home and not (self._window and await self._window.owns(browser, home))
+        }
         page_id = await self._page_of(theirs[min(theirs)]) if theirs else None
         return await self.tab(page_id) if page_id else None
 
@@ -133,9 +134,6 @@ class TargetLink:
                         await self._window.close_if_empty(self._connection.browser)
             await self._connection.aclose()
         await self._source.aclose()
-
-    def _agent_windows(self) -> Collection[str]:
-        return self._window.ids() if self._window else ()
 
     async def _connected(self) -> Connection:
         async with self._connecting:
