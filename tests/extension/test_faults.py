@@ -166,3 +166,17 @@ async def test_a_server_without_the_token_gets_neither_the_token_nor_an_answer(e
         (hello,) = await asyncio.wait_for(heard.get(), 30)
 
     assert extension.token not in hello
+
+
+async def test_closing_a_tab_under_a_frames_dialog_leaves_the_browser_running(arc, site):
+    inner = site.page("<script>onmessage = () => confirm('Sure?')</script>")
+    other, tab = await arc.open("<p>Other"), await arc.open(f"<iframe src='{inner}'></iframe>")
+    await tab.attempt("execute_javascript", code="frames[0].postMessage(1, '*')")
+
+    async def blocked():
+        return "dialog" in await tab.attempt("execute_javascript", code="1")
+
+    await eventually(blocked)
+    await tab.call("close_tab")
+
+    assert await other.text() == "Other"

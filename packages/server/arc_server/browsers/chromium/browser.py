@@ -150,6 +150,10 @@ class ChromiumBrowser:
             await self._link.close((await creating).id)
 
     async def close_tab(self, tab_id: str) -> None:
+        # Chromium 156 crashes, with all its windows, if a tab closes under a frame's dialog.
+        if (dialog := self._pages.dialog(tab_id)) and dialog.type != "beforeunload":
+            with suppress(ToolError):
+                await (await self._pages.driver(tab_id)).answer_dialog("", accept=False)
         await self._link.close(tab_id)
         async for _ in self._clock.polls(_CLOSING_SECONDS):
             try:
