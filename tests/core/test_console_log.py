@@ -80,3 +80,12 @@ def test_a_message_is_judged_by_the_origin_of_its_context_while_that_lasts():
 
     assert [message.text for message in log.messages] == ["an isolated world", "after the frame"]
     assert log.withheld == 1
+
+
+def test_a_message_whose_sources_are_given_is_judged_by_all_of_them_and_by_nothing_else():
+    log = ConsoleLog(lambda address: address == "open")
+
+    log.called(call(text("heard")), ["open"])
+    log.called(call(text("hush")), ["open", "shut"])
+
+    assert ([message.text for message in log.messages], log.withheld) == (["heard"], 1)

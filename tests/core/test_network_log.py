@@ -94,3 +94,12 @@ def test_clearing_forgets_the_requests_and_the_count_of_those_withheld():
     log.clear()
 
     assert (len(log.requests), log.withheld) == (0, 0)
+
+
+def test_a_request_whose_sources_are_given_is_judged_by_them():
+    log = NetworkLog(lambda url: url == "open")
+
+    log.started(start("open", "1", documentURL="about:srcdoc"), ["open"])
+    log.started(start("open", "2", documentURL="open"), ["open", "shut"])
+
+    assert ([request.id for request in log.requests], log.withheld) == (["1"], 1)

@@ -9,6 +9,8 @@ from typing import Any
 from arc_core.redaction import redact_url, redact_urls_in
 
 Event = Mapping[str, Any]
+Sources = Sequence[str] | None
+"""The addresses that a message came from. With None, it is judged by its context's origin."""
 
 MOST_ENTRIES = 500
 
@@ -64,29 +66,31 @@ class ConsoleLog:
     def contexts_cleared(self, event: Event) -> None:
         self._origins.clear()
 
-    def called(self, event: Event) -> None:
+    def called(self, event: Event, sources: Sources = None) -> None:
         if event["type"] not in _SILENT:
             caller: Event = next(iter(event.get("stackTrace", {}).get("callFrames", ())), {})
             level = _LEVELS.get(event["type"], "log")
-            self._add(level, "console-api", _formatted(event["args"]), {**event, **caller})
+            self._add(level, "console-api", _formatted(event["args"]), {**event, **caller}, sources)
 
-    def threw(self, event: Event) -> None:
+    def threw(self, event: Event, sources: Sources = None) -> None:
         details = event["exceptionDetails"]
         thrown = f" {_shown(details['exception'])}" if "exception" in details else ""
-        self._add("error", "exception", details["text"] + thrown, {**event, **details})
+        self._add("error", "exception", details["text"] + thrown, {**event, **details}, sources)
 
-    def logged(self, event: Event) -> None:
+    def logged(self, event: Event, sources: Sources = None) -> None:
         entry = event["entry"]
-        self._add(_LEVELS.get(entry["level"], "log"), entry["source"], entry["text"], entry)
+        self._add(
+            _LEVELS.get(entry["level"], "log"), entry["source"], entry["text"], entry, sources
+        )
 
-    def _add(self, level: str, source: str, text: str, where: Event) -> None:
+    def _add(self, level: str, source: str, text: str, where: Event, sources: Sources) -> None:
         at = where["timestamp"] / 1000
         if at <= self._known_until:
             return
         self._latest = max(at, self._latest)
-        if not self._may_read(
-            self._origins.get(where.get("executionContextId", 0), self._top_origin)
-        ):
+        if sources is None:
+            sources = [self._origins.get(where.get("executionContextId", 0), self._top_origin)]
+        if not all(map(self._may_read, sources)):
             self.withheld += 1
             return
         shown = redact_urls_in(text[: 4 * _LONGEST_TEXT])

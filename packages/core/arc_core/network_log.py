@@ -1,7 +1,7 @@
 """A tab's requests, from DevTools events. No body is kept, and no secret header's value."""
 
 from collections import OrderedDict, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -83,12 +83,13 @@ class NetworkLog:
     def last_hop(self, request_id: str) -> Request | None:
         return next((each for each in reversed(self.requests) if each.id == request_id), None)
 
-    def started(self, event: Event) -> None:
+    def started(self, event: Event, sources: Sequence[str] | None = None) -> None:
+        """`sources` are the addresses to judge it by, in place of its own and its document's."""
         exchange, sent = self._exchange(event), event["request"]
         url = redact_url(sent["url"], include_query=True)[:_LONGEST_VALUE]
         # A data: URL belongs to the document that holds it.
         sites = (event.get("documentURL", ""), *([] if url == "data:…" else [sent["url"]]))
-        readable = all(map(self._may_read, sites))
+        readable = all(map(self._may_read, sites if sources is None else sources))
         if exchange.hops and "redirectResponse" in event:
             previous = exchange.hops[-1]
             _answer(previous, event["redirectResponse"])

@@ -7,7 +7,7 @@ const MOST_REQUESTS = 2000;
 // These tell the state of the tab as a whole, and nothing of what a frame holds.
 const OF_THE_TAB = new RegExp(
   "^(Inspector\\.|Input\\.|Target\\.detached|Runtime\\.executionContexts?(Destroyed|Cleared)|" +
-    "Page\\.(\\w+EventFired|frame(Started|Stopped)Loading|screencast))",
+    "Page\\.(\\w+EventFired|frame(Started|Stopped)Loading|frameDetached|screencast))",
 );
 
 /** @typedef {import("./frames.js").Json} Json */

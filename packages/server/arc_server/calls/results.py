@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 from pydantic.alias_generators import to_camel
 
 from arc_core.tabs import ListedTab, Space, Tab
@@ -84,6 +84,12 @@ class Dialog(Result):
     default_prompt: str
     has_browser_handler: bool
     withheld: bool | None = None
+    sources: tuple[str, ...] = Field((), exclude=True)
+    """The addresses of its frame and of those around it, which a blank frame's `url` lacks."""
+
+    @property
+    def judged_by(self) -> tuple[str, ...]:
+        return self.sources or (self.url,)
 
 
 class SpaceName(Result):

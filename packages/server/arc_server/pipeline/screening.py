@@ -93,7 +93,7 @@ class _Screen:
             if result.url and not rules.may_read(result.url):
                 return {"title": title, "url": origin_of(result.url) or "", "withheld": True}
             return {"title": title}
-        if isinstance(result, Dialog) and not rules.may_read(result.url):
+        if isinstance(result, Dialog) and not all(map(rules.may_read, result.judged_by)):
             origin = origin_of(result.url) or ""
             return {"message": "", "default_prompt": "", "url": origin, "withheld": True}
         return {}

@@ -51,7 +51,8 @@ async def handle_dialog(args: HandleDialog, page: Page) -> Handled:
     await driver.catch_up()
     if not (dialog := driver.state.dialog):
         raise NoDialog if driver.state.has_answered else DialogOutOfReach
-    page.permit_frame(dialog.url)
+    for address in dialog.judged_by:
+        page.permit_frame(address)
     following = await _answer(driver, dialog, args)
     warning = BLOCKING if following else None
     return Handled(action=args.action, handled=dialog, dialog=following, warning=warning)

@@ -48,16 +48,12 @@ class CdpLogs:
             self._session.begin("Runtime.releaseObjectGroup", {"objectGroup": "console"})
 
     def _listeners(self, console: ConsoleLog, network: NetworkLog) -> Mapping[str, EventListener]:
+        of_message, of_request = self._session.sources.of_message, self._session.sources.of_request
         return {
-            "Runtime.executionContextCreated": lambda event: console.context_created(
-                event, top_frame=self._session.main_frame
-            ),
-            "Runtime.executionContextDestroyed": console.context_destroyed,
-            "Runtime.executionContextsCleared": console.contexts_cleared,
-            "Runtime.consoleAPICalled": console.called,
-            "Runtime.exceptionThrown": console.threw,
-            "Log.entryAdded": console.logged,
-            "Network.requestWillBeSent": network.started,
+            "Runtime.consoleAPICalled": lambda event: console.called(event, of_message(event)),
+            "Runtime.exceptionThrown": lambda event: console.threw(event, of_message(event)),
+            "Log.entryAdded": lambda event: console.logged(event, of_message(event)),
+            "Network.requestWillBeSent": lambda event: network.started(event, of_request(event)),
             "Network.requestWillBeSentExtraInfo": network.sent_headers,
             "Network.requestServedFromCache": network.served_from_cache,
             "Network.responseReceived": network.answered,

@@ -56,6 +56,8 @@ EVENTS = (
     "Network.responseReceivedExtraInfo",
     "Page.domContentEventFired",
     "Page.fileChooserOpened",
+    "Page.frameAttached",
+    "Page.frameDetached",
     "Page.frameNavigated",
     "Page.frameStartedLoading",
     "Page.frameStartedNavigating",

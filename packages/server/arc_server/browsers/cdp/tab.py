@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from arc_core.redaction import redact_url
 from arc_server.browsers.cdp.session import CLOSED, EventListener, Json, Params, Session
+from arc_server.browsers.cdp.sources import Sources
 from arc_server.browsers.driver import COMMAND_SECONDS, LoadProgress, TabState
 from arc_server.browsers.errors import (
     CommandFailed,
@@ -43,6 +44,7 @@ class TabSession(TabState):
     def __init__(self, session: Session, target_id: str) -> None:
         super().__init__()
         self.target_id = target_id
+        self.sources = Sources(session)
         self._session = session
         self._last_committed: str | None = None
         self._follow("Page.javascriptDialogOpening", self._dialog_opened)
@@ -56,7 +58,7 @@ class TabSession(TabState):
         self._follow("Page.frameStoppedLoading", self._stopped)
         self._follow(CLOSED, lambda _: None)
         session.begin("Page.enable")
-        self.enabled = session.begin("Page.getFrameTree")
+        self.enabled = self.sources.read_frames()
         """Done once the page has answered, which a sleeping or blocked one does not."""
         self.enabled.add_done_callback(lambda _: self._changed())
 
@@ -157,6 +159,7 @@ class TabSession(TabState):
             url=redact_url(params["url"])[:_LONGEST_MESSAGE],
             default_prompt=params.get("defaultPrompt", ""),
             has_browser_handler=params.get("hasBrowserHandler", False),
+            sources=self.sources.of_dialog(params),
         )
 
     def _crashed(self, params: Json) -> None:
