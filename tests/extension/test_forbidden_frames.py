@@ -6,9 +6,9 @@ from html import escape
 
 import pytest
 
+from arc_server.browsers.cdp import methods
 from arc_server.browsers.cdp.world import WORLD_NAME
 from arc_server.browsers.errors import Refused
-from arc_server.devtools import methods
 from tests.support.agent import eventually
 from tests.support.framing import Framing, Origin
 from tests.support.site import serve_site
