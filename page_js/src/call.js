@@ -7,6 +7,7 @@ import { beginAction, beginCall, documentId } from "./dom/context.js";
 import { Fault, faultOf } from "./dom/fault.js";
 import { admit } from "./dom/guardrails.js";
 import { notePasswords } from "./dom/secrets.js";
+import * as refs from "./refs/refs.js";
 
 /**
  * @typedef {object} Request
@@ -43,6 +44,7 @@ function perform(ops, request, script) {
   }
   forgetSubmission();
   beginCall(request.args.framed ?? null);
+  if (request.op !== "outcome") refs.beginCall(request.args.actedRef);
   if (request.op !== "ping") animations.finish();
   if (request.acts) {
     beginAction();
@@ -66,7 +68,7 @@ const envelope = (outcome) =>
 function conclude(outcome) {
   concludeSubmission();
   try {
-    return envelope(outcome);
+    return envelope({ ...outcome, refChanges: refs.concludeCall() });
   } catch (error) {
     return envelope({ fault: faultOf(error) });
   }

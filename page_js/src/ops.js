@@ -35,12 +35,10 @@ import { readRecords } from "./read/records.js";
 import { beginScreenshot, endScreenshot, frameElement } from "./read/screenshots.js";
 import { listFrames, snapshot } from "./read/snapshot.js";
 import { activity, selectorPresence, textPresence } from "./read/waiting.js";
-import { adoptRefs, forgetFrame } from "./refs/refs.js";
 
 /** @type {import("./call.js").Operations} */
 export const ops = {
   activity,
-  adoptRefs,
   aimAtElement,
   aimAtPoint,
   askWitness,
@@ -53,7 +51,6 @@ export const ops = {
   collectMore,
   endScreenshot,
   fill,
-  forgetFrame,
   frameElement,
   frameHasFocus,
   guardInput,

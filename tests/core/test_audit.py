@@ -46,3 +46,11 @@ def test_a_url_that_was_not_an_argument_is_cut_to_its_origin_too():
     error = loggable("no_match", "Not on https://a.test/x?k=1", {}, carries_values=False)
 
     assert error == "Not on https://a.test"
+
+
+def test_what_a_refused_ref_quotes_of_the_page_is_not_logged():
+    said = 'Ref e3 is stale: its place has changed. It showed "Ada" and now shows "Bob".'
+
+    logged = loggable("stale_ref", said, {"selector": "e3"}, carries_values=False)
+
+    assert logged == "Ref e3 is stale: its place has changed"

@@ -11,7 +11,13 @@ from tests.support.selectors import selector_like
     [
         ("a[href='x=y']", Selector(Form.CSS, "a[href='x=y']")),
         ("Text=Save", Selector(Form.CSS, "Text=Save")),
-        ('text= "Save" ', Selector(Form.TEXT, '"Save"')),
+        ('text= "Save" ', Selector(Form.TEXT, "Save")),
+        ("""label='"Save"'""", Selector(Form.LABEL, '"Save"')),
+        ('text="Oak" or "Ash"', Selector(Form.TEXT, '"Oak" or "Ash"')),
+        ("e12", Selector(Form.REF, "e12")),
+        (" @e12", Selector(Form.REF, "e12")),
+        ("[ref=e12]", Selector(Form.REF, "e12")),
+        ("e12 > a", Selector(Form.CSS, "e12 > a")),
         ("label=a=b", Selector(Form.LABEL, "a=b")),
         ("placeholder=Search", Selector(Form.PLACEHOLDER, "Search")),
         ("ref=e12", Selector(Form.REF, "e12")),
@@ -27,7 +33,16 @@ def test_each_form_is_read(source, selector):
 
 @pytest.mark.parametrize(
     "source",
-    ["", "text= ", "ref=12", "role=1", "role=tab[level=2]", "role=a[name=x][b]", "a" * 10_001],
+    [
+        "",
+        'text=""',
+        "text= ",
+        "ref=12",
+        "role=1",
+        "role=tab[level=2]",
+        "role=a[name=x][b]",
+        "a" * 10_001,
+    ],
     ids=lambda source: source[:20],
 )
 def test_a_malformed_selector_is_refused(source):

@@ -35,11 +35,12 @@ WAYS = {
     ),
 }
 ALL_FRAMES_LEFT = "[...document.querySelectorAll('iframe')].every((at) => !at.contentDocument)"
-COUNT_SEARCHES = """const { querySelector } = Element.prototype;
+# Only the outline that refs are worked out from asks whether a row shows.
+COUNT_SEARCHES = """const { checkVisibility } = Element.prototype;
 globalThis.searches = 0;
-Element.prototype.querySelector = function (css) {
-  searches++;
-  return querySelector.call(this, css);
+Element.prototype.checkVisibility = function (options) {
+  searches += this.localName === "li";
+  return checkVisibility.call(this, options);
 }"""
 
 

@@ -115,12 +115,12 @@ CHANGES = {
     "a status changes": (
         rows("<b>Invoice 1</b> open", "<b>Invoice 2</b> open"),
         rows("<b>Invoice 1</b> paid", "<b>Invoice 2</b> open"),
-        {"recycled": 0, "replaced": 0},
+        REFUSED,
     ),
     "a quantity changes": (
         rows("<b>Plums</b> 2", "<b>Figs</b> 1"),
         rows("<b>Plums</b> 3", "<b>Figs</b> 1"),
-        {"recycled": 0},
+        REFUSED,
     ),
     "the same customer's next invoice": (
         rows("<b>Acme</b> Invoice 1", "<b>Birch</b> Invoice 2"),
@@ -172,17 +172,17 @@ CHANGES = {
     "a button with an id of its own, in one of two panels": (
         panel("Step 1", "", "<button id=next>Go</button>") + panel("Help", "Go on"),
         panel("Step 2", "", "<button id=next>Go</button>") + panel("Help", "Go on"),
-        {"recycled": 0},
+        REFUSED,
     ),
     "a counter beside a lone button": (
         "<p>Count 1</p><button>Go</button>",
         "<p>Count 2</p><button>Go</button>",
-        {"recycled": 0, "replaced": 0},
+        REFUSED,
     ),
     "a toolbar's button renames itself": (
         "<button>Go</button><button>Help</button>",
         "<button>Stop</button><button>Help</button>",
-        {"recycled": 0, "replaced": None},
+        REFUSED,
     ),
     "numbered rows are sorted": (table("1|Oak", "2|Ash"), table("1|Ash", "2|Oak"), FOLLOWS),
     "prices move and rows are sorted": (
@@ -201,11 +201,11 @@ CHANGES = {
         HOLDS,
     ),
     "only an order's number differs": (table("Acme|101", "B|7"), table("Acme|103", "B|7"), REFUSED),
-    "a quantity and its total": (table("Oak|1|$2", "B|7"), table("Oak|2|$4", "B|7"), HOLDS),
+    "a quantity and its total": (table("Oak|1|$2", "B|7"), table("Oak|2|$4", "B|7"), REFUSED),
     "a header shows the sort order": (
         f"<table><thead><tr><th>Name ▲<th>{GO}</table>",
         f"<table><thead><tr><th>Name ▼<th>{GO}</table>",
-        {"recycled": 0},
+        REFUSED,
     ),
     "a button is for the same customer's next invoice": (
         rows("Acme", "Birch").replace("Go", "Go</button><button>Pay invoice 1", 1),
@@ -224,11 +224,11 @@ CHANGES = {
     "rows with a class each": (*swapped("<div class=*>* @</div>"), FOLLOWS),
     "buttons come before their words": (*swapped("@<b>*</b>"), FOLLOWS),
     "a tbody for each item": (*swapped("<tbody><tr><td>*<tr><td>@", "<table>*</table>"), FOLLOWS),
-    "two rows for each item": (*swapped("<tr><td>*<tr><td>@", "<table>*</table>"), REFUSED),
+    "two rows for each item": (*swapped("<tr><td>*<tr><td>@", "<table>*</table>"), FOLLOWS),
     "a cell for each item": (*swapped("<td>* @", "<table><tr>*</table>"), REFUSED),
-    "like lists under headings": (*swapped("<h2>*</h2><ul><li>Task @</ul>"), REFUSED),
+    "like lists under headings": (*swapped("<h2>*</h2><ul><li>Task @</ul>"), FOLLOWS),
     "a pane shows another item": (f"<h1>Invoice 1</h1>{GO}", f"<h1>Invoice 2</h1>{GO}", REFUSED),
-    "a heading counts": (f"<h1>Clicked 1</h1>{GO}", f"<h1>Clicked 2</h1>{GO}", HOLDS),
+    "a heading counts": (f"<h1>Clicked 1</h1>{GO}", f"<h1>Clicked 2</h1>{GO}", REFUSED),
     "a column's count changes": (
         panel("To do (2)", "", rows("Oak", "Elm")) + panel("Done (0)", ""),
         panel("To do (1)", "", rows("Oak")) + panel("Done (1)", ""),
@@ -281,11 +281,26 @@ async def test_typing_in_a_row_of_fields_keeps_its_refs(stage):
 
 
 async def test_another_servers_numbering_gives_an_old_ref_no_new_meaning(arc, chromium):
-    tab = await arc.open("<button>Keep</button>")
-    old = (await tab.snapshot()).ref("button", "Keep")
-    await tab.call("open_url", url=arc.site.page("<button>Destroy</button>"), new_tab=False)
-    async with start_agent(chromium.environ()) as other:
-        assert (await other.call("snapshot", tab_id=tab.id)).ref("button", "Destroy") == old
+    async with start_agent(chromium.environ(), arc.site) as one:
+        tab = await one.open("<button>Keep</button>")
+        old = (await tab.snapshot()).ref("button", "Keep")
+        await tab.call("open_url", url=arc.site.page("<button>Destroy</button>"), new_tab=False)
+        async with start_agent(chromium.environ()) as other:
+            assert (await other.call("snapshot", tab_id=tab.id)).ref("button", "Destroy") == old
 
-    assert (await tab.fails("click", selector=old))["code"] == "stale_ref"
-    assert (await tab.snapshot()).ref("button", "Destroy") != old
+        assert (await tab.fails("click", selector=old))["code"] == "stale_ref"
+        assert (await tab.snapshot()).ref("button", "Destroy") != old
+        await one.close_opened()
+
+
+async def test_what_one_server_did_and_was_told_excuses_nothing_for_another(arc, chromium):
+    tab = await arc.open("<h2>Mail 1</h2><button onclick='previousSibling.append(0)'>Bin</button>")
+    mine = (await tab.snapshot()).ref("button", "Bin")
+    async with start_agent(chromium.environ()) as other:
+        theirs = (await other.call("snapshot", tab_id=tab.id)).ref("button", "Bin")
+        for _ in range(2):
+            await other.call("click", selector=theirs, settle_ms=0)
+        await other.call("snapshot", tab_id=tab.id)
+
+    assert (await tab.fails("click", selector=mine))["code"] == "stale_ref"
+    assert "Mail 100\n" in await tab.text()

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-_PREFIXES = ["", "text=", "label=", "placeholder=", "ref=", "role=", "role=tab[name="]
+_PREFIXES = ["", "@", "[ref=", "text=", "label=", "placeholder=", "ref=", "role=", "role=tab[name="]
 _PIECES = ["e1", "tab", "[", "]", "name", "=", "~=", '"', "'", "\\", " ", "\n", "0"]
 
 selector_like = st.builds(

@@ -50,6 +50,9 @@ def loggable(code: str, error: str, sent: object, *, carries_values: bool) -> st
     # A page can quote a value in any form, so no search for it would be safe.
     if carries_values or not isinstance(sent, Mapping) or not _TYPED.isdisjoint(sent):
         return f"Failed with {code}. The reason is withheld: it may quote what was typed."
+    if code == "stale_ref":
+        # What follows the first sentence quotes the page, and so its fields.
+        error = error.partition(". ")[0]
     if isinstance(url := sent.get("url"), str) and url.strip():
         error = _without(url.strip(), error)
     return _URL.sub(lambda found: origin_of(found[0]) or REDACTED, error)

@@ -11,6 +11,7 @@ LONGEST = 10_000
 
 _SPACE = " \t\n\r\f"
 _REF = re.compile(r"e[1-9][0-9]{0,14}")
+_BARE_REF = re.compile(r"@?(e[1-9][0-9]*)|\[ref=(e[1-9][0-9]*)\]")
 _ROLE = re.compile(r"([A-Za-z][\w-]*)\s*(?:\[\s*name\s*(~?)=(.*)\])?", re.ASCII | re.DOTALL)
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""", re.DOTALL)
 _BARE = re.compile(r"""[^"'\]][^\]]*""")
@@ -52,12 +53,16 @@ def parse(source: str) -> Selector:
     """Only the page can tell whether CSS is valid."""
     if len(source) > LONGEST:
         raise InvalidSelector(f"The selector is over {LONGEST} characters.", remedy="Shorten it.")
+    if bare := _BARE_REF.fullmatch(source.strip(_SPACE)):
+        source = f"ref={bare[1] or bare[2]}"
     prefix, equals, rest = source.partition("=")
     if not equals or prefix not in ("text", "label", "placeholder", "role", "ref"):
         form, rest = Form.CSS, source
     else:
         form = Form(prefix)
     value = rest.strip(_SPACE)
+    if form in (Form.TEXT, Form.LABEL, Form.PLACEHOLDER) and _QUOTED.fullmatch(value):
+        value = _unquoted(value)
     if not value:
         raise InvalidSelector(
             "The selector has nothing to look for.",
@@ -72,6 +77,10 @@ def parse(source: str) -> Selector:
     return Selector(form, value)
 
 
+def _unquoted(text: str) -> str:
+    return _ESCAPE.sub(r"\1", text[1:-1])
+
+
 def _role(value: str) -> Selector:
     if match := _ROLE.fullmatch(value):
         role, partial = match[1].lower(), bool(match[2])
@@ -79,7 +88,7 @@ def _role(value: str) -> Selector:
             return Selector(Form.ROLE, role)
         name = match[3].strip(_SPACE)
         if _QUOTED.fullmatch(name):
-            return Selector(Form.ROLE, role, _ESCAPE.sub(r"\1", name[1:-1]), partial)
+            return Selector(Form.ROLE, role, _unquoted(name), partial)
         if _BARE.fullmatch(name):
             return Selector(Form.ROLE, role, name, partial)
     raise InvalidSelector(

@@ -22,9 +22,14 @@ const onElement =
 
 const aimAt = (element) => atOnce(pointer.aim(element));
 
+/** The refs that the latest script may name. @type {import("../refs/refs.js").Numbering} */
+let numbering;
+
+export const allowRefs = (known) => (numbering = known);
+
 function all(selector, root, { exact = false, soft = false } = {}) {
   try {
-    return targets.all(targets.parse(String(selector), { exact }), root);
+    return targets.all(targets.parse(String(selector), { exact, numbering }), root);
   } catch (error) {
     if (soft && /ref/.test(error.code)) return [];
     throw error;

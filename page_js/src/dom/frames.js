@@ -13,7 +13,6 @@ import { Fault } from "./fault.js";
  * @typedef {object} Framed what comes with a call that runs in such a frame
  * @property {{x: number, y: number, scale: number, screen: object}} place where the frame's
  *   viewport is in the tab's, and the part of it that shows
- * @property {Object<string, number>} refs the frame's own number for a ref of the tab
  */
 
 const SMALLEST_SIDE = 5;
@@ -59,7 +58,7 @@ export function owner(key) {
   return found;
 }
 
-/** @param {{path: string[], document?: string, ref?: string, inner?: number}} way */
+/** @param {{path: string[], document?: string, ref?: string}} way */
 export const elsewhere = (way) =>
   new Fault("in_frame", "That is in a frame of another origin.", way);
 

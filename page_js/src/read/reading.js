@@ -130,6 +130,6 @@ export const prose = ({ target, from, budget, numbering }) => {
     alerts,
     alternate: from ? null : markdownAlternate(),
     scope: scope && { matched: scope.matches, reResolved: scope.reResolved },
-    numbering: issued.numbering,
+    table: issued.table,
   };
 };

@@ -30,7 +30,6 @@ import {
 } from "../dom/text.js";
 import * as identity from "../refs/identity.js";
 import * as refs from "../refs/refs.js";
-import { adoptedRef } from "../refs/refs.js";
 import * as targets from "../refs/targets.js";
 
 /**
@@ -270,7 +269,7 @@ function pruned(items, flat) {
 /** @returns {?Element} a ref's element, or the frame of another origin that holds it */
 function placeOf(ref, numbering) {
   try {
-    return refs.resolve(ref, numbering).element;
+    return refs.resolve(ref, numbering, true).element;
   } catch (error) {
     if (error.code !== "in_frame") throw error;
     return frames.owner(error.details.path[0]);
@@ -279,9 +278,8 @@ function placeOf(ref, numbering) {
 
 /** @param {Target} exclude @returns {Element[]} */
 function excluded(exclude) {
-  const number = exclude.form === "ref" && Number(exclude.value.slice(1));
-  if (number && framed) return [];
-  if (!adoptedRef(number)) return targets.all(exclude);
+  if (exclude.form === "ref" && framed) return [];
+  if (!exclude.numbering?.spans[0]?.frame) return targets.all(exclude);
   const message = "exclude takes no ref from a frame of another origin. Use another selector.";
   throw new Fault("invalid_selector", message);
 }

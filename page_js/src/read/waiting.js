@@ -13,7 +13,7 @@ const CONTEXT = 60;
 /** @param {Target} target @returns {{elements: Element[], staleRef?: string}} */
 function present(target) {
   try {
-    return targets.find(target);
+    return targets.find({ ...target, anyPane: true });
   } catch (error) {
     if (error.code !== "stale_ref") throw error;
     return { elements: [], staleRef: target.value };

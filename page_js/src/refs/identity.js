@@ -1,217 +1,276 @@
-// @ts-nocheck
-// Whether an element is still the thing that a snapshot showed. When in doubt, it is not.
+// What an agent was shown of an element, and whether that is still the same. When in doubt, it is
+// not: a wrong action cannot be undone, and a refusal costs one call.
 
 import * as dom from "../dom/dom.js";
 import { accessibleName, contentName } from "../dom/names.js";
-import { roleOf } from "../dom/roles.js";
-import { fold } from "../dom/text.js";
-import * as gist from "./gist.js";
-import * as marks from "./marks.js";
+import { isInteractive, roleOf } from "../dom/roles.js";
+import { truncate } from "../dom/text.js";
+import { agreement, FIELD, readOutline, sameText, UNREAD } from "./outline.js";
+import { isItem, isKeyed, kindOf, once, piecesOf, rowOf, sameRow, textOf } from "./rows.js";
 
 /**
- * @typedef {object} Identity
- * @property {string} role
- * @property {string} name
- * @property {?string} id
- * @property {string|false} [href]
- * @property {boolean} unique whether nothing shown with it had its key
- * @property {Spot} spot
- * @property {?{node: ?WeakRef<Element>, text: string}} near for an element in no row
- * @property {string} key what a redrawn copy of it would have too
+ * @import {Block, Piece} from "./outline.js"
+ * @import {Row} from "./rows.js"
+ *
+ * A part of the page that is about one thing. `intro` is how the panes around it begin.
+ * @typedef {{pieces: Piece[], intro: Piece[], isDialog: boolean,
+ *   agreed: WeakMap<Pane, number[]>}} Pane
+ *
+ * What an element has from its ancestors. Its rows run from the outermost, and those of an `item`
+ * say all there is to say. `anchors` are the ancestors above them; `twins` counts its likes.
+ * @typedef {{headings: string[], rows: Row[], item: boolean, anchors: WeakRef<Element>[],
+ *   twins: {count: number}}} Setting
+ *
+ * It holds no node. `lead` is how much of `pane` counts, and `words` of that cannot come and go.
+ * @typedef {{role: string, name: string, tag: string, look: string, href: ?string,
+ *   setting: Setting, pane: ?Pane, lead: number, words: number}} Identity
+ *
+ * @typedef {{setting: Setting, row?: Block, start?: Block, dialog?: Block}} Context
  */
 
-const LETTER = /\p{L}/u;
-const NOWHERE = /^(#|javascript:.*)$/;
-const WORDS = /[^\s\d]+/g;
-// Unlike a count or a price: an id, a time or a date.
-const NUMBERS_AN_ITEM = /^\d{3}$|\d{4}|#|\d[:/-]\d/;
-const withoutDigits = (text) => text.replace(/\d+/g, "");
-const keepsId = (old, fresh) => !old.id || old.id === fresh.id;
-const piecesOf = (text) => text.split("\n").filter(Boolean);
-
-/** @param {string} name @param {Row} row @returns {boolean} as "Delete a" is to "Delete b" */
-function readsLikeNeighbours(name, row) {
-  const words = new Set(name.toLowerCase().match(WORDS));
-  const shares = (text) => (text.toLowerCase().match(WORDS) ?? []).some((word) => words.has(word));
-  // A name that is not in the row's text, such as a title, would not show in theirs either.
-  return !shares(row.text) || row.neighbours.some(shares);
-}
-
-/** Of rows that read the same, only the node and its marks say which is which. */
-function sameTwin(was, now) {
-  const { keys, values, tally } = was.marks;
-  if (now.marks?.keys !== keys) return false;
-  if (now.marks.values === values) return now.twins >= was.twins || tally.get(values) === 1;
-  // Typing changes a row's values. So does a reorder, but then another row has gained the old ones.
-  return now.twins >= was.twins && (now.marks.tally.get(values) ?? 0) < tally.get(values);
-}
-
-/**
- * Whether a row whose text has changed was edited, as opposed to given to another item.
- * @param {Row} was
- * @param {Row} now
- * @param {Identity} old
- * @param {Identity} fresh
- * @returns {boolean}
- */
-function edited(was, now, old, fresh) {
-  if (was.twins > 1 || was.neighbours.includes(now.text) || now.neighbours.includes(was.text)) {
-    return false;
-  }
-  const stayed = was.neighbours.filter((text) => now.neighbours.includes(text)).length;
-  const settled = stayed * 2 >= was.neighbours.length;
-  const [before, after] = [piecesOf(was.text), piecesOf(now.text)];
-  const common = new Set([...was.neighbours, ...now.neighbours].flatMap(piecesOf));
-  const lost = before.filter((piece) => !after.includes(piece));
-  const lead = before.find((piece) => LETTER.test(piece) && !common.has(piece));
-  const leadKept = !!lead && after.includes(lead);
-  const renamed = old.name !== fresh.name;
-  // Of a block around a list or a form's fields, the title is what counts.
-  if (was.holdsList && !was.certain && (leadKept || !lost.length)) {
-    if (was.neighbours.length < 2 || !lost.some((piece) => /\d/.test(piece))) return true;
-  }
-  // Blocks of a layout and buttons of a toolbar look alike without being a list.
-  const unlike = old.name && !was.certain && was.neighbours.length;
-  if (unlike && !readsLikeNeighbours(`${old.name} ${fresh.name}`, was)) {
-    const same = renamed ? leadKept && old.role === "button" : leadKept || settled;
-    if (same && was.neighbours.length < 3) return true;
-    const onlyName = lost.every((piece) => fold(old.name).includes(fold(piece)));
-    if (renamed && onlyName && stayed === was.neighbours.length) return true;
-  }
-  // What the other rows show too, a count, a price or a status.
-  const names = [old.name, fresh.name].map(withoutDigits);
-  const usual = (piece) => names.includes(withoutDigits(piece));
-  const toggled =
-    !gist.numbersAnItem(old.name) && (names[0] === names[1] || [...common].some(usual));
-  const minor = (piece) =>
-    common.has(piece) ||
-    (piece === old.name && toggled) ||
-    (LETTER.test(piece)
-      ? was.neighbours.length > 0 && gist.isPassing(piece)
-      : before.indexOf(piece) > before.indexOf(lead) && !NUMBERS_AN_ITEM.test(piece));
-  return settled && leadKept && lost.every(minor);
-}
-
-/** An id with no number in it, used once, is not one of a list's. @returns {boolean} */
-function hasOwnId(old, fresh) {
-  if (!old.id || old.id !== fresh.id || /\d/.test(old.id)) return false;
-  for (let row = old.spot.row; row; row = row.outer) if (row.certain) return false;
-  return dom.query(`#${CSS.escape(old.id)}`).length === 1;
-}
-
-/** @param {Row} was @param {?Row} now @returns {boolean} at every level */
-function marksAgree(was, now) {
-  for (; was && now; was = was.outer, now = now.outer) if (!marks.agree(was, now)) return false;
-  return true;
-}
-
-/** A detail pane, or a folder's listing, shows item after item with the same controls. */
-function underSameHeading(old, fresh) {
-  const [was, now] = [old.spot, fresh.spot];
-  if (gist.sameSubject(was.heading, now.heading)) return true;
-  // A link says for itself where it goes, and a heading may echo a field or the choice made.
-  if (gist.movesOn(old.name) || (old.href && old.href === fresh.href)) return true;
-  const echoes = (text) => typeof text === "string" && text && now.heading.includes(text);
-  const element = now.node.deref();
-  if (old.role.endsWith("box") && echoes(element.value)) return true;
-  if (!was.row || !now.row || !old.unique) return false;
-  if (was.row.neighbours.concat(was.row.text).some((text) => echoes(text.trim()))) return true;
-  const listed = was.row.certain || readsLikeNeighbours(old.name, was.row);
-  return listed && gist.sameList(was.row, now.row);
-}
-
-/** @returns {boolean} false if anything but its text says that it is of another item */
-const plausible = (old, fresh) =>
-  old.role === fresh.role &&
-  old.spot.dialog === fresh.spot.dialog &&
-  marksAgree(old.spot.row, fresh.spot.row) &&
-  (old.spot.heading === fresh.spot.heading || underSameHeading(old, fresh));
-
-/** @returns {Identity} */
-export function of(element, survey, role = roleOf(element), name = nameOf(element, role)) {
-  const spot = survey.spot(element);
-  const id = dom.attr(element, "id");
-  const tag = dom.tagOf(element);
-  // With no name, an icon is told from the next by its class, and a field by its form name.
-  const look = name ? "" : (dom.attr(element, "name") ?? dom.attr(element, "class"));
-  const key = [role, tag, look, spot.row?.key, spot.dialog, name].join("\0");
-  const href = role === "link" && dom.attr(element, "href")?.replace(NOWHERE, "");
-  const near = spot.row ? null : survey.near(element);
-  return { role, name, id, tag, href, spot, near, key, unique: false };
-}
+const PANE = /^(main|section|article|aside|nav|navigation|region|tabpanel|complementary)$/;
+const COUNT = /(?<=\p{Ps})\d{1,3}(?=\p{Pe})/u;
+const LONGEST_HEADER = 12;
+const LONGEST_QUOTE = 240;
+const KEPT_ANCHORS = 8;
 
 /** @param {Element} element @param {string} role @returns {string} */
 export const nameOf = (element, role) =>
   accessibleName(element, role) || (role === "generic" ? contentName(element, role) : "");
+export const withoutDigits = (/** @type {string} */ text) => text.replace(/\p{Nd}+/gu, "");
 
-/** Whether one node, seen twice, says exactly what it said. @returns {boolean} */
-export function unchanged(old, fresh) {
-  if (old.name !== fresh.name || !plausible(old, fresh)) return false;
-  if (!old.spot.row) {
-    const [was, now] = [old.near.text, fresh.spot.row?.text];
-    // What stood alone may turn out to be the first row of a list.
-    const listed = now !== undefined && readsLikeNeighbours(old.name, fresh.spot.row);
-    return keepsId(old, fresh) && (!listed || was === now || now === `${old.name}\n`);
+const isDialog = (/** @type {Block} */ { tag, role }) => (role || tag).endsWith("dialog");
+const isNav = (/** @type {Block} */ { tag, role }) => /^nav(igation)?$/.test(role || tag);
+const isLandmark = (/** @type {Block} */ block) =>
+  PANE.test(block.role || block.tag) || isDialog(block);
+const levelOf = (/** @type {Block} */ { tag, role }) =>
+  /^h\d$/.test(tag) ? +tag[1] : role === "heading" ? 2 : 0;
+
+/** @param {Element[]} elements all that will be asked about, as the page is at this moment */
+export function survey(elements) {
+  const blocks = readOutline(elements);
+  /** @type {Map<?Block, Context>} */
+  const contexts = new Map();
+  const [titles, headings, panes, census] = [new Map(), new Map(), new Map(), new Map()];
+  const setting = { headings: [], rows: [], item: false, anchors: [], twins: { count: 1 } };
+  contexts.set(null, { setting });
+
+  /** @param {string} key @returns {{count: number}} shared by all that are counted under it */
+  function counted(key) {
+    const twins = once(census, key, () => ({ count: 0 }));
+    twins.count++;
+    return twins;
   }
-  if (old.spot.row.key !== fresh.spot.row?.key) return false;
-  for (let was = old.spot.row, now = fresh.spot.row; was; was = was.outer, now = now.outer) {
-    if (was.twins > 1 && !sameTwin(was, now)) return false;
+
+  /** @param {Block} block @returns {?Block} the heading before which it has only buttons */
+  const titleOf = (block) =>
+    once(titles, block, () => {
+      let /** @type {Block | undefined} */ at = block;
+      while (at && !levelOf(at))
+        at = at.kids.findLast((kid) => kid.words === block.words && kid.to > kid.from);
+      return at ?? null;
+    });
+  const isPane = (/** @type {Block} */ block) =>
+    isLandmark(block) || (titleOf(block) ?? block) !== block;
+
+  /** @param {Block} block @param {Block} up @returns {number} if it heads what follows it there */
+  function rankOf(block, up) {
+    const { tag, from, to, place, marks } = block;
+    if (levelOf(block) || /^(legend|caption|summary)$/.test(tag)) return levelOf(block) || 7;
+    if (from === to || to === up.to || isLandmark(block) || kindOf(block)[0]?.repeats) return 0;
+    const level = levelOf(titleOf(block) ?? block);
+    if (level) return level === 1 || to - from <= LONGEST_HEADER ? level + 0.5 : 0;
+    // A first line in bold or large type is a heading to whoever looks at it.
+    if (
+      from > up.from ||
+      to > from + 1 ||
+      marks[0] ||
+      kindOf(block)[0]?.marked ||
+      /^t[hd]/.test(tag)
+    )
+      return 0;
+    const [own, usual] = [block.kids[0] ?? block, up].map(({ element }) => dom.styleOf(element));
+    const large =
+      parseFloat(own.fontSize) > parseFloat(usual.fontSize) || own.fontWeight > usual.fontWeight;
+    return large && (tag === "div" || !up.kids.some((kid) => kid !== block && kid.place === place))
+      ? 0.5
+      : 0;
   }
-  return true;
+
+  /** @param {Block} up @returns {Map<Block, string[]>} for each child, its siblings over it */
+  function headingsIn(up) {
+    let /** @type {number[]} */ ranks = [];
+    let /** @type {string[]} */ texts = [];
+    const found = new Map();
+    for (const kid of up.kids) {
+      const rank = rankOf(kid, up);
+      if (rank) ranks = ranks.filter((other) => other < rank);
+      found.set(kid, rank ? texts.slice(0, ranks.length) : texts);
+      if (rank)
+        texts = [...texts.slice(0, ranks.push(rank) - 1), textOf(piecesOf(titleOf(kid) ?? kid))];
+    }
+    return found;
+  }
+
+  /** @param {Block} block @param {Context} outer @returns {Context} */
+  function within(block, { setting: around, row: outer, start, dialog }) {
+    const { up, element } = block;
+    const [kind, index = 0] = kindOf(block);
+    const firm = around.rows.at(-1)?.list.firm;
+    const apart = isDialog(block) || isNav(block);
+    if (isDialog(block)) dialog = block;
+    let setting = around;
+    if (up && !firm) {
+      const more = apart ? [] : once(headings, up, () => headingsIn(up)).get(block);
+      const label =
+        dialog === block
+          ? block.pieces[block.from]?.value
+          : !kind && dom.attr(element, "aria-label");
+      const all = [
+        ...(apart ? [] : around.headings),
+        ...more,
+        ...(label && block.kids[1] ? [label] : []),
+      ];
+      const anchors =
+        outer || kind || !block.kids[0]
+          ? around.anchors
+          : [new WeakRef(element), ...around.anchors.slice(0, KEPT_ANCHORS)];
+      setting = { ...around, headings: all, anchors };
+    }
+    if (!kind || (outer && !kind.repeats && (firm || !kind.marked)))
+      return { setting, row: outer, start, dialog };
+    const row = rowOf(block);
+    const rows = firm ? [...around.rows, row] : [row];
+    // The items of a list are no part of what says whose list it is.
+    if (firm && outer && isItem(block))
+      rows.splice(-2, 1, ...[rowOf(outer, true)].filter(({ text }) => text));
+    const item = around.item || (row.pieces.length > 1 && (kind.repeats || isKeyed(row)));
+    const twins = counted(`${setting.headings}${rows.map(({ text, key }) => text + key)}`);
+    // A row unlike its neighbours is one line of a pane, and the lines above say what it is about.
+    const like = (/** @type {number} */ step) => kind.members[index + step]?.shape === block.shape;
+    const listed = (like(-1) || like(1)) && !row.pieces.some(({ flags }) => flags & FIELD);
+    if (!firm) start = listed ? kind.members[0] : block;
+    return {
+      setting: { ...setting, rows, item, twins },
+      row: block,
+      start,
+      dialog: item ? undefined : dialog,
+    };
+  }
+
+  /** @param {Block} block @returns {Pane} */
+  function paneOf(block) {
+    let /** @type {Piece[]} */ intro = [];
+    for (let at = block, up; !isDialog(block) && !isNav(block) && (up = at.up)?.up?.up; at = up) {
+      const part =
+        isPane(up) &&
+        up.kids.find((kid) => kid === at || isLandmark(kid) || kid.to - kid.from > LONGEST_HEADER);
+      if (part) intro = block.pieces.slice(up.from, part.from).concat(intro);
+    }
+    return { pieces: piecesOf(block), intro, isDialog: isDialog(block), agreed: new WeakMap() };
+  }
+
+  /** @param {Element} element @returns {Identity} */
+  function identify(element, role = roleOf(element), name = nameOf(element, role)) {
+    // A child that no slot takes is drawn nowhere, and has no block.
+    const block = /** @type {Block} */ (blocks.get(element) ?? blocks.get(dom.root()));
+    const path = [];
+    for (let /** @type {?Block} */ at = block; at && !contexts.has(at); at = at.up) path.push(at);
+    for (const at of path.reverse())
+      contexts.set(at, within(at, /** @type {Context} */ (contexts.get(at.up))));
+    const { setting, start = block, dialog } = /** @type {Context} */ (contexts.get(block));
+    const { tag, cell, place } = block;
+    const look = name ? cell : place + dom.attr(element, "name");
+    const href = role === "link" ? dom.attr(element, "href") : null;
+    const identity = { role, name, tag, look, href, setting, pane: null, lead: 0, words: 0 };
+    if (setting.item && !dialog) return identity;
+    let end = start === block && block.flags & UNREAD ? block.to : start.from;
+    let at = dialog ?? start.up ?? start;
+    for (; !dialog && at.up && !isNav(at) && !(at.words < start.words && isPane(at)); at = at.up) {
+      // Under a toolbar comes the title of what it acts on.
+      const title = role === "button" && titleOf(at);
+      if (!title || title.from <= end) continue;
+      if (levelOf(title) === 1 || (at.tag !== "main" && at.up.up)) end = title.to;
+      break;
+    }
+    const pane = once(panes, at, () => paneOf(at));
+    const [lead, words] = [(dialog?.to ?? end) - at.from, start.words - at.words];
+    const twins = setting.rows[0]
+      ? setting.twins
+      : counted(`${[role, name, look, words, setting.headings]}`);
+    return { ...identity, setting: { ...setting, twins }, pane, lead, words };
+  }
+  return { identify, blocks };
 }
 
-/** Whether one node, seen twice, has changed only as the same thing may. @returns {boolean} */
-export function evolved(old, fresh) {
-  if (!plausible(old, fresh)) return false;
-  let [was, now] = [old.spot.row, fresh.spot.row];
-  if (!was) return keepsId(old, fresh) && !(now && readsLikeNeighbours(fresh.name, now));
-  if (hasOwnId(old, fresh)) return true;
-  // A name can change, by its title or its label, with no change to the text of its row.
-  if (old.name !== fresh.name && was.key === now?.key) return false;
-  for (; was && now; was = was.outer, now = now.outer) {
-    if (was.text === now.text) {
-      if (was.twins > 1 && !sameTwin(was, now)) return false;
-    } else if (!edited(was, now, old, fresh) && !(was.outer && isToggle(was, now))) return false;
+/** @param {Identity} was @param {Identity} now */
+function samePane({ pane: old, lead, words }, now) {
+  const fresh = now.pane;
+  if (!old || !fresh || old.isDialog !== fresh.isDialog || words !== now.words) return !old;
+  const [i, j] = once(old.agreed, fresh, () =>
+    sameText(old.intro, fresh.intro) ? agreement(old.pieces, fresh.pieces, !old.isDialog) : [-1],
+  );
+  return lead <= i && now.lead <= j;
+}
+
+/** A number in brackets may count the rows below it. @param {Setting} was @param {Setting} now */
+function sameHeadings(was, now) {
+  const uncounted = (/** @type {Setting} */ { headings, rows: [row] }) =>
+    headings.map((text) =>
+      text.replace(COUNT, (count) =>
+        was.item && row && (isKeyed(row) || +count === row.list.rows.length) ? "" : count,
+      ),
+    );
+  return `${was.headings}` === `${now.headings}` || `${uncounted(was)}` === `${uncounted(now)}`;
+}
+
+/**
+ * @param {Identity} was @param {Identity} now
+ * @param {{sameNode?: boolean, ownDoing?: boolean, anyPane?: boolean}} how `ownDoing` after an
+ *   action on it; `anyPane` where only the element matters, and not what its pane is about
+ * @returns {number} 2 if all is the same, 1 if the item is though some text has changed, or else 0
+ */
+export function sameThing(was, now, { sameNode = false, ownDoing = false, anyPane = false }) {
+  const { rows, item } = was.setting;
+  if (was.role !== now.role || was.tag !== now.tag || (!sameNode && was.look !== now.look))
+    return 0;
+  if (rows[0] && rows.length !== now.setting.rows.length) return 0;
+  const score = Math.min(2, ...rows.map((row, i) => sameRow(row, now.setting.rows[i], sameNode)));
+  if (!score) return 0;
+  if (was.name !== now.name) {
+    // A name that was elsewhere has moved up, and a control with other words does something else.
+    const control = isInteractive(was.role) && was.role !== "link" && was.role !== "option";
+    const recounted =
+      score === 1 && (!control || withoutDigits(was.name) === withoutDigits(now.name));
+    const moved = () => was.pane?.pieces.some(({ text }) => text === now.name);
+    if (ownDoing ? moved() : !recounted) return 0;
   }
-  return !was;
+  if ((ownDoing || anyPane) && !item) return 1;
+  return sameHeadings(was.setting, now.setting) &&
+    (item || was.href === now.href) &&
+    samePane(was, now)
+    ? score
+    : 0;
 }
 
-/** Whether its row differs only in a place, count, price or status. @returns {boolean} */
-export function resembles(old, fresh) {
-  let [was, now] = [old.spot.row, fresh.spot.row];
-  if (!was || !now) return false;
-  const inList = was.certain && gist.sameList(was, now);
-  for (; was && now; was = was.outer, now = now.outer) {
-    if (was.twins > 1 || now.twins > 1) return false;
-    if (was.text === now.text) continue;
-    // The only block of a layout to have such a list says nothing about which item it is.
-    const layout = !was.certain && was.neighbours.every((text) => !text.includes(old.name));
-    // Nor do the messages beside a field, which its label leads.
-    const leads = (row) => old.role.endsWith("box") && row.text.startsWith(`${old.name}\n`);
-    const aside = was.holdsList ? inList : leads(was) && leads(now);
-    const idle = aside && layout && was.neighbours.length;
-    if (!idle && !gist.sameRow(was, now)) return false;
-  }
-  return !was && !now;
+/**
+ * @param {Identity} was @param {Identity} now @param {number} ignored the flags of pieces to omit
+ * @returns {?{was: string, now: string}} what each shows that the other does not
+ */
+export function difference(was, now, ignored) {
+  const texts = (/** @type {Piece[]} */ pieces) =>
+    pieces.filter(({ flags }) => !(flags & ignored)).map(({ text }) => text);
+  const shown = [was, now].map(({ setting: { headings, rows }, pane, lead, name }) => {
+    const above = pane ? texts([...pane.intro, ...pane.pieces.slice(0, lead)]) : [];
+    return new Set([
+      ...headings,
+      ...above,
+      ...rows.map((row) => texts(row.pieces).join(" ")),
+      name,
+    ]);
+  });
+  const [before, after] = shown.map((own, i) =>
+    truncate([...own].filter((text) => text && !shown[1 - i].has(text)).join(" | "), LONGEST_QUOTE),
+  );
+  return before || after ? { was: before, now: after } : null;
 }
-
-/** Whether another node, the only one with its key, has taken its place. @returns {boolean} */
-export function succeeds(old, fresh, element) {
-  if (!plausible(old, fresh)) return false;
-  let anchor = old.spot.up;
-  for (let row = old.spot.row; row; row = row.outer) if (row.twins > 1) return false;
-  const stands = (node) => !!node?.deref() && dom.connected(node.deref());
-  while (anchor && (anchor.row || !stands(anchor.node))) anchor = anchor.up;
-  if (anchor && !dom.contains(anchor.node.deref(), element)) return false;
-  if (old.spot.row) return true;
-  // If its surroundings were replaced too, they may be those of another item.
-  const sameId = !!old.id && old.id === fresh.id;
-  const inPlace = stands(old.near.node) && old.near.node.deref() === fresh.near.node?.deref();
-  return sameId || inPlace || old.near.text === fresh.near.text;
-}
-
-/** One of an outer row's few buttons, renamed in its place. The outer row says whose it is. */
-const isToggle = (was, now) =>
-  !was.certain &&
-  was.outer.text.includes(was.text) &&
-  was.neighbours.join() === now.neighbours.join();

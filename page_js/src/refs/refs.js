@@ -1,248 +1,315 @@
-// @ts-nocheck
-// Refs: numbers that stand for what a snapshot showed, and never for anything else.
+// Refs: numbers that stand for what a reading showed, and never for anything else.
+//
+// A document keeps a table for each server, numbered from 1. The server gives those numbers out
+// under others that it uses once, and says with each ref which table and number it means.
 
 import * as changes from "../dom/changes.js";
-import { documentId, framed } from "../dom/context.js";
+import { framed } from "../dom/context.js";
 import * as dom from "../dom/dom.js";
 import { Fault } from "../dom/fault.js";
 import * as frames from "../dom/frames.js";
-import { roleOf } from "../dom/roles.js";
-import * as identity from "./identity.js";
-import { Survey } from "./rows.js";
+import { isInteractive, roleOf } from "../dom/roles.js";
+import { difference, nameOf, sameThing, survey, withoutDigits } from "./identity.js";
+import { FAR, FIELD, OPTIONAL, TYPED } from "./outline.js";
 
 /**
- * @typedef {object} Entry
- * @property {number} number
- * @property {Identity} identity as it was last shown
- * @property {string} route the view of a single-page application in which it was shown
- * @property {number} round when it was last shown
- * @property {?number} version of the page then: see `changes`
+ * @import {Identity} from "./identity.js"
  *
- * @typedef {object} Numbering a server's count of the refs that it has seen in this tab
- * @property {?string} document where it saw the last
- * @property {number} floor those below this belong to documents before that one
- * @property {number} next
+ * An element as it was seen in one `version` of the page: see `changes.js`.
+ * @typedef {{node: WeakRef<Element>, identity: Identity, version: ?number}} Sight
+ *
+ * `used` is how the running action found it, and `led` what that action has made of it.
+ * @typedef {Sight & {number: number, route: string, round: number, used?: Sight,
+ *   led?: ?Sight}} Entry
+ * @typedef {{id: string, entries: Map<number, Entry>, byElement: WeakMap<Element, Entry>,
+ *   next: number, round: number}} Table
+ *
+ * `count` refs from `first` on stand for a table's numbers from `local` on.
+ * @typedef {{first: number, count: number, local: number, table: string,
+ *   frame: ?{path: string[], document: string}}} Span
+ *
+ * The tables that the server knows, the refs that the call may name, and whether its tool `acts`.
+ * @typedef {{tables?: string[], spans?: Span[], acts?: boolean}} Numbering
+ *
+ * The ref that the running tool acts on. It has `begun` if an earlier operation has had that ref.
+ * @typedef {{ref: string, numbering: Numbering, begun: boolean}} Acted
  */
 
-const KEPT_ROUNDS = 3;
+const KEPT_TABLES = 8;
+const KEPT_ROUNDS = 50;
 const SPARE_ENTRIES = 2000;
 
-/** @type {Map<number, Entry>} */
-const entries = new Map();
-/** @type {WeakMap<Element, Entry>} */
-const byElement = new WeakMap();
-/** @type {Map<string, Entry>} */
-const byKey = new Map();
-let next = 1;
-let round = 0;
-let sweepAt = SPARE_ENTRIES;
+/** @type {Map<string, Table>} */
+const tables = new Map();
+/** What to quote in this call's reply. @type {Map<string, object>} */
+const quotes = new Map();
+/** @type {Acted | undefined} */
+let acted;
 
 const route = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash : "");
+const shows = (/** @type {Element} */ element) => dom.call(element, "checkVisibility");
 
-/** @param {Numbering} [numbering] @returns {number} the lowest ref that is of this document */
-const floorOf = (numbering) =>
-  !numbering ? 1 : numbering.document === documentId ? numbering.floor : numbering.next;
-
-/** @param {Entry} entry @returns {?Element} its node, while that is in the page */
-function nodeOf(entry) {
-  const element = entry.identity.spot.node.deref();
+/** @param {WeakRef<Element>} ref @returns {?Element} while it is in the page */
+function standing(ref) {
+  const element = ref.deref();
   return element && dom.connected(element) ? element : null;
 }
 
-/** @returns {?Identity} the element's, if neither it nor the page has changed since it was shown */
-function known(element, role, name, version) {
-  const entry = version !== null && byElement.get(element);
-  const same = entry && entry.version === version && entry.identity.role === role;
-  return same && entry.identity.name === name ? entry.identity : null;
+/** @param {Element} element @param {Identity} identity @returns {Sight} */
+const sight = (element, identity) => ({
+  node: new WeakRef(element),
+  identity,
+  version: changes.currentVersion(),
+});
+
+/** Such a ref is mostly a scope, which goes on meaning the element whatever it shows. */
+const isContainer = (/** @type {Identity} */ { role }) =>
+  !isInteractive(role) && role !== "generic" && role !== "img";
+
+/** The agent has had the reply that quoted what its action did. @param {Entry} [entry] */
+const acceptLead = (entry) =>
+  entry?.used && Object.assign(entry, entry.led, { version: null, used: undefined, led: null });
+
+/** Whether it is in what is left of the old element's ancestors. */
+function isNear(/** @type {Identity} */ was, /** @type {Element} */ element) {
+  const anchor = was.setting.anchors.map(standing).find(Boolean);
+  return !anchor || dom.contains(anchor, element);
 }
 
-/** @param {Entry} entry @param {Identity} fresh @param {Element} element @returns {boolean} */
-const passesTo = (entry, fresh, element) =>
-  entry.identity.unique &&
-  entry.route === route() &&
-  identity.succeeds(entry.identity, fresh, element);
-
-/** @param {Entry} entry @param {Identity} fresh of its own node @returns {boolean} */
-const evolved = (entry, fresh) =>
-  entry.route === route() && identity.evolved(entry.identity, fresh);
-
-/** @param {Entry} entry @returns {Array<[Element, Identity]>} all of its role and name */
-function namesakes({ identity: old }, survey) {
-  const shown = (element) => dom.call(element, "checkVisibility") || old.tag === "option";
-  return dom
-    .query(CSS.escape(old.tag))
-    .filter((element) => roleOf(element) === old.role && shown(element))
-    .filter((element) => identity.nameOf(element, old.role) === old.name)
-    .map((element) => [element, identity.of(element, survey, old.role, old.name)]);
-}
-
-/** Forget what has long left the page, so that a page that never stops changing costs no more. */
-function sweep() {
-  for (const entry of entries.values()) {
-    if (round - entry.round < KEPT_ROUNDS || byElement.get(nodeOf(entry)) === entry) continue;
-    entries.delete(entry.number);
-  }
-  for (const [key, entry] of byKey) {
-    if (!entries.has(entry.number) || entry.identity.key !== key) byKey.delete(key);
-  }
-  sweepAt = entries.size * 2 + SPARE_ENTRIES;
+/** @param {Entry} entry @param {Element} element @param {Identity} now @returns {number} */
+function asHeir({ identity: was, route: shownIn }, element, now) {
+  const score = was.setting.twins.count === 1 && shownIn === route() ? sameThing(was, now, {}) : 0;
+  return score && isNear(was, element) ? score : 0;
 }
 
 /**
- * Give each element a ref: the one it had, if that still means the same.
- * @param {Array<{element: Element, role?: string, name?: string}>} shown `name` is
- *   `identity.nameOf`; it and `role` are worked out if left out
- * @param {Numbering} [numbering]
- * @returns {{numbers: number[], size: number, numbering: Numbering}}
+ * @param {Table} table @param {Element} element @param {Identity} identity
+ * @param {?Entry} [old] whose number it keeps
  */
-export function issue(shown, numbering) {
-  // A frame of another origin counts for itself, and the server has its refs adopted.
-  if (framed) numbering = undefined;
-  const survey = new Survey();
-  const floor = floorOf(numbering);
-  const here = route();
-  next = Math.max(next, numbering?.next ?? 1);
-  round++;
-  const counts = new Map();
-  const before = changes.currentVersion();
-  const identities = shown.map(({ element, role, name }) => {
-    const fresh = known(element, role, name, before) ?? identity.of(element, survey, role, name);
-    counts.set(fresh.key, (counts.get(fresh.key) ?? 0) + 1);
-    return fresh;
-  });
-  const claimed = shown.map(() => null);
-  const claim = (choose) => {
-    for (let i = 0; i < shown.length && entries.size; i++) {
-      const entry = claimed[i] ? null : choose(shown[i].element, identities[i]);
-      if (!entry || entry.round === round || entry.number < floor) continue;
-      claimed[i] = entry;
-      entry.round = round;
-    }
+function enter(table, element, identity, old) {
+  const number = old?.number ?? table.next++;
+  const node = old?.node.deref() === element ? old.node : new WeakRef(element);
+  const entry = {
+    node,
+    identity,
+    version: changes.currentVersion(),
+    number,
+    route: route(),
+    round: table.round,
   };
-  const own = (holds) => (element, fresh) => {
-    const entry = byElement.get(element);
-    return entry && holds(entry, fresh) && entry;
-  };
-  claim(own(({ identity: old }, fresh) => old === fresh || identity.unchanged(old, fresh)));
-  claim((element, fresh) => {
-    const entry = counts.get(fresh.key) === 1 && byKey.get(fresh.key);
-    if (!entry || entry.identity.key !== fresh.key) return null;
-    const node = nodeOf(entry);
-    const vacant = !node || !identity.unchanged(entry.identity, identity.of(node, survey));
-    if (!vacant || entry.round === round || !passesTo(entry, fresh, element)) return null;
-    const left = entry.identity.spot.node.deref();
-    if (byElement.get(left) === entry) byElement.delete(left);
-    return entry;
-  });
-  claim(own(evolved));
-  // Working out the rows may have led into further trees, which are watched from now on.
-  const version = changes.currentVersion();
-  const numbers = identities.map((fresh, i) => {
-    const entry = claimed[i] ?? { number: next++, round, identity: null, route: here, version };
-    entry.identity = fresh;
-    fresh.unique = counts.get(fresh.key) === 1;
-    entry.route = here;
-    entry.version = version;
-    entries.set(entry.number, entry);
-    byElement.set(shown[i].element, entry);
-    byKey.set(fresh.key, entry);
-    return entry.number;
-  });
-  if (Math.max(entries.size, byKey.size) > sweepAt) sweep();
-  return { numbers, size: entries.size, numbering: numberingFrom(floor) };
+  table.entries.set(number, entry);
+  table.byElement.set(element, entry);
+  return number;
 }
 
-/** @param {number} floor @returns {Numbering} */
-export const numberingFrom = (floor) => ({ document: documentId, floor, next });
+/** @param {Table} table @param {Element} element @returns {Entry | undefined} */
+function entryOf({ byElement, entries }, element) {
+  const entry = byElement.get(element);
+  return entry && entries.get(entry.number) === entry ? entry : undefined;
+}
 
-/** @returns {number} a number that no element of this document will get */
-export const take = () => next++;
+/** @param {Numbering} numbering @returns {Table} */
+function tableOf(numbering) {
+  const id =
+    numbering.tables?.find((each) => tables.has(each)) ??
+    crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const table = tables.get(id) ?? {
+    id,
+    entries: new Map(),
+    byElement: new WeakMap(),
+    next: 1,
+    round: 0,
+  };
+  tables.delete(id);
+  if (tables.set(id, table).size > KEPT_TABLES) tables.delete([...tables.keys()][0]);
+  return table;
+}
+
+/** @param {Identity} identity @returns {string} what a redrawn copy of it has too */
+const keyOf = ({ role, name, look, words, setting: { rows, headings } }) =>
+  `${[role, name, look, words, headings, rows.map(({ text, key }) => text + key)]}`;
+
+/**
+ * Give each element a number: the one it had, if that still means the same.
+ * @param {Array<{element: Element, role?: string, name?: string}>} shown
+ * @param {Numbering} numbering
+ * @returns {{numbers: number[], size: number, table: string}}
+ */
+export function issue(shown, numbering) {
+  if (!shown.length) return { numbers: [], size: 0, table: "" };
+  const table = tableOf(numbering);
+  const { entries, id } = table;
+  if (changes.currentVersion() === null) changes.begin();
+  const version = changes.currentVersion() ?? NaN;
+  const numbers = shown.map(({ element, role, name }) => {
+    const entry = entryOf(table, element);
+    if (entry?.version !== version) return 0;
+    return !role || (role === entry.identity.role && name === entry.identity.name)
+      ? entry.number
+      : 0;
+  });
+  if (!numbers.includes(0)) return { numbers, size: entries.size, table: id };
+  const round = ++table.round;
+  const { identify, blocks } = survey(shown.map(({ element }) => element));
+  const unclaimed = shown.flatMap(({ element, role, name }, i) => {
+    const now = identify(element, role, name);
+    const entry = entryOf(table, element);
+    acceptLead(entry);
+    const holds =
+      entry && sameThing(entry.identity, now, { sameNode: true, anyPane: isContainer(now) });
+    if (holds) numbers[i] = enter(table, element, now, entry);
+    return holds ? [] : { element, now, i };
+  });
+  /** @type {Map<string, Entry>} */
+  const vacant = new Map();
+  const crowded = entries.size > shown.length * 2 + SPARE_ENTRIES;
+  for (const entry of entries.values()) {
+    if (entry.round === round) continue;
+    const node = standing(entry.node);
+    if (unclaimed[0] && (!node || blocks.has(node))) vacant.set(keyOf(entry.identity), entry);
+    // So that a page which never stops changing does not cost more and more.
+    const replaced = crowded && !(node && entryOf(table, node) === entry);
+    if (round - entry.round > (replaced ? 2 : KEPT_ROUNDS)) entries.delete(entry.number);
+  }
+  const keys = unclaimed.map(({ now }) => (vacant.size ? keyOf(now) : ""));
+  const rivals = Map.groupBy(keys, (key) => key);
+  unclaimed.forEach(({ element, now, i }, at) => {
+    const entry = rivals.get(keys[at])?.[1] === undefined ? vacant.get(keys[at]) : null;
+    numbers[i] = enter(table, element, now, entry && asHeir(entry, element, now) ? entry : null);
+  });
+  return { numbers, size: entries.size, table: id };
+}
+
+/** @param {{ref: string, numbering?: Numbering}} target */
+function lookUp({ ref, numbering }) {
+  const number = Number(ref.slice(1));
+  const span = numbering?.spans?.find(
+    ({ first, count }) => number >= first && number < first + count,
+  );
+  const table = span && tables.get(span.table);
+  return { span, table, entry: span && table?.entries.get(number - span.first + span.local) };
+}
+
+/** @param {Identity} was @returns {Element[]} those that show and may be redrawn copies of it */
+function namesakes({ tag, role, name, setting }) {
+  const alike = setting.rows[0] ? withoutDigits : String;
+  return dom
+    .query(CSS.escape(tag))
+    .filter((at) => roleOf(at) === role && (tag === "option" || shows(at)))
+    .filter((at) => alike(nameOf(at, role)) === alike(name));
+}
 
 /**
  * @param {string} ref such as "e12"
  * @param {Numbering} [numbering]
+ * @param {boolean} [anyPane] true where only the element matters, and not what its pane is about
  * @returns {{element: Element, reResolved: boolean}}
  */
-export function resolve(ref, numbering) {
-  const number = framed ? framed.refs[ref] : Number(ref.slice(1));
-  const refusal = (why) =>
-    new Fault("stale_ref", `Ref ${ref} is ${why}. Take a new snapshot.`, { staleRef: ref });
-  if (!number) throw refusal("not of the frame that the rest of this call is about");
-  if (!framed && number < floorOf(numbering)) throw refusal("stale: it is from an earlier page");
-  const way = adoptedRef(number);
-  if (way) throw frames.elsewhere({ ...way, ref });
-  const entry = entries.get(number);
-  const gone = "stale: its element, or the page of its frame, has gone";
-  if (!entry) throw refusal(number < next ? gone : "unknown on this page");
-  const survey = new Survey();
-  const node = nodeOf(entry);
-  const fresh = node && identity.of(node, survey);
-  if (node && identity.unchanged(entry.identity, fresh)) {
-    return { element: node, reResolved: false };
+export function resolve(ref, numbering, anyPane = false) {
+  const refusal = (/** @type {string} */ why, details = {}) =>
+    new Fault("stale_ref", `Ref ${ref} is ${why}.`, { staleRef: ref, ...details });
+  const { span, table, entry } = lookUp({ ref, numbering });
+  if (span?.frame && !framed) throw frames.elsewhere({ ...span.frame, ref });
+  if (!table || !entry) {
+    const gone = framed ? "not of this frame's page" : "stale: it is from an earlier page";
+    const why = table ? "stale: it is too old" : span ? gone : "unknown in this tab";
+    throw refusal(`${why}. Take a new snapshot`);
   }
-  // Whatever the change was, a new snapshot must not give this ref again as it stands.
-  changes.end();
-  const named = namesakes(entry, survey);
-  const others = named.filter(([at, { key }]) => at !== node && key === entry.identity.key);
-  const heirs = others.length
-    ? others
-    : named.filter(([, now]) => identity.resembles(entry.identity, now));
-  if (heirs.length === 1 && passesTo(entry, heirs[0][1], heirs[0][0])) {
-    return { element: heirs[0][0], reResolved: heirs[0][0] !== node };
+  if (!(acted?.begun && ref === acted.ref)) acceptLead(entry);
+  const was = entry.identity;
+  const node = standing(entry.node);
+  anyPane ||= !numbering?.acts && isContainer(was);
+  /** @param {Element[]} elements */
+  function judge(elements) {
+    changes.begin();
+    const { identify } = survey(elements);
+    return elements.map((element) => {
+      const now = identify(element);
+      const own = element === node && sameThing(was, now, { sameNode: true, anyPane });
+      return {
+        element,
+        now,
+        score: own
+          ? own + 0.5
+          : own === false
+            ? asHeir(/** @type {Entry} */ (entry), element, now)
+            : 0,
+      };
+    });
   }
-  if (node && !(others.length && entry.identity.spot.row) && evolved(entry, fresh)) {
-    return { element: node, reResolved: false };
+  let seen = node ? judge([node]) : [];
+  if (!(seen[0]?.score > (anyPane ? 0 : 2))) {
+    // Whatever the change was, a new snapshot must not give this ref again as it stands.
+    changes.end();
+    seen = judge([...new Set([...(node ? [node] : []), ...namesakes(was)])]);
   }
-  if (others.length) throw refusal("stale: what it stood for can no longer be told from others");
-  throw refusal(`stale: its element ${node ? "now shows something else" : "has left the page"}`);
+  const best = seen.reduce((most, { score }) => Math.max(most, score), 0);
+  const heirs = seen.filter(({ score }) => best && score === best);
+  if (heirs.length === 1) {
+    const [{ element, now }] = heirs;
+    const change = !anyPane && difference(was, now, FIELD | OPTIONAL | FAR);
+    if (change) quotes.set(ref, { ref, ...change });
+    if (!anyPane) entry.used = sight(element, now);
+    return { element, reResolved: element !== node };
+  }
+  entry.used = undefined;
+  const places = (/** @type {Identity} */ { setting }) =>
+    `${setting.rows.map(({ index }) => index)}`;
+  const [there, rival] = node
+    ? [seen[0]]
+    : seen.filter(({ element, now }) => places(now) === places(was) && isNear(was, element));
+  if (!there || rival) {
+    const why = heirs[0] ? "it can no longer be told from others" : "its element has left the page";
+    throw refusal(`stale: ${why}. Take a new snapshot`);
+  }
+  const { element, now } = there;
+  const given = entryOf(table, element);
+  const again = given !== entry && given && sameThing(given.identity, now, { sameNode: true });
+  const successor = [table.id, enter(table, element, now, again ? given : null)];
+  const change = difference(was, now, TYPED | FAR);
+  if (!change)
+    throw refusal("stale: its place reads the same, but may be another item's", { successor });
+  const [before, after] = [change.was, change.now].map((text) =>
+    text ? JSON.stringify(text) : "less",
+  );
+  throw refusal(`stale: its place has changed. It showed ${before} and now shows ${after}`, {
+    successor,
+  });
 }
 
-// The refs of frames of other origins. Such a frame numbers its elements for itself, and the top
-// document alone gives out the numbers that an agent sees, so that no two frames can share one.
-
-/** @typedef {{path: string[], document: string, numbers: Map<number, number>}} Adopted */
-
-/** By path. `numbers` leads from the frame's own to the tab's. @type {Map<string, Adopted>} */
-const byPath = new Map();
-/** @type {Map<number, {frame: Adopted, inner: number}>} */
-const byNumber = new Map();
-
-/** @param {Adopted} frame */
-function forget(frame) {
-  for (const number of frame.numbers.values()) byNumber.delete(number);
-  byPath.delete(frame.path.join());
+/** @param {Acted} [target] */
+export function beginCall(target) {
+  quotes.clear();
+  acted = target;
+  if (target && !target.begun) acceptLead(lookUp(target).entry);
 }
 
-/** @param {number} number @returns {?{path: string[], document: string, inner: number}} */
-export const adoptedRef = (number) => {
-  const { frame, inner } = byNumber.get(number) ?? {};
-  return frame ? { path: frame.path, document: frame.document, inner } : null;
-};
+/** @param {Sight} used @returns {?Sight} what has become of it, if its own action may do that */
+function lead({ identity: was, node }) {
+  const own = standing(node);
+  if (was.setting.item && (!own || nameOf(own, was.role) === was.name)) return null;
+  const [element, rival] = own ? [own] : namesakes(was).filter((at) => isNear(was, at));
+  if (!element || rival || !shows(element)) return null;
+  const now = survey([element]).identify(element);
+  const [holds, excused] = [false, true].map((ownDoing) =>
+    sameThing(was, now, { sameNode: !!own, ownDoing }),
+  );
+  return !holds && excused && difference(was, now, TYPED | FAR) ? sight(element, now) : null;
+}
 
 /**
- * @param {object} args
- * @param {Array<{path: string[], document: string, refs: number[]}>} args.frames
- * @param {Numbering} args.numbering
- * @returns {{numbers: number[][], numbering: Numbering}}
+ * @returns {object[] | undefined} the changes that refs were held through, and any that the action
+ *   has made to its own place: the ref holds through that too, once it has been quoted
  */
-export const adoptRefs = ({ frames: framesShown, numbering }) => {
-  const { floor } = issue([], numbering).numbering;
-  for (const frame of byPath.values()) if (!frames.owner(frame.path[0])) forget(frame);
-  const numbers = framesShown.map(({ path, document, refs }) => {
-    const known = byPath.get(path.join());
-    if (known && known.document !== document) forget(known);
-    const frame = byPath.get(path.join()) ?? { path, document, numbers: new Map() };
-    byPath.set(path.join(), frame);
-    return refs.map((inner) => {
-      if (!(frame.numbers.get(inner) >= floor)) frame.numbers.set(inner, take());
-      byNumber.set(frame.numbers.get(inner), { frame, inner });
-      return frame.numbers.get(inner);
-    });
-  });
-  return { numbers, numbering: numberingFrom(floor) };
-};
-
-/** The frame has navigated, so its refs are stale. @param {{document: string}} args */
-export const forgetFrame = ({ document }) => {
-  for (const frame of byPath.values()) if (frame.document === document) forget(frame);
-};
+export function concludeCall() {
+  const entry = acted && lookUp(acted).entry;
+  if (entry?.used) {
+    const { used } = entry;
+    changes.begin();
+    if (used.version !== (changes.currentVersion() ?? NaN)) entry.led = lead(used);
+    used.version = changes.currentVersion();
+    const change = entry.led && difference(used.identity, entry.led.identity, TYPED | FAR);
+    if (change) quotes.set("", { ref: acted?.ref, ...change, byThisAction: true });
+  }
+  return quotes.size ? [...quotes.values()] : undefined;
+}

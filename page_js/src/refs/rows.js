@@ -1,261 +1,304 @@
-// @ts-nocheck
-// Which item of a list an element belongs to. Lists reuse and replace their nodes, so an item is
-// known by what it says and not by its node.
+// Which siblings are the rows of a list, and whether two rows are of the same item. Lists reuse and
+// replace their nodes, so an item is known by what it says.
 
-import * as changes from "../dom/changes.js";
 import * as dom from "../dom/dom.js";
-import { isEditor } from "../dom/roles.js";
-import { digest, neverShown, oneLine } from "../dom/text.js";
-import { Headings } from "./headings.js";
-import * as kinds from "./kinds.js";
-import * as marks from "./marks.js";
+import { FIELD, NEAR_ROWS, sameText, TYPED, UNREAD } from "./outline.js";
+import { CONTROL, KEY, LINK, PICTURE, TICK } from "./outline.js";
 
 /**
- * @typedef {object} Row one of several like siblings
- * @property {string} text its pieces of text, one to a line
- * @property {string[]} neighbours the text of up to two siblings on each side
- * @property {number} place
- * @property {?string[]} list the text of every row of its group, if that is short
- * @property {?object} itemKey see `marks.key`
- * @property {?object} entry `marks.entry`, with `others` if its text has no words of its own
- * @property {boolean} certain whether the markup says that it is an item of a list
- * @property {boolean} [holdsList] whether the text leaves out a list that is inside it
- * @property {number} twins how many of its group read the same, itself included
- * @property {?{keys: string, values: string, tally: Map}} marks what else tells twins apart
- * @property {?Row} outer the row that holds its group
- * @property {string} key a digest of its text and that of every outer row
+ * @import {Block, Piece} from "./outline.js"
  *
- * @typedef {object} Spot where an element stands
- * @property {WeakRef<Element>} node
- * @property {?Spot} up
- * @property {?Row} row the nearest at or above it
- * @property {string} dialog the first words of the dialog that it is in
- * @property {string} heading the one that it comes under
+ * Like siblings: `marked` as rows, or with a control that `repeats`, or else only of one shape.
+ * @typedef {{members: Block[], marked: boolean, repeats: boolean, lists: List[]}} Kind
+ *
+ * These hold no node, and outlive their outline. `counts` is of each text and key, and `lowestKey`
+ * is NaN unless the keys are consecutive numbers. A script places the rows of a `virtual` list.
+ * @typedef {{rows: Row[], counts: Map<string, number>, firm: boolean, virtual: boolean,
+ *   lowestKey: number, ticks: number, typed: boolean, pairings: WeakMap<List, Pairing>}} List
+ * @typedef {{pieces: Piece[], text: string, key: string, look: string, ticks: number,
+ *   ownKey: boolean, index: number, list: List, cells?: Map<string, string>}} Row
+ *
+ * The new row of each old one's name, and whether others `ticked` wherever this one changed.
+ * @typedef {{heirs: Map<Row, Row>, ticking: boolean, ticked: (row: Row) => boolean}} Pairing
  */
 
-const MOST_CHARS = 1000;
-const MOST_NODES = 400;
-const LONGEST_LIST = 100;
+const ROW = /^(tr|li|article|row|listitem|option|treeitem)$/;
+const NO_ROW = /^(main|nav|\w*dialog|body|thead|i?frame|h\d)$/;
+const PLACED = "[aria-rowindex],[aria-posinset],[data-index],[style*=translate],[style*='top:']";
+const LETTER = /\p{L}/u;
+const MOST_COLUMNS = 200;
 
-/** @param {Map} memory @returns {any} what `make` gave for this key the first time */
-function once(memory, key, make) {
+/** The tag of the rows that a parent has had: the last one left is still a row. */
+const listed = /** @type {WeakMap<Element, string>} */ (new WeakMap());
+const kinds = /** @type {WeakMap<Block, Map<Block, [Kind, number]>>} */ (new WeakMap());
+
+/** @template K, V @param {{get(key: K): V | undefined, set(key: K, value: V): unknown}} memory
+ * @param {K} key @param {() => V} make @returns {V} what `make` gave for this key the first time */
+export function once(memory, key, make) {
   let value = memory.get(key);
-  if (value === undefined) memory.set(key, (value = make(key)));
+  if (value === undefined) memory.set(key, (value = make()));
   return value;
 }
 
-/** What a person types is no part of it. @param {Node[]} nodes @param {Set<Element>} [without] */
-function textOf(nodes, without) {
-  const pieces = [];
-  let length = 0;
-  let visited = 0;
-  const add = (piece) => {
-    if (!piece || !(piece = piece.trim())) return;
-    pieces.push((piece = oneLine(piece.slice(0, MOST_CHARS))));
-    length += piece.length + 1;
+const marksOf = (/** @type {{marks: string[]}} */ { marks }, /** @type {string} */ kind) =>
+  marks.filter((mark) => mark[0] === kind);
+const isMarked = (/** @type {Block} */ { tag, role, up }) =>
+  (ROW.test(role) || ROW.test(tag)) && up?.tag !== "thead";
+export const textOf = (/** @type {Piece[]} */ pieces) => pieces.map((p) => p.value).join(" ");
+export const piecesOf = (/** @type {Block} */ { pieces, from, to }) => pieces.slice(from, to);
+
+/** @param {Block[]} kids @param {(kid: Block) => unknown[]} traits @returns those that share one */
+function sharing(kids, traits) {
+  const holders = new Map();
+  const all = kids.map(traits);
+  all.forEach((own, i) =>
+    own.forEach((trait) => holders.set(trait, (holders.get(trait) ?? i) === i && i)),
+  );
+  return kids.filter((_, i) => all[i].some((trait) => trait && holders.get(trait) === false));
+}
+
+/** Not the lines of a form, nor a toolbar, unless it reads "Delete a", "Delete b". */
+function runsOn(/** @type {Block} */ one, /** @type {Block | undefined} */ next) {
+  if (
+    one.shape !== next?.shape ||
+    one.from === one.to ||
+    one.to !== next.from ||
+    /^t[dh]$/.test(one.tag)
+  )
+    return false;
+  if (piecesOf(one).some(({ flags }) => flags & FIELD)) return false;
+  const [a, b] = [one, next].map(({ pieces, from }) => pieces[from]?.text ?? "");
+  return one.to - one.from > 1 || a.slice(0, 2) === b.slice(0, 2) || a.slice(-2) === b.slice(-2);
+}
+
+/** @param {Block} parent */
+function kindsIn({ element, kids: all }) {
+  const found = new Map();
+  /** @param {Block[]} members */
+  const add = (members, repeats = false) => {
+    const kind = { members, repeats, marked: members.some(isMarked), lists: [] };
+    members.forEach((member, index) => found.has(member) || found.set(member, [kind, index]));
   };
-  const visitor = {
-    done: () => length > MOST_CHARS || visited > MOST_NODES,
-    text: (node) => add(node.data),
-    enter(element, tag) {
-      if (without?.has(element)) return false;
-      visited++;
-      changes.inElement(element, tag);
-      const marked = dom.hasAttrs(element);
-      if (marked) add(dom.attr(element, tag === "img" ? "alt" : "aria-label"));
-      if (tag === "select" || tag === "textarea" || neverShown(tag)) return false;
-      return !((marked || tag === "body") && isEditor(element, tag));
-    },
-  };
-  for (const node of nodes) dom.walk(node, visitor);
-  pieces.push("");
-  return pieces.join("\n");
-}
-
-const ownText = (element) => textOf([element]);
-const withoutDigits = (text) => text.replace(/\d+/g, "");
-
-/** One dialog asks about item after item. @param {Element} dialog @returns {string} */
-function subjectOf(dialog) {
-  const text = textOf([dialog], new Set(dom.query("button", dialog)));
-  const pieces = text.replace(/^\d+ ?%$/gm, "%").split("\n");
-  // Below a form's title, messages come and go.
-  return pieces.slice(0, dom.query("input,textarea,select", dialog).length ? 1 : 5).join();
-}
-
-/** @param {Node} node @param {string} way @returns {string} what kind of thing is next to it */
-function beside(node, way) {
-  do node = dom.get(node, way);
-  while (node && dom.nodeType(node) !== 1 && !(dom.nodeType(node) === 3 && node.data.trim()));
-  return !node ? "" : dom.nodeType(node) === 1 ? kinds.shapeOf(node) : "text";
-}
-
-/** Siblings of one shape. Each fact is worked out once, and only for the rows asked about. */
-class Group {
-  /** @param {Element[]} members */
-  constructor(members) {
-    this.members = members;
-    this.places = new Map();
-    members.forEach((member, i) => this.places.set(member, i));
-    this.texts = new Map();
-    this.words = new Map();
-    this.twins = new Map();
-    this.marks = new Map();
-    // The browser's own text is quick to get for 50,000 rows, and narrows the search for twins.
-    const contentOf = (member) => members.length > 1 && dom.get(member, "textContent");
-    /** By place: the members with the same content, if there are several. */
-    this.alike = new Array(members.length);
-    for (const same of kinds.grouped(members, contentOf).values()) {
-      if (same.length > 1) for (const member of same) this.alike[this.places.get(member)] = same;
+  const possible = all.filter(({ tag, role }) => !NO_ROW.test(role || tag));
+  for (const [tag, kids] of Map.groupBy(possible, ({ tag }) => tag)) {
+    let rows =
+      listed.get(element) === tag && !kids[1]
+        ? kids
+        : sharing(kids, (kid) => marksOf(kid, CONTROL));
+    // Two unlike parts of a layout may each have a button of one name.
+    const looks = (/** @type {Block} */ kid) => [
+      kid.shape,
+      isMarked(kid),
+      dom.attr(kid.element, "class"),
+    ];
+    if (rows[1] && !sharing(rows, looks).length) rows = [];
+    if (rows.length) listed.set(element, tag);
+    add(rows, true);
+    if (rows.length === kids.length) continue;
+    add(kids.filter(isMarked));
+    for (let start = 0, i = 1; i <= kids.length; i++) {
+      if (runsOn(kids[i - 1], kids[i])) continue;
+      if (i - start > 1) add(kids.slice(start, i));
+      start = i;
     }
-  }
-
-  text = (member) => once(this.texts, member, ownText);
-
-  wordsOf = (text) => once(this.words, text, withoutDigits);
-
-  /** In a grid with no row elements, a row's words stand between one member and the next. */
-  textWithLeadIn = (member) => {
-    const { members } = this;
-    const repeats = (way, end, inner) => beside(end, way) === beside(inner, way);
-    this.follows ??=
-      repeats("nextSibling", members.at(-1), members[0]) &&
-      !repeats("previousSibling", members[0], members[1]);
-    const way = this.follows ? "nextSibling" : "previousSibling";
-    const nodes = [member];
-    // Before the first and after the last, the rest of the page begins.
-    const most = this.follows && member === members.at(-1) ? 3 : 12;
-    let node = dom.get(member, way);
-    for (; node && !this.places.has(node) && nodes.length < most; node = dom.get(node, way)) {
-      nodes.push(node);
-    }
-    return textOf(this.follows ? nodes : nodes.reverse());
-  };
-
-  /** @param {Element} member @param {Set<Element>} [without] @returns {Partial<Row>} */
-  describe(member, without) {
-    const place = this.places.get(member);
-    const neighbours = [-2, -1, 1, 2].map((step) => this.members[place + step]).filter(Boolean);
-    const alike = this.alike[place];
-    let text = without ? textOf([member], without) : this.text(member);
-    let twins = [member];
-    if (alike) {
-      const whole = this.textWithLeadIn(member);
-      twins = once(this.twins, alike, () => kinds.grouped(alike, this.textWithLeadIn)).get(whole);
-      if (!without) text = whole;
-    }
-    let twinMarks = null;
-    if (twins.length > 1) {
-      const tally = once(this.marks, twins, () => {
-        const byValues = kinds.grouped(twins, (twin) => marks.ofTwin(twin).values);
-        return new Map([...byValues].map(([values, holders]) => [values, holders.length]));
-      });
-      twinMarks = { ...marks.ofTwin(member), tally };
-    }
-    const texts = neighbours.map(this.text);
-    const words = !without && this.wordsOf(this.text(member));
-    const vague = !without && texts.some((other) => this.wordsOf(other) === words);
-    const entry = vague || !texts.length ? marks.entry(member) : null;
-    if (entry && vague) entry.others = neighbours.map((other) => marks.entry(other)?.words);
-    const itemKey = without || twins.length > 1 ? null : marks.key(member, place);
-    this.list ??= this.members.length > LONGEST_LIST ? null : this.members.map(this.text);
-    const { list } = this;
-    return {
-      text,
-      neighbours: texts,
-      twins: twins.length,
-      marks: twinMarks,
-      place,
-      list,
-      itemKey,
-      entry,
-    };
-  }
-}
-
-/** @param {Node} parent @returns {?Map<Element, () => Group>} for each child that has one */
-function groupsIn(parent) {
-  let found = null;
-  for (const members of kinds.among(parent)) {
-    let group;
-    const lazily = () => (group ??= new Group(members));
-    found ??= new Map();
-    for (const member of members) found.set(member, lazily);
   }
   return found;
 }
 
-/** The page as it is at one moment. Make a new one after anything may have changed. */
-export class Survey {
-  /** @type {Map<Element, Spot>} */
-  spots = new Map();
-  /** @type {Map<Node, ?Map<Element, () => Group>>} by parent */
-  groups = new Map();
-  /** @type {Map<Row, {element: Element, group: Group}>} kept apart, so that rows pin no nodes */
-  sources = new Map();
-  outers = new Map();
-  nearby = new Map();
-  headings = new Headings(textOf);
+/** @param {Block} block @returns {[Kind, number] | []} with its index, if it is a row */
+export function kindOf(block) {
+  const { up } = block;
+  if (!up || up.flags & UNREAD || !(up.kids[1] || isMarked(block) || listed.has(up.element)))
+    return [];
+  return once(kinds, up, () => kindsIn(up)).get(block) ?? [];
+}
 
-  /** @param {Element} element @returns {Spot} */
-  spot(element) {
-    const path = [];
-    let at = element;
-    let spot = null;
-    for (; at && !(spot = this.spots.get(at) ?? null); at = dom.above(at)) path.push(at);
-    while ((at = path.pop())) {
-      const tag = dom.tagOf(at);
-      const parent = dom.parentNode(at);
-      if (dom.nodeType(parent) !== 1) changes.inTree(parent);
-      changes.inElement(at, tag);
-      const isDialog = tag === "dialog" || dom.attr(at, "role")?.endsWith("dialog");
-      const dialog = isDialog ? subjectOf(at) : (spot?.dialog ?? "");
-      const heading = this.headings.over(at, spot?.heading ?? "", tag);
-      const row = this.row(at, tag, spot?.row ?? null);
-      spot = { node: new WeakRef(at), up: spot, row, dialog, heading };
-      this.spots.set(at, spot);
+/** Whether it has a repeated control and something to say besides. @param {Block} block */
+export const isItem = (block) => block.to - block.from > 1 && !!kindOf(block)[0]?.repeats;
+
+/** @param {Block} row @returns {Piece[]} its text, less that of the items inside it */
+function withoutItems(row) {
+  const items = new Set();
+  const open = new Set([row]);
+  for (const { kids } of open) {
+    for (const kid of kids) {
+      if (isItem(kid)) piecesOf(kid).forEach((piece) => items.add(piece));
+      else if (kid.to - kid.from > 1) open.add(kid);
     }
-    return spot;
   }
+  return piecesOf(row).filter((piece) => !items.has(piece));
+}
 
-  /** @param {Element} element @returns {Group | undefined} */
-  group(element, tag) {
-    if (!kinds.mayRepeat(element, tag)) return undefined;
-    return once(this.groups, dom.parentNode(element), groupsIn)?.get(element)?.();
+/** @param {Array<string | undefined>} texts @returns {number} NaN unless they are consecutive */
+function lowestOfRun(texts) {
+  const numbers = texts.map(Number).sort((a, b) => a - b);
+  return numbers.every((number, i) => number === numbers[0] + i) ? numbers[0] : NaN;
+}
+
+/** @param {Kind} kind @param {boolean} holdsItems @returns {List} */
+function listOf({ members, marked, repeats }, holdsItems) {
+  const [first, second] = members;
+  const [firm, virtual] = [marked || repeats, dom.matches(first.element, PLACED)];
+  /** @type {List} */
+  // prettier-ignore
+  const list = {
+    rows: [], counts: new Map(), firm, virtual, lowestKey: NaN, ticks: 0, typed: false,
+    pairings: new WeakMap(),
+  };
+  // In a grid with no row elements, a row's words stand before its control, or after it.
+  const gap =
+    second && textOf(piecesOf(first)) === textOf(piecesOf(second)) ? second.from - first.to : 0;
+  const leads = gap && first.from - Number(first.up?.from) >= gap;
+  const trails = gap && (!leads || Number(first.up?.to) - members[members.length - 1].to >= gap);
+  list.rows = members.map((member, index) => {
+    const from = leads ? (members[index - 1]?.to ?? member.from - gap) : member.from;
+    const to = trails ? (members[index + 1]?.from ?? member.to + gap) : member.to;
+    const pieces = holdsItems ? withoutItems(member) : member.pieces.slice(from, to);
+    const keys = marksOf(member, KEY);
+    // Its own ids come first among its marks.
+    const own =
+      keys.length - member.kids.flatMap((kid) => (keys[0] ? marksOf(kid, KEY) : [])).length;
+    const inner = holdsItems ? [] : keys[0] || !firm ? keys : marksOf(member, LINK);
+    const [text, key] = [textOf(pieces), `${own > 0 ? keys.slice(0, own) : inner}`];
+    const ticks = marksOf(member, TICK).length;
+    for (const each of [text, `\0${key}`]) list.counts.set(each, (list.counts.get(each) ?? 0) + 1);
+    list.ticks += ticks;
+    list.typed ||= pieces.some(({ flags }) => flags & TYPED);
+    const look = `${dom.attr(member.element, "id")}${marksOf(member, PICTURE)}`;
+    return { pieces, text, key, ownKey: own > 0, look, ticks, index, list };
+  });
+  if (list.rows[0].key)
+    list.lowestKey = lowestOfRun(list.rows.map(({ key }) => /(\d+)\D*$/.exec(key)?.[1]));
+  return list;
+}
+
+/** @param {Block} block one that has a kind @returns {Row} */
+export function rowOf(block, holdsItems = false) {
+  const [kind, index] = /** @type {[Kind, number]} */ (kindOf(block));
+  return (kind.lists[+holdsItems] ??= listOf(kind, holdsItems)).rows[index];
+}
+
+/** Whether it has a key that is not its position. @param {Row} row */
+const hasKey = ({ key, list }) => !!key && !(list.lowestKey <= (list.virtual ? Infinity : 1));
+
+/** Whether that key also tells it from its siblings. @param {Row} row */
+export const isKeyed = (row) =>
+  hasKey(row) &&
+  (row.list.firm || /\d/.test(row.key)) &&
+  !!row.list.rows[1] &&
+  row.list.counts.get(`\0${row.key}`) === 1;
+
+/** @param {Row} row @returns {Map<string, string>} by piece and part; the odd parts are numbers */
+function cellsOf(row) {
+  if (row.cells) return row.cells;
+  const cells = (row.cells = new Map());
+  for (const piece of row.pieces) {
+    let { place } = piece;
+    while (cells.has(`${place} 0`)) place += "+";
+    const parts = piece.value.split(/(\p{Nd}+(?:[.,:]\p{Nd}+)*)/u);
+    parts.forEach((text, part) => cells.set(`${place} ${part}`, text));
   }
+  return cells;
+}
 
-  /** @param {Element} element @param {?Row} above @returns {?Row} */
-  row(element, tag, above) {
-    const group = this.group(element, tag);
-    if (!group) return above;
-    const certain = kinds.isItem(element);
-    const outer = above && once(this.outers, group, () => this.around(group, certain, above));
-    const row = Object.assign(group.describe(element), { certain, outer });
-    row.key = digest(row.text + (outer?.key ?? ""));
-    this.sources.set(row, { element, group });
-    return row;
-  }
-
-  /** The outer row as a group sees it: a list's own items are no part of what holds the list. */
-  around(inner, certain, above) {
-    const recurs = (member) => above.neighbours.some((text) => text.includes(inner.text(member)));
-    if (!certain && (above.certain || inner.members.slice(0, 5).some(recurs))) return above;
-    const { element, group } = this.sources.get(above);
-    // The first row of one of several `tbody`s is its title.
-    const list = dom.tagOf(element) === "tbody" ? new Set(inner.members.slice(1)) : inner.places;
-    const row = { ...above, ...group.describe(element, list), holdsList: true };
-    row.key = digest(row.text + (row.outer?.key ?? ""));
-    return row;
-  }
-
-  /** @param {Element} element @returns {{node: ?WeakRef<Element>, text: string}} the words by it */
-  near(element) {
-    const own = textOf([element]);
-    let at = element;
-    for (let steps = 0; steps < 4 && (at = dom.above(at)); steps++) {
-      const text = once(this.nearby, at, () => textOf([at]));
-      if (text !== own) return { node: this.spot(at).node, text };
+/**
+ * Pair two lists' rows by the column that tells most of them apart, and see what else has changed.
+ * @param {List} was @param {List} now @returns {Pairing}
+ */
+function pair(was, now) {
+  const at = (/** @type {Row} */ row, /** @type {string} */ place) => cellsOf(row).get(place) ?? "";
+  const places = [
+    ...new Set([...was.rows, ...now.rows].flatMap((row) => [...cellsOf(row).keys()])),
+  ];
+  // Rows that are numbered from one to the next are not named by those numbers.
+  const numbers = was.rows.map((row) =>
+    LETTER.test(at(row, places[0])) ? undefined : at(row, places[1]),
+  );
+  if (lowestOfRun(numbers) < (was.virtual ? Infinity : 100)) places.splice(1, 1);
+  const columns = places.slice(0, MOST_COLUMNS).map((place) => {
+    const [before, after] = [was, now].map(({ rows }) =>
+      Map.groupBy(rows, (row) => at(row, place)),
+    );
+    const pairs = new Map();
+    for (const [text, [row, twin]] of before) {
+      if (text && !twin && after.get(text)?.length === 1) pairs.set(row, after.get(text)?.[0]);
     }
-    return { node: null, text: "" };
+    const [piece, part] = place.split(" ");
+    return { place, piece, part: +part, before, after, pairs, changed: new Set() };
+  });
+  const name = columns.reduce(
+    (best, each) => (each.pairs.size > best.pairs.size ? each : best),
+    columns[0],
+  );
+  const most =
+    !places[MOST_COLUMNS] && name?.pairs.size * 2 >= Math.min(was.rows.length, now.rows.length);
+  const heirs = most ? name.pairs : new Map();
+  for (const { place, changed } of columns) {
+    for (const [old, fresh] of heirs) if (at(old, place) !== at(fresh, place)) changed.add(old);
   }
+  /** @param {Row} old @param {typeof name} column in which it has changed @param {number} order */
+  function ticks(old, { place, piece, part, before, after, pairs, changed }, order) {
+    const fresh = heirs.get(old);
+    // If this column pairs the rows as well, but otherwise, either may be the one that changed.
+    // And in the like blocks of a layout, a caption stays while its number names another item.
+    if (pairs.size === heirs.size || (piece === name.piece && !was.firm)) return false;
+    // What names a row comes first, or is a long number, or is more than a number's unit.
+    const leads = columns.indexOf(name) < order;
+    const named = name.part % 2 ? /.{4}/ : name.part ? /\S \S+ \S/ : LETTER;
+    if (!leads && !(named.test(at(old, name.place)) && !/\d{4}/.test(at(old, place)))) return false;
+    if (part % 2) return changed.size > 1;
+    // Words may change that other rows have too, or that stand where other rows have a number.
+    const others = columns.some(
+      (column) => column.piece === piece && column.changed.size > +column.changed.has(old),
+    );
+    const shared = before.get(at(old, place))?.[1] || after.get(at(fresh, place))?.[1];
+    const unit = part || !at(old, `${piece} 1`) || !at(fresh, `${piece} 1`);
+    return others && (shared || (leads && unit && places.includes(`${piece} 1`)));
+  }
+  return {
+    heirs,
+    ticking: columns.some(({ changed }) => changed.size > 1),
+    ticked: (row) =>
+      columns.every((column, order) => !column.changed.has(row) || ticks(row, column, order)),
+  };
+}
+
+/**
+ * @param {Row} was @param {Row} now @param {boolean} sameNode
+ * @returns {number} 2 if all is the same, 1 if the item is though its text has changed, or else 0
+ */
+export function sameRow(was, now, sameNode) {
+  const [old, fresh] = [was.list, now.list];
+  const pairing = () => once(old.pairings, fresh, () => pair(old, fresh));
+  const paired = () => pairing().heirs.get(was) === now;
+  const stays = (/** @type {Row} */ row) => row === was || row.text === fresh.rows[row.index]?.text;
+  if (was.key !== now.key && hasKey(was) && hasKey(now)) return 0;
+  // Buttons come and go, and values are typed, but not so that it reads as another row did.
+  const same =
+    was.text === now.text ||
+    (sameNode && (fresh.typed || !old.counts.has(now.text)) && sameText(was.pieces, now.pieces));
+  if (was.key === now.key && isKeyed(was) && fresh.counts.get(`\0${now.key}`) === 1) {
+    if (same && !old.lowestKey) return 2;
+    // Consecutive keys may be positions after all, and those of a row's parts may be their own.
+    const sure = !old.lowestKey && (was.ownKey || (was.key[0] === LINK && /\d/.test(was.key)));
+    const moved = [was, now].some(
+      ({ text }) => old.counts.get(text) === 1 && fresh.counts.get(text) === 1,
+    );
+    const alone = () => (!old.lowestKey || old.rows[was.index + 1]) && old.rows.every(stays);
+    if (!same && (paired() || (!moved && (sure || alone())))) return 1;
+  }
+  const twins = Number(old.counts.get(was.text));
+  if (twins > 1) {
+    const typedIn = fresh.typed && fresh.rows.length >= old.rows.length;
+    const allThere = typedIn || Number(fresh.counts.get(now.text)) >= twins;
+    // Boxes that are ticked as before, but in other rows, have moved.
+    const moved = was.ticks !== now.ticks && old.ticks === fresh.ticks;
+    return same && sameNode && allThere && was.look === now.look && !moved ? 2 : 0;
+  }
+  if (!same) return +(paired() && pairing().ticked(was));
+  if (sameNode) return 2;
+  // Rows that were not read may say the same, and so may a neighbour whose age has ticked.
+  const unsure =
+    old.rows[NEAR_ROWS] && old.rows[was.index - 1]?.text !== fresh.rows[now.index - 1]?.text;
+  return unsure || (pairing().ticking && !paired()) ? 0 : 2;
 }

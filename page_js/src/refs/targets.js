@@ -19,7 +19,8 @@ import * as refs from "./refs.js";
  * @property {boolean} [partial]
  * @property {boolean} [exact]
  * @property {number} [nth]
- * @property {Numbering} [numbering]
+ * @property {import("./refs.js").Numbering} [numbering]
+ * @property {boolean} [anyPane] see `refs.resolve`
  * @property {{offer: string, index: number, document: string}} [chosen] core's choice
  */
 
@@ -62,7 +63,7 @@ function withinReach(element, modal) {
  * @param {Element | Document} [root]
  * @returns {{elements: Element[], offer?: string, reResolved?: boolean}}
  */
-function candidates({ form, value, name, partial, exact, numbering }, root = document) {
+function candidates({ form, value, name, partial, exact, numbering, anyPane }, root = document) {
   if (form === "css") {
     try {
       return { elements: dom.query(value, root) };
@@ -73,7 +74,7 @@ function candidates({ form, value, name, partial, exact, numbering }, root = doc
   const top = dom.nodeType(root) === 1 ? root : (root.host ?? dom.get(root, "documentElement"));
   if (!top) return { elements: [] };
   if (form === "ref") {
-    const { element, reResolved } = refs.resolve(value, numbering);
+    const { element, reResolved } = refs.resolve(value, numbering, anyPane);
     return { elements: dom.contains(top, element) ? [element] : [], reResolved };
   }
   if (form === "role") return { elements: withRole(value, name, partial, top) };
@@ -134,19 +135,25 @@ export function pick(target) {
 /** @param {Target} target @param {{matches?: number, matched?: number}} count @returns {Error} */
 export function noMatch({ selector, nth }, count) {
   const found = count.matches ?? count.matched;
-  const ref = /^(?:@|\[ref=)?(e\d+)\]?$/.exec(selector)?.[1];
   let rest = ". Take a snapshot to see what is there, or wait for it if it is still to come.";
   if (found) rest = ` at nth=${nth}: it has ${found}, counted from 0.`;
-  else if (ref) rest = `, read as CSS. For the ref, write ref=${ref}.`;
-  else if (/^\w+=(["']).*\1$/.test(selector)) rest = ". Quotes count as text: leave them out.";
   return new Fault("no_match", `No element matches ${truncate(selector, 200)}${rest}`, count);
 }
+
+/** @param {?string} text @returns {?string} null unless it is in quotes */
+const unquoted = (text) =>
+  /^("([^"\\]|\\.)*"|'([^'\\]|\\.)*')$/s.test(text)
+    ? text.slice(1, -1).replace(/\\(.)/gs, "$1")
+    : null;
 
 /** The twin of core's parser, for a script's own selectors. @returns {Target} */
 export function parse(selector, options = {}) {
   const trim = (text) => text.replace(/^[ \t\n\r\f]+|[ \t\n\r\f]+$/g, "");
-  const [, form = "css", rest] = /^(?:(text|label|placeholder|role|ref)=)?(.*)$/s.exec(selector);
+  const spelt = trim(selector).replace(/^(?:@?(e[1-9]\d*)|\[ref=(e[1-9]\d*)\])$/, "ref=$1$2");
+  const source = spelt === trim(selector) ? selector : spelt;
+  const [, form = "css", rest] = /^(?:(text|label|placeholder|role|ref)=)?(.*)$/s.exec(source);
   const target = { ...options, selector, form, value: trim(rest), name: null, partial: false };
+  if (form in matchers) target.value = unquoted(target.value) ?? target.value;
   const unreadable = () => invalid(`The selector "${truncate(selector, 200)}" cannot be read.`);
   if (!target.value || (form === "ref" && !/^e[1-9]\d{0,14}$/.test(target.value))) {
     throw unreadable();
@@ -156,9 +163,8 @@ export function parse(selector, options = {}) {
   const parts = role.exec(target.value);
   if (!parts || (parts[2] ?? "name") !== "name") throw unreadable();
   let name = parts[2] ? trim(parts[4]) : null;
-  if (/^("([^"\\]|\\.)*"|'([^'\\]|\\.)*')$/s.test(name)) {
-    name = name.slice(1, -1).replace(/\\(.)/gs, "$1");
-  } else if (name !== null && !/^[^"'\]][^\]]*$/.test(name)) throw unreadable();
+  if (unquoted(name) !== null) name = unquoted(name);
+  else if (name !== null && !/^[^"'\]][^\]]*$/.test(name)) throw unreadable();
   return { ...target, value: parts[1].toLowerCase(), name, partial: !!parts[3] };
 }
 

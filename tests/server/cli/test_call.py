@@ -99,6 +99,28 @@ async def test_the_next_call_carries_on_with_the_tab_and_its_refs(simulator, sit
     assert again["code"] == "stale_ref"
 
 
+async def test_calls_give_no_ref_twice_and_none_that_the_first_release_gave(simulator, site):
+    async def call(tool, **arguments):
+        command = [SERVER, "call", tool, json.dumps(arguments)]
+        options = {"env": simulator.environ, "stdout": subprocess.PIPE}
+        return json.loads((await asyncio.to_thread(subprocess.run, command, **options)).stdout)
+
+    released = Path(simulator.environ["ARC_MCP_STATE_DIR"], "calls", "refs.json")
+    released.parent.mkdir(parents=True, exist_ok=True)
+    released.write_text(
+        '{"version": 1, "tabs": {"7": {"document": "1-2", "floor": 1, "next": 40}}}'
+    )
+    page = site.page("<button onclick='document.title = `Pressed`'>Go</button>")
+
+    first, second = [await call("open_url", url=page, observe="interactive") for _ in range(2)]
+    refused = await call("click", selector="e40", tab_id=second["tab"]["id"])
+    clicked = await call("click", selector="e40")
+
+    assert "[ref=e40]" in first["after"]["snapshot"] and "[ref=e41]" in second["after"]["snapshot"]
+    assert refused["code"] == "stale_ref"
+    assert (clicked["tab"]["id"], clicked["tab"]["title"]) == (first["tab"]["id"], "Pressed")
+
+
 @pytest.mark.parametrize(
     ("variable", "value", "said"),
     [

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -54,6 +54,7 @@ class PageReply:
     """Whether the page has just begun a navigation to another document."""
     value: Any
     fault: Fault | None
+    ref_changes: Sequence[Mapping[str, object]] = ()
 
 
 PING = PageCall("ping")
@@ -145,6 +146,7 @@ def read_envelope(result: str | list[str], tab_id: str, location: str) -> PageRe
                 leaving=leaving,
                 value=envelope.get("value"),
                 fault=_fault(envelope.get("fault")),
+                ref_changes=envelope.get("refChanges", ()),
             )
     raise GarbledReply
 

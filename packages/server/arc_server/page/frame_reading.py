@@ -1,7 +1,7 @@
 """Carries a reading of a page on into its frames of other origins."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 from typing import cast
@@ -11,11 +11,9 @@ from arc_core.snapshot import Node
 from arc_server.browsers.errors import CommandFailed, CommandTimedOut, Refused
 from arc_server.browsers.page_script import PageFault
 from arc_server.guardrails.refusals import Blocked, Paused
-from arc_server.page import ops
 from arc_server.page.frames import Frame, FrameGone, FrameUnreachable
 from arc_server.page.ops import Operation, PageNodes
 from arc_server.page.page import Page
-from arc_server.page.refs import RefCounter
 
 _MOST_FRAMES = 40
 _FRAME_SECONDS = 6.0
@@ -37,12 +35,13 @@ class DocumentNodes:
     nodes: list[Node]
     whole: bool
     refs: int
+    table: str
     inner: dict[int, "DocumentNodes"] = field(default_factory=dict)
 
     @classmethod
     def of(cls, frame: Frame | None, facts: PageNodes) -> "DocumentNodes":
         nodes = list(starmap(Node, facts["nodes"]))
-        return cls(frame, nodes, not facts["stopped"], facts["size"])
+        return cls(frame, nodes, not facts["stopped"], facts["size"], facts["table"])
 
     def everything(self) -> list["DocumentNodes"]:
         return [self, *(each for inner in self.inner.values() for each in inner.everything())]
@@ -61,7 +60,9 @@ class DocumentNodes:
                 if not inner.whole:
                     whole = False
                     break
-        return DocumentNodes(self.frame, nodes, whole, sum(each.refs for each in self.everything()))
+        return DocumentNodes(
+            self.frame, nodes, whole, sum(each.refs for each in self.everything()), self.table
+        )
 
 
 class FrameReader:
@@ -76,16 +77,13 @@ class FrameReader:
 
     async def complete(self, facts: PageNodes) -> DocumentNodes:
         """`facts` is what the page's latest call gave. Every ref that comes back is the tab's."""
-        page, counter = self._page, self._page.remembered(RefCounter)
-        reading = DocumentNodes.of(page.frame, facts)
-        if page.frame is None:
-            counter.advance(facts["numbering"])
+        reading = DocumentNodes.of(self._page.frame, facts)
         await self._descend(reading, cast("int | None", self._op.args.get("depth")))
-        if framed := [(each.frame, each.nodes) for each in reading.everything() if each.frame]:
-            own = [(frame, [node.ref for node in nodes if node.ref]) for frame, nodes in framed]
-            for (_, nodes), numbers in zip(framed, await adopt_refs(page, own), strict=True):
-                for node in nodes:
-                    node.ref = numbers.get(node.ref, 0)
+        for each in reading.everything():
+            numbered = [node for node in each.nodes if node.ref]
+            given = await self._page.refs.give(each.table, (n.ref for n in numbered), each.frame)
+            for node in numbered:
+                node.ref = given[node.ref]
         return reading.spliced(flat=self._flat) if reading.inner else reading
 
     async def _descend(self, reading: DocumentNodes, depth: int | None) -> None:
@@ -128,18 +126,3 @@ class FrameReader:
             await self._descend(reading, depth)
             return reading
         return None
-
-
-async def adopt_refs(
-    page: Page, framed: Sequence[tuple[Frame, Sequence[int]]]
-) -> list[dict[int, int]]:
-    """For each frame, the tab's number for each of its own. Only those may reach an agent."""
-    assert page.last
-    document, counter = page.last.document, page.remembered(RefCounter)
-    frames = [{"path": each.path, "document": each.document, "refs": refs} for each, refs in framed]
-    adopted = await page.run(ops.adopt_refs(frames=frames, numbering=counter.for_page()))
-    counter.advance(adopted["numbering"])
-    if page.last.document != document:
-        raise FrameGone
-    pairs = zip(framed, adopted["numbers"], strict=True)
-    return [dict(zip(refs, numbers, strict=True)) for (_, refs), numbers in pairs]

@@ -1,7 +1,7 @@
 """Runs page_js in a frame of another origin, under the guardrails."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
 from arc_core import urls
@@ -12,6 +12,7 @@ from arc_server.browsers.page_script import PageCall, PageFault, PageReply
 from arc_server.page import ops
 from arc_server.page.guard import PageGuard
 from arc_server.page.ops import Operation
+from arc_server.page.refs import TabRefs
 
 T = TypeVar("T")
 
@@ -52,6 +53,7 @@ class Frame:
 
     driver: FrameDriver
     guard: PageGuard
+    refs: TabRefs
     address: str | None = None
     """What the guard approved. None for the top document, which the guard itself keeps."""
     document: str | None = None
@@ -59,7 +61,6 @@ class Frame:
     path: tuple[str, ...] = ()
     """The key of each frame on the way here, in the document that holds it."""
     place: Mapping[str, object] | None = None
-    refs: Mapping[str, int] = field(default_factory=dict)
 
     async def enter(
         self, key: str, *, acts: bool = False, timeout: float = COMMAND_SECONDS
@@ -77,7 +78,7 @@ class Frame:
             failed = urls.is_error_page(url)
             raise FrameUnreachable(f"The frame {'did not load' if failed else 'is no web page'}.")
         address, path = self.guard.approve(url), (*self.path, key)
-        return type(self)(child, self.guard, address, None, self, path, place)
+        return type(self)(child, self.guard, self.refs, address, None, self, path, place)
 
     async def follow(
         self, way: Mapping[str, Any], call: PageCall, prelude: Operation[Any] | None
@@ -88,7 +89,7 @@ class Frame:
             frame = await frame.enter(key, acts=call.acts)
         args = dict(call.args)
         if "ref" in way:
-            frame.document, frame.refs = way["document"], {way["ref"]: way["inner"]}
+            frame.document = way["document"]
         else:
             args["target"] = None
         call = replace(call, args=args)
@@ -132,7 +133,8 @@ class Frame:
         return await self.parent.run(asked) and await self.parent.has_focus()
 
     async def _run(self, call: PageCall) -> PageReply:
-        framed = self.place and {"place": self.place, "refs": self.refs}
+        framed = self.place and {"place": self.place}
+        call = self.refs.sending(call)
         bound = self.guard.bind(replace(call, args={**call.args, "framed": framed}), self.address)
         try:
             reply = await self.driver.run(bound, self.document)
@@ -145,4 +147,4 @@ class Frame:
         if self.document not in (None, reply.document):
             raise FrameGone
         self.document = reply.document
-        return reply
+        return await self.refs.received(reply, self)

@@ -92,16 +92,9 @@ def place_frame(*, key: str, acts: bool) -> Json | None: ...
 def through_frame(*, key: str, x: float, y: float) -> ThroughFrame | None: ...
 @reads
 def frame_has_focus(*, key: str) -> bool: ...
-@reads
-def forget_frame(*, document: str) -> None: ...
 
 
 # Reading.
-
-
-class AdoptedRefs(TypedDict):
-    numbers: list[list[int]]
-    numbering: Json
 
 
 class PageNodes(TypedDict):
@@ -111,7 +104,7 @@ class PageNodes(TypedDict):
     resumedAt: int | None
     scope: Json | None
     viewport: Json
-    numbering: Json
+    table: str
 
 
 class Prose(TypedDict):
@@ -122,7 +115,7 @@ class Prose(TypedDict):
     alerts: NotRequired[list[str]]
     alternate: str | None
     scope: Any
-    numbering: Json
+    table: str
 
 
 class TextPart(TypedDict):
@@ -151,8 +144,6 @@ class Records(TypedDict):
     total: int
 
 
-@reads
-def adopt_refs(*, frames: Sequence[Json], numbering: Json) -> AdoptedRefs: ...
 @reads
 def list_frames(*, numbering: Json) -> PageNodes: ...
 @reads
@@ -414,6 +405,6 @@ def capture_read(*, kind: str, most: int, clear: bool) -> Json: ...
 @reads
 def network_entries(*, since_ms: float) -> Json: ...
 @acts
-def run_script() -> Json: ...
+def run_script(*, numbering: Json) -> Json: ...
 @reads
 def script_outcome(*, pending: object) -> Json: ...

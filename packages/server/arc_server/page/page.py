@@ -15,7 +15,7 @@ from arc_server.page import ops
 from arc_server.page.frames import Frame, FrameGone, FrameUnreachable, may_be_sent_on
 from arc_server.page.guard import PageGuard
 from arc_server.page.ops import Located, Operation
-from arc_server.page.refs import RefCounter
+from arc_server.page.refs import TabRefs, without_frames
 from arc_server.page.targets import MatchesKeepChanging, Target
 
 T = TypeVar("T")
@@ -55,11 +55,13 @@ class Page:
         memory: dict[type, Any],
         guard: PageGuard,
         run: Runner,
+        refs: TabRefs,
     ) -> None:
         self.id: Final = tab_id
         self.browser: Final = browser
         self.clock: Final = clock
         self.guard: Final = guard
+        self.refs: Final = refs
         self.visited: Final = Visited()
         self._run = run
         self._memory = memory
@@ -156,13 +158,13 @@ class Page:
         # Reading does not emulate focus, so the page still sees itself as hidden.
         if acts and driver.emulate_focus():
             await driver.catch_up()
-        return Frame(driver.main_frame, self.guard)
+        return Frame(driver.main_frame, self.guard, self.refs)
 
     def locate(self, target: Target) -> Located:
         """A target as page_js takes it. Raises `InvalidSelector`."""
         wanted = target.for_page()
         if wanted["form"] == "ref":
-            wanted["numbering"] = self.remembered(RefCounter).for_page()
+            wanted["numbering"] = self.refs.of(wanted["value"])
         return wanted
 
     async def run(
@@ -200,7 +202,8 @@ class Page:
         """The whole reply, by the back end unless `via` names another way. Raises its fault."""
         for _ in range(_MOST_ORIGIN_CHANGES):
             self._answered.url = None
-            reply = self._last = await (via or self._run)(self.id, self.guard.bind(call))
+            reply = await (via or self._run)(self.id, self.guard.bind(self.refs.sending(call)))
+            reply = self._last = await self.refs.received(reply)
             self._answered.url = None if reply.leaving else reply.tab.url
             self._saw(reply.tab)
             if not (reply.fault and reply.fault.code == "origin_changed"):
@@ -223,6 +226,7 @@ class Page:
 
     async def _send_to(self, target: Target, op: Operation[T], via: Runner | None) -> PageReply:
         wanted, self._frame = self.locate(target), None
+        self.refs.act_on(wanted)
         for _ in range(_MOST_CHOICES):
             try:
                 return await self.send(op.with_args(target=wanted), via)
@@ -255,8 +259,7 @@ class Page:
             if "ref" not in way:
                 raise
             # The ref is stale from now on, and the operation treats it as it does any such.
-            await self.run(ops.forget_frame(document=way["document"]))
-            return await self.send(call, via)
+            return await self.send(without_frames(call), via)
         if call.acts:
             self.visited.frames_acted_in.append(self._frame.driver.url)
         if reply.fault:

@@ -13,9 +13,7 @@ from arc_core.snapshot_parts import BadCursor
 from arc_server.calls.results import Result
 from arc_server.guardrails.refusals import Paused
 from arc_server.page import ops
-from arc_server.page.frame_reading import adopt_refs
 from arc_server.page.page import Page
-from arc_server.page.refs import RefCounter
 from arc_server.page.snapshots import DEFAULT_CHARS, Scope
 from arc_server.page.targets import Target
 
@@ -45,22 +43,18 @@ async def read_markdown(
     cursor: Bookmark | None = None,
 ) -> Reading:
     max_chars = min(max_chars, _MOST_CHARS)
-    counter = page.remembered(RefCounter)
     op = ops.prose(
         budget=(cursor.offset if cursor else 0) + max_chars + _READ_AHEAD,
         from_={"reading": cursor.reading, "block": cursor.block} if cursor else None,
-        numbering=counter.for_page(),
+        numbering=page.refs.numbering(),
     )
     page.return_to(None)
     facts = await page.run(op, scope)
     if facts is None:
         raise BadCursor("The page has changed where the cursor stood, or the cursor is too old.")
     blocks = [markdown.Block(*block) for block in facts["blocks"]]
-    if page.frame:
-        (numbers,) = await adopt_refs(page, [(page.frame, markdown.refs_in(blocks))])
-        blocks = [markdown.renumbered(block, numbers) for block in blocks]
-    else:
-        counter.advance(facts["numbering"])
+    given = await page.refs.give(facts["table"], markdown.refs_in(blocks), page.frame)
+    blocks = [markdown.renumbered(block, given) for block in blocks]
     texts = markdown.rendered(blocks)
     start = replace(cursor or Bookmark(""), reading=facts["reading"])
     text, rest = part(texts, start, max_chars, whole=not facts["stopped"])

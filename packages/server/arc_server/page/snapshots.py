@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
 
 from arc_core import snapshot
 from arc_core.snapshot import Line, Node
@@ -12,7 +12,6 @@ from arc_server.calls.results import Address, Result
 from arc_server.page import ops
 from arc_server.page.frame_reading import FrameReader
 from arc_server.page.page import Page
-from arc_server.page.refs import RefCounter
 from arc_server.page.targets import Target
 
 DEFAULT_CHARS = 20_000
@@ -90,16 +89,19 @@ async def read_tree(page: Page, view: SnapshotView, limits: Mapping[str, object]
         boxes=view.boxes,
         depth=view.depth,
         exclude=page.locate(Target(view.exclude)) if view.exclude else None,
-        numbering=page.remembered(RefCounter).for_page(),
+        numbering=page.refs.numbering(cast("str | None", limits.get("after"))),
     ).with_args(**limits)
     page.return_to(None)
     facts = await page.run(op, Target(view.scope) if view.scope else None)
     reading = await FrameReader(page, op, flat=view.interactive_only).complete(facts)
+    resumed = facts["resumedAt"]
+    if resumed:
+        resumed = (await page.refs.give(facts["table"], [resumed], page.frame))[resumed]
     return SnapshotTree(
         nodes=snapshot.folded(reading.nodes, view.depth),
         whole=reading.whole,
         refs=reading.refs,
-        resumed_at=facts["resumedAt"],
+        resumed_at=resumed,
         scope=Scope(**facts["scope"]) if facts["scope"] else None,
         viewport=Viewport(**facts["viewport"]),
     )

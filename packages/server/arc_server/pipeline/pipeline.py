@@ -24,6 +24,7 @@ from arc_server.guardrails.policy import Guardrails, Pause
 from arc_server.guardrails.refusals import Paused
 from arc_server.page.guard import Approval, PageGuard
 from arc_server.page.page import Page, Visited
+from arc_server.page.refs import TabRefs
 from arc_server.pipeline.audit import entry_for
 from arc_server.pipeline.screening import refused_if_moved, screened
 from arc_server.pipeline.targeting import Targeting
@@ -122,6 +123,7 @@ class _Running:
         self._deadline = deadline
         self._page: Page | None = None
         self._destination: str | None = None
+        self._tab_of_refs: str | None = None
         self._reports: dict[type, Result] = {}
 
     async def finish(self, sent: object) -> Outcome:
@@ -173,9 +175,12 @@ class _Running:
     async def _handle(self, args: Arguments) -> Result:
         tool, pipeline = self._tool, self._pipeline
         tab_id = None
+        # The page that a tool loads has no refs yet, so none can say where to load it.
+        if isinstance(args, OnTab) and not tool.traits.loads:
+            self._tab_of_refs = await pipeline.targeting.tab_of_refs(args)
         if Page in tool.needs.values():
             assert isinstance(args, OnTab)
-            tab_id = await pipeline.targeting.choose(args.tab_id, tool.traits)
+            tab_id = await pipeline.targeting.choose(args.tab_id or self._tab_of_refs, tool.traits)
         if tool.traits.gated(args):
             if tab_id:
                 self._require_unleased(tab_id)
@@ -217,13 +222,14 @@ class _Running:
     @asynccontextmanager
     async def page(self, tab_id: str | None) -> AsyncIterator[Page]:
         pipeline, traits = self._pipeline, self._tool.traits
-        chosen = await pipeline.targeting.choose(tab_id, traits)
+        chosen = await pipeline.targeting.choose(tab_id or self._tab_of_refs, traits)
         if chosen in pipeline.ownership.owned:
             pipeline.browser.note_own(chosen)
         memory = pipeline.targeting.memory(chosen)
         approval = memory.setdefault(Approval, Approval())
         guard = PageGuard(pipeline.guardrails, chosen, approval, changes=not traits.read_only)
-        page = Page(chosen, pipeline.browser, pipeline.clock, memory, guard, pipeline.run)
+        refs = TabRefs(pipeline.targeting.refs, chosen, self.report, acts=not traits.read_only)
+        page = Page(chosen, pipeline.browser, pipeline.clock, memory, guard, pipeline.run, refs)
         # The reply is about the first page: a click may go on to look at a tab that it opened.
         # A batch's reply names no tab: each step reports its own.
         self._page = None if traits.runs_steps else self._page or page

@@ -2,19 +2,24 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from arc_core import selectors
 from arc_core.errors import ToolError
 from arc_server.browsers.base import Browser
+from arc_server.browsers.errors import TabNotFound
+from arc_server.calls.arguments import Arguments, OnTab
 from arc_server.calls.tool import Traits
+from arc_server.page.refs import RefOfAnotherTab, Refs
 from arc_server.sharing.ownership import Ownership
 
 T = TypeVar("T")
 
 _MOST_TABS_REMEMBERED = 500
+_TAKES_A_SELECTOR = ("selector", "scope", "exclude", "wait_for", "absent")
 
 
 class NoTargetTab(ToolError):
@@ -26,6 +31,7 @@ class Targeting:
     def __init__(self, browser: Browser, ownership: Ownership) -> None:
         self._browser = browser
         self._ownership = ownership
+        self.refs = Refs()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._memories: OrderedDict[str, dict[type, Any]] = OrderedDict()
 
@@ -43,6 +49,18 @@ class Targeting:
             raise NoTargetTab("This agent has no tab of its own, and the user has none selected.")
         return active.id
 
+    async def tab_of_refs(self, args: OnTab) -> str | None:
+        """The tab that the call or its first ref names. Refuses a ref of another that is open."""
+        chosen = args.tab_id
+        for ref in _refs_in(args):
+            home = self.refs.tab_of(ref)
+            chosen = chosen or home
+            if home and home != chosen:
+                with suppress(TabNotFound):
+                    await self._browser.tab(home)
+                    raise RefOfAnotherTab(ref, home)
+        return chosen
+
     @asynccontextmanager
     async def turn(self, tab_id: str) -> AsyncIterator[None]:
         """Calls on one tab run one at a time, in the order in which they came."""
@@ -59,3 +77,16 @@ class Targeting:
         if len(self._memories) > _MOST_TABS_REMEMBERED:
             self._memories.popitem(last=False)
         return memory
+
+
+def _refs_in(args: Arguments) -> Iterator[str]:
+    for name, value in args:
+        if isinstance(value, list):
+            yield from (
+                ref for each in value if isinstance(each, Arguments) for ref in _refs_in(each)
+            )
+        elif isinstance(value, str) and name.endswith(_TAKES_A_SELECTOR):
+            # The tool itself says what is wrong with a selector.
+            with suppress(selectors.InvalidSelector):
+                if (parsed := selectors.parse(value)).form is selectors.Form.REF:
+                    yield parsed.value

@@ -78,6 +78,7 @@ class RowFailed(FormRow):
     matches: int | None
     code: str
     error: str
+    new_ref: str | None = None
     available: list[dict[str, str]] | None = None
 
 

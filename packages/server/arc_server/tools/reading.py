@@ -14,7 +14,6 @@ from arc_server.page import ops
 from arc_server.page.frame_reading import FrameReader
 from arc_server.page.page import Page
 from arc_server.page.reading import Reading, read_markdown
-from arc_server.page.refs import RefCounter
 from arc_server.page.snapshots import DEFAULT_CHARS
 from arc_server.page.targets import Target
 
@@ -42,7 +41,7 @@ class Frames(Result):
 
 @tool("List Frames", Family.CONTENT, Effect.READS_PAGE)
 async def list_frames(args: ListFrames, page: Page, guardrails: Guardrails) -> Frames:
-    op = ops.list_frames(numbering=page.remembered(RefCounter).for_page())
+    op = ops.list_frames(numbering=page.refs.numbering())
     reading = await FrameReader(page, op).complete(await page.run(op))
     return Frames(count=len(reading.nodes), frames=[_row(n, guardrails) for n in reading.nodes])
 

@@ -44,7 +44,8 @@ class Evaluated(Result):
 async def execute_javascript(args: ExecuteJavascript, call: Call) -> Evaluated:
     script = syntax.checked(args.code)
     async with call.page(args.tab_id) as page:
-        outcome = await page.run(replace(ops.run_script(), script=script.function))
+        op = ops.run_script(numbering=page.refs.for_script())
+        outcome = await page.run(replace(op, script=script.function))
         if "pending" in outcome:
             outcome = await _settled(page, call, outcome, args.timeout_ms)
     note = None

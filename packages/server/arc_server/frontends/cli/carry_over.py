@@ -1,54 +1,86 @@
-"""What one `call` leaves to the next: its tabs, and the numbering of their refs."""
+"""What one `call` leaves to the next: its tabs, and the refs that it gave."""
 
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from pydantic import Field
 
-from arc_server.page.refs import RefCounter
+from arc_core.errors import ToolError
+from arc_core.refs import Ledger, Source, Span
 from arc_server.pipeline.pipeline import Pipeline
 from arc_server.sharing.files import Record, Stored, Versioned
 
-_MOST_TABS = 200
 
-log = logging.getLogger(__name__)
+class RefsNotRecorded(ToolError):
+    code = "refs_not_recorded"
+    remedy = "Make the state folder writable, or name another in ARC_MCP_STATE_DIR."
 
 
-class Numbering(Stored):
-    document: str | None
-    floor: int
+class TabNumbering(Stored):
     next: int
 
 
+class StoredSpan(Stored):
+    tab: str
+    table: str
+    frame_path: list[str]
+    frame_document: str | None
+    first: int
+    count: int
+    local: int
+
+
 class RefsFile(Versioned):
-    tabs: dict[str, Numbering] = Field(default_factory=dict)
-    """The one that changed last comes last."""
+    tabs: dict[str, TabNumbering] = Field(default_factory=dict)
+    """From the first release, which numbered each tab by itself. Those refs are not given again."""
+    next: int = 1
+    spans: list[StoredSpan] = Field(default_factory=list)
+
+    def ledger(self) -> Ledger:
+        spans = [
+            Span(
+                Source(each.tab, each.table, tuple(each.frame_path), each.frame_document),
+                *(each.first, each.count, each.local),
+            )
+            for each in self.spans
+        ]
+        return Ledger(max([self.next, *(tab.next for tab in self.tabs.values())]), spans)
+
+    def keep(self, ledger: Ledger) -> None:
+        self.next = ledger.next
+        self.spans = [
+            StoredSpan(
+                tab=span.source.tab,
+                table=span.source.table,
+                frame_path=list(span.source.frame_path),
+                frame_document=span.source.frame_document,
+                first=span.first,
+                count=span.count,
+                local=span.local,
+            )
+            for span in ledger.spans
+        ]
 
 
 @asynccontextmanager
 async def carried_over(pipeline: Pipeline, state_dir: Path) -> AsyncIterator[None]:
-    """Numbering must go on, or a ref from a tab's last page could name something on its next."""
+    """All calls share one ledger of refs, also those that run at the same time."""
     await pipeline.ownership.inherit()
     record = Record(state_dir / "calls" / "refs.json", RefsFile, pipeline.clock)
-    before = (record.read() or RefsFile()).tabs
-    for tab_id, kept in before.items():
-        counter = RefCounter(kept.document, kept.floor, kept.next)
-        pipeline.targeting.memory(tab_id)[RefCounter] = counter
-    try:
-        yield
-    finally:
-        counters = pipeline.targeting.remembered(RefCounter).items()
-        after = {tab_id: Numbering(**vars(counter)) for tab_id, counter in counters}
-        if changed := {tab_id: now for tab_id, now in after.items() if now != before.get(tab_id)}:
-            await _save(record, changed)
+    refs = pipeline.targeting.refs
+    refs.ledger = (record.read() or RefsFile()).ledger()
 
+    @asynccontextmanager
+    async def changing() -> AsyncIterator[Ledger]:
+        try:
+            async with record.changing() as contents:
+                refs.ledger = contents.ledger()
+                yield refs.ledger
+                contents.keep(refs.ledger)
+        except OSError as error:
+            # A later call would give the same refs to other elements.
+            raise RefsNotRecorded(f"Refs cannot be recorded in {record.path}: {error}.") from None
 
-async def _save(record: Record[RefsFile], changed: dict[str, Numbering]) -> None:
-    try:
-        async with record.changing() as contents:
-            others = [each for each in contents.tabs.items() if each[0] not in changed]
-            contents.tabs = dict([*others, *changed.items()][-_MOST_TABS:])
-    except OSError as error:
-        log.warning("could not record the numbering of refs in %s: %r", record.path, error)
+    refs.changing = changing
+    yield
