@@ -63,28 +63,30 @@ class Contender(ABC):
 
 
 class Ours(Contender):
-    REF = r'- {role} "{name}".*\[(ref=\w+)\]'
+    """In compact mode, as the README sets it up."""
 
-    async def _call(self, tool: str, **arguments: object) -> Any:
-        return (await self.client.call(tool, tab_id=self.tab_id, **arguments)).json()
+    REF = r'{role} "{name}".*? (@e\d+)'
+
+    async def _call(self, tool: str, **arguments: object) -> str:
+        return (await self.client.call(tool, tab_id=self.tab_id, **arguments)).text
 
     async def _act(self, tool: str, **arguments: object) -> object:
         return await self._call(tool, **arguments, **({} if self.waits else {"settle_ms": 0}))
 
     async def open(self, url: str) -> None:
-        self.tab_id = (await self.client.call("open_url", url=url)).json()["tab"]["id"]
+        self.tab_id = re.findall(r"\bt\d+\b", (await self.client.call("open_url", url=url)).text)[0]
 
     async def load(self, url: str) -> None:
         await self._call("open_url", url=url, new_tab=False, timeout_ms=30_000)
 
     async def evaluate(self, expression: str) -> Any:
-        return (await self._call("execute_javascript", code=expression))["result"]
+        return json.loads((await self._call("execute_javascript", code=expression)).split("\n")[-2])
 
     async def click(self, ref: str) -> object:
         return await self._act("click", selector=ref)
 
     async def trusted_click(self, ref: str) -> object:
-        return await self._act("trusted_click", selector=ref)
+        return await self._act("click", selector=ref, input="trusted")
 
     async def fill(self, ref: str, value: str) -> object:
         return await self._act("fill", selector=ref, value=value)
@@ -94,19 +96,18 @@ class Ours(Contender):
 
     async def snapshot(self) -> str:
         reply = await self._call("snapshot", max_chars=8_000_000)
-        if reply.get("truncated"):
+        if "truncated" in reply.partition("<page ")[0]:
             raise CallFailed("The snapshot is not whole.")
-        return str(reply["snapshot"])
+        return reply
 
     async def first_part(self) -> str:
-        return str((await self._call("snapshot"))["snapshot"])
+        return await self._call("snapshot")
 
     async def sign_in(self, url: str) -> str:
         seen = await self._call("open_url", url=url, new_tab=False, observe="interactive")
-        fields = [{"selector": r, "value": v} for r, v in self.form(seen["after"]["snapshot"])]
+        fields = [{"selector": ref, "value": value} for ref, value in self.form(seen)]
         wait = {} if self.waits else {"wait_for": "text=Welcome"}
-        reply = await self._call("fill_form", fields=fields, submit=True, observe="page", **wait)
-        return str(reply["after"].get("markdown"))
+        return await self._call("fill_form", fields=fields, submit=True, observe="page", **wait)
 
 
 class Playwright(Contender):

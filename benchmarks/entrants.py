@@ -37,7 +37,7 @@ class Entrant:
     kind: type[Contender]
     environ: Mapping[str, str]
     hide: Callable[[Contender], Awaitable[None]]
-    command: Sequence[str] = (SERVER,)
+    command: Sequence[str] = (SERVER, "--compact")
     without_waits: Sequence[str] = ()
     """Further arguments."""
     folder: Path | None = None
@@ -83,7 +83,7 @@ async def enter(name: str, chromium: Chromium, hidden_url: str) -> AsyncIterator
 
             async def hide_in_arc(who: Contender) -> None:
                 assert isinstance(who, Ours)
-                if (await who.client.call("get_current_tab")).json()["id"] == who.tab_id:
+                if (await who.client.call("get_current_tab")).text.split()[0] == who.tab_id:
                     await who.client.call("open_url", url="about:blank")
 
             yield Entrant(Ours, simulator.environ, hide_in_arc)

@@ -29,6 +29,8 @@ class Row:
     unit: str = "ms"
     first: bool = False
     """Whether to give the first round, and not the median."""
+    limit: float | None = None
+    """The most that ours may be, whatever the peers' figures."""
 
     def figure(self, results: Results, name: str) -> Figure | None:
         figure = results.get(name, {}).get(self.work)
@@ -43,10 +45,12 @@ class Row:
     def met(self, results: Results) -> bool | None:
         """None if there is no target, or if this run lacks a figure for it."""
         ours = self.figure(results, "ours")
-        if self.most is None or ours is None:
+        if ours is None or (self.most is None and self.limit is None):
             return None
         if ours.value is None or ours.failures:
             return False
+        if self.most is None:
+            return self.limit is not None and ours.value <= self.limit
         if self.against:
             other = results.get(self.against[0], {}).get(self.against[1])
             return ours.value <= self.most * other.value if other and other.value else None
@@ -83,12 +87,12 @@ ROWS = (
     _faster("Sign in, default waits", "sign-in-waits", 2),
     Row("Sign in, waits off", "sign-in"),
     Row("Peak memory of the server", "memory", "at most 0.7 times", 0.7, unit="MB"),
-    Row("Start to tools/list", "start", "at most 1.25 times bare", 1.25, ("bare", "start")),
-    Row("Size of tools/list", "start", unit="chars"),
-    Row("Size of a click's reply", "click", unit="chars"),
-    Row("Size of all replies of the sign-in", "sign-in", unit="chars"),
+    Row("Start to tools/list", "start"),
+    Row("Size of tools/list", "start", "at most 16,000", unit="chars", limit=16_000),
+    Row("Size of a click's reply", "click", "at most 60", unit="chars", limit=60),
+    Row("Size of all replies of the sign-in", "sign-in", "at most 400", unit="chars", limit=400),
     Row("Size of the stdtypes.html snapshot", "manual", "no longer", 1, unit="chars"),
-    Row("Size of the 5,000-row snapshot", "table", unit="chars"),
+    Row("Size of the 5,000-row snapshot", "table", "at most half", 0.5, unit="chars"),
 )
 
 

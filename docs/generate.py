@@ -9,7 +9,7 @@ from typing import Any
 
 from arc_server.calls.tool import Tool
 from arc_server.config import SETTINGS
-from arc_server.frontends.mcp import instructions
+from arc_server.frontends.tool_list import instructions
 from arc_server.tools import all_tools
 
 DOCS = Path(__file__).parent

@@ -43,7 +43,7 @@ function perform(ops, request, script) {
     throw new Fault("document_changed", "The tab navigated during the call. Look at the page.");
   }
   forgetSubmission();
-  beginCall(request.args.framed ?? null);
+  beginCall(request.args);
   if (request.op !== "outcome") refs.beginCall(request.args.actedRef);
   if (request.op !== "ping") animations.finish();
   if (request.acts) {

@@ -2,7 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arc_core.selectors import Candidate, Form, InvalidSelector, Selector, parse, ranked
+from arc_core.selectors import (
+    Candidate,
+    Form,
+    InvalidSelector,
+    Selector,
+    is_plain_words,
+    parse,
+    ranked,
+)
 from tests.support.selectors import selector_like
 
 
@@ -73,3 +81,15 @@ def test_ranking_is_a_stable_total_order(candidates):
         for index, candidate in enumerate(candidates)
         if candidate == Candidate(*group)
     ]
+
+
+@pytest.mark.parametrize("source", ["Sign in", "Yes, delete it.", "保存", "Total: 5"])
+def test_plain_words_are_told_from_selectors(source):
+    assert is_plain_words(source)
+
+
+@pytest.mark.parametrize(
+    "source", ["#save", "div.row", "a:hover", "text=Save", "@e12", "ul > li", " "]
+)
+def test_a_selector_is_not_taken_for_plain_words(source):
+    assert not is_plain_words(source)

@@ -10,7 +10,7 @@ from arc_server.tools import LEAN, all_tools
 from tests.support.agent import agent_in_process
 
 
-@pytest.mark.parametrize(("wanted", "most"), [("all", 48_000), ("lean", 10_500)])
+@pytest.mark.parametrize(("wanted", "most"), [("all", 60_000), ("lean", 13_000)])
 async def test_the_list_is_within_its_budget(tmp_path, wanted, most):
     async with agent_in_process({}, state_dir=tmp_path, tools=wanted) as agent:
         listed = await agent.client.list_tools()

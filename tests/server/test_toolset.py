@@ -5,7 +5,7 @@ import pytest
 from arc_server.calls.tool import Family
 from arc_server.config import ConfigurationError
 from arc_server.frontends.cli import main
-from arc_server.frontends.mcp import instructions
+from arc_server.frontends.tool_list import instructions
 from arc_server.tools import LEAN, all_tools, choose_tools
 
 TOOLS = all_tools()

@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from tests.released.record import lacking
+from tests.support.compact import assert_nothing_is_dropped
 
 CONTRACT = {
     tool["name"]: tool
@@ -44,6 +45,7 @@ class Reply(dict):
 def read_reply(tool, result):
     text, *images = result.content
     reply = Reply(json.loads(text.text))
+    assert_nothing_is_dropped(tool, reply)
     reply.raw, reply.images = text.text, images
     assert bool(result.is_error) == (not reply.ok), reply
     if not reply.ok:

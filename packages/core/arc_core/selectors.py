@@ -12,6 +12,7 @@ LONGEST = 10_000
 _SPACE = " \t\n\r\f"
 _REF = re.compile(r"e[1-9][0-9]{0,14}")
 _BARE_REF = re.compile(r"@?(e[1-9][0-9]*)|\[ref=(e[1-9][0-9]*)\]")
+_SYNTAX = re.compile(r"[#\[>=*]|[.:][A-Za-z_]|^\s*@?e[0-9]+\s*$")
 _ROLE = re.compile(r"([A-Za-z][\w-]*)\s*(?:\[\s*name\s*(~?)=(.*)\])?", re.ASCII | re.DOTALL)
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""", re.DOTALL)
 _BARE = re.compile(r"""[^"'\]][^\]]*""")
@@ -102,3 +103,8 @@ def ranked(candidates: Sequence[Candidate]) -> list[int]:
     return sorted(
         range(len(candidates)), key=lambda i: (not candidates[i].whole, not candidates[i].visible)
     )
+
+
+def is_plain_words(source: str) -> bool:
+    """Whether it is read as CSS although it has none of CSS's marks, as `Sign in` is."""
+    return bool(source.strip()) and not _SYNTAX.search(source)

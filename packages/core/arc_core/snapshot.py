@@ -29,6 +29,8 @@ class Details(TypedDict, total=False):
     """Why not."""
     url: str
     visible: bool
+    clickable: bool
+    """Whether the page has made it so, although its role does not say that."""
     partial: bool
     """Some of its children were left out."""
 

@@ -1,10 +1,10 @@
 """The lines of a snapshot that match a query, under their ancestors."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from arc_core.snapshot import TEXT, Details, Node, line
+from arc_core.snapshot import TEXT, Details, Line, Node, line
 
 _ANCESTOR_NAME_CAP = 40
 _MOST_ANCESTORS = 12
@@ -18,7 +18,9 @@ class Found:
     returned: int
 
 
-def search(nodes: Sequence[Node], query: str, max_chars: int) -> Found:
+def search(
+    nodes: Sequence[Node], query: str, max_chars: int, line: Callable[[Node], Line] = line
+) -> Found:
     """The best matches that fit, and always one, in page order."""
     phrase = _plain(query)
     ranks = {i: rank for i, node in enumerate(nodes) if (rank := _rank(node, phrase)) is not None}

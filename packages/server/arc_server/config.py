@@ -338,8 +338,12 @@ class ExtensionSettings(Settings):
 
 
 class ToolsetSettings(Settings):
-    """The choice of tools."""
+    """The choice of tools, and the form of their replies."""
 
+    compact: Switch = Field(
+        False,
+        description="1 lists few tools and replies in short text, for agents (also --compact).",
+    )
     tools: str = Field(
         "all",
         description="The tools to serve: all (the default), lean, or a comma-separated list of "

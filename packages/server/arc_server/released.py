@@ -72,7 +72,7 @@ _MODULES = {
     "healer.programs": "browsers.apple.healer",
     "healer.round": "browsers.apple.healer",
     "installation": "frontends.cli.installation",
-    "instructions": "frontends.mcp",
+    "instructions": "frontends.tool_list",
     "mcp_server": "frontends.mcp",
     "page.descent": "page.frame_reading",
     "page.stillness": "page.presence",

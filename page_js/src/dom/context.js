@@ -16,10 +16,14 @@ export let framed = null;
 /** When the latest action began, or 0 before the first. */
 export let actedAt = 0;
 
-/** @param {?import("./frames.js").Framed} frame */
-export const beginCall = (frame) => {
+/** Whether the call is for compact mode. */
+export let dense = false;
+
+/** @param {{framed?: ?import("./frames.js").Framed, dense?: boolean}} args the call's */
+export const beginCall = (args) => {
   turn = {};
-  framed = frame;
+  framed = args.framed ?? null;
+  dense = args.dense ?? false;
 };
 
 export const beginAction = () => {

@@ -1,9 +1,11 @@
 // @ts-nocheck
 // What is true of one element.
 
-import { turn } from "./context.js";
+import { dense, turn } from "./context.js";
 import * as dom from "./dom.js";
 import * as frames from "./frames.js";
+import { accessibleName } from "./names.js";
+import { roleOf } from "./roles.js";
 import { isSecret, publicAttributes } from "./secrets.js";
 import { truncate, visibleText } from "./text.js";
 
@@ -145,6 +147,7 @@ export const describe = (element, verbose = false) => {
   const checkable = tag === "input" && /^(checkbox|radio)$/.test(element.type);
   const attrs = publicAttributes(element).filter(([name]) => name !== "style");
   const href = hrefOf(element);
+  const role = dense && roleOf(element);
   return {
     tag,
     text: truncate(visibleText(element, mostText).trim() || value || "", mostText) || null,
@@ -156,5 +159,6 @@ export const describe = (element, verbose = false) => {
     attrs: Object.fromEntries(attrs.map(([name, text]) => [name, truncate(text, mostAttr)])),
     ...(verbose && { rect: roundedBox(element) }),
     ...(secret && { secret }),
+    ...(role && { role, name: truncate(accessibleName(element, role), mostText) }),
   };
 };

@@ -2,7 +2,7 @@
 // Gathers the facts of a snapshot. Core folds, renders, cuts and compares them.
 
 import * as changes from "../dom/changes.js";
-import { framed } from "../dom/context.js";
+import { dense, framed } from "../dom/context.js";
 import * as dom from "../dom/dom.js";
 import { isRendered, modalDialog, roundedBox } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
@@ -198,6 +198,7 @@ class Reader {
     this.flush();
     const name = identity.nameOf(element, role);
     const more = detailsOf(element, role);
+    if (clickable) more.clickable = true;
     if (closed) more.opaque = frames.key(element);
     const wanted = !options.viewportOnly || level.onScreen;
     const item = (level.item = this.add(name, wanted, element, role));
@@ -266,6 +267,10 @@ function pruned(items, flat) {
   return items.filter((item) => item.wanted);
 }
 
+/** Compact mode shows none for a plain cell, and most of a table's nodes are cells. */
+const hasRef = ({ element, depth, role, more }, options) =>
+  Boolean(element) && depth <= options.depth && !(dense && role === "cell" && !more?.clickable);
+
 /** @returns {?Element} a ref's element, or the frame of another origin that holds it */
 function placeOf(ref, numbering) {
   try {
@@ -312,14 +317,15 @@ export const snapshot = ({ target, exclude, after, numbering, ...options }) => {
   reader.flush();
   if (options.words) wantOnly(reader.items, options.words);
   const items = pruned(reader.items, options.interactiveOnly);
-  const shown = items.filter((item) => item.element && item.depth <= options.depth);
+  const shown = items.filter((item) => hasRef(item, options));
   const { numbers, ...table } = refs.issue(shown, numbering);
   const cap = options.words ? 100_000 : TEXT_CAP + 2;
   let numbered = 0;
-  const nodes = items.map(({ depth, role, name, label, more }) => {
+  const nodes = items.map((item) => {
+    const { depth, role, name, label, more } = item;
     const words = head(label ?? name, cap);
     if (!role) return [depth, words];
-    const ref = depth <= options.depth ? numbers[numbered++] : 0;
+    const ref = hasRef(item, options) ? numbers[numbered++] : 0;
     return more ? [depth, words, role, ref, more] : [depth, words, role, ref];
   });
   return {

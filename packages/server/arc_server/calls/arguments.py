@@ -24,6 +24,7 @@ _JSON_TYPES: Mapping[Any, str] = {
 }
 _BOUNDS = {"ge": "minimum", "le": "maximum", "pattern": "pattern"}
 _ARRAY_BOUNDS = {"min_length": "minItems", "max_length": "maxItems"}
+_TAKE_A_SELECTOR = ("selector", "scope", "exclude", "wait_for", "absent")
 _MOST_PROBLEMS_SHOWN = 10
 
 _LONGEST_TEXT = 10_000
@@ -196,3 +197,13 @@ def _property(field: FieldInfo) -> dict[str, Any]:
     if field.description:
         schema["description"] = field.description
     return schema
+
+
+def selectors_in(args: Arguments) -> Iterator[str]:
+    """Those of its lists' items too."""
+    for name, value in args:
+        if isinstance(value, list):
+            items = (item for item in value if isinstance(item, Arguments))
+            yield from (selector for item in items for selector in selectors_in(item))
+        elif isinstance(value, str) and name.endswith(_TAKE_A_SELECTOR):
+            yield value

@@ -31,7 +31,7 @@ async def connect(
     for name, value in (settings | {"browser": browser, "headless": headless}).items():
         if (plain := _plain(value)) is not None:
             given[name] = ",".join(map(str, plain)) if isinstance(plain, list) else plain
-    async with application(Config.load(**given)) as pipeline:
+    async with application(Config.load(**given | {"compact": False})) as pipeline:
         handle = BrowserHandle(pipeline)
         try:
             yield handle

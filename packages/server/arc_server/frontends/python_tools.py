@@ -1589,8 +1589,7 @@ class TabTools(ToolMethods):
         exact: bool | None = None,
         verbose: bool | None = None,
     ) -> HoverReply:
-        """Move the pointer over an element, so that its menu or tooltip opens. CSS :hover needs
-        trusted_hover.
+        """Move the pointer over an element, so that its menu or tooltip opens.
 
         timeout_ms: Default: 10000.
         settle_ms: Default: 0.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
-from arc_core import snapshot, urls
+from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.selectors import InvalidSelector
 from arc_core.snapshot import Line
@@ -25,6 +25,7 @@ from arc_server.page.snapshots import (
     DEFAULT_CHARS,
     Baseline,
     SnapshotView,
+    lines_of,
     read_tree,
     take_snapshot,
 )
@@ -141,7 +142,7 @@ class Observation:
         if self._args.observe == "diff":
             tree = await read_tree(page, SnapshotView(), {"budget": DEFAULT_CHARS})
             assert page.last
-            self._baseline = page.last.document, [snapshot.line(node) for node in tree.nodes]
+            self._baseline = page.last.document, lines_of(tree, page)
 
     async def _wait(self, page: Page, timeout_ms: float) -> None:
         assert self._target

@@ -56,7 +56,11 @@ class Page:
         guard: PageGuard,
         run: Runner,
         refs: TabRefs,
+        *,
+        dense: bool = False,
     ) -> None:
+        self.dense: Final = dense
+        """Whether readings are for compact mode."""
         self.id: Final = tab_id
         self.browser: Final = browser
         self.clock: Final = clock
@@ -200,6 +204,8 @@ class Page:
 
     async def send(self, call: PageCall, via: Runner | None = None) -> PageReply:
         """The whole reply, by the back end unless `via` names another way. Raises its fault."""
+        if self.dense:
+            call = replace(call, args={**call.args, "dense": True})
         for _ in range(_MOST_ORIGIN_CHANGES):
             self._answered.url = None
             reply = await (via or self._run)(self.id, self.guard.bind(self.refs.sending(call)))

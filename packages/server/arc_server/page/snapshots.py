@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from arc_core import snapshot
 from arc_core.snapshot import Line, Node
+from arc_core.snapshot_dense import dense_changes, dense_lines
 from arc_core.snapshot_parts import BadCursor, Changes, Cursor, fitted
 from arc_server.browsers.page_script import PageFault
 from arc_server.calls.results import Address, Result
@@ -117,12 +118,15 @@ async def take_snapshot(
 ) -> Snapshot:
     max_chars = min(max_chars, _MOST_CHARS)
     tree, start = await _read_from(page, view, max_chars, cursor or Cursor())
-    lines = start.rest([snapshot.line(node) for node in tree.nodes])
+    lines = start.rest(lines_of(tree, page))
     before = None if cursor else _replace_baseline(page, view, lines)
-    if diff and before is not None:
-        changes = Changes.between(before, lines)
+    changes = Changes.between(before, lines) if diff and before is not None else None
+    changed_lines = (dense_changes(changes) if page.dense else changes.lines()) if changes else []
+    # A diff that is longer than the page tells less than the page does.
+    replaced = page.dense and _length(changed_lines) > _length(lines)
+    if changes and not replaced:
         advice = "Take a snapshot without diff to see them."
-        part = fitted(changes.lines(), max_chars, advice)
+        part = fitted(changed_lines, max_chars, advice)
         changed = bool(changes.added or changes.removed)
         outcome: dict[str, object] = (
             {"diff": "changes", "added": len(changes.added), "removed": len(changes.removed)}
@@ -153,6 +157,16 @@ async def take_snapshot(
         viewport=tree.viewport if view.boxes or view.viewport_only else None,
         note="… marks cut text. get_page_content or read_page has all of it." if cut else None,
     ).model_copy(update=outcome)
+
+
+def lines_of(tree: SnapshotTree, page: Page) -> list[Line]:
+    if page.dense:
+        return dense_lines(tree.nodes, whole=tree.whole)
+    return [snapshot.line(node) for node in tree.nodes]
+
+
+def _length(lines: Sequence[Line]) -> int:
+    return sum(len(line.text) + 1 for line in lines)
 
 
 async def _read_from(

@@ -67,3 +67,6 @@ class Element(Result):
     rect: Rect | None = None
     secret: bool | None = None
     """True for a field whose value is withheld."""
+    role: str | None = None
+    name: str | None = None
+    """These two are as a snapshot has them, and are given in compact mode only."""

@@ -10,15 +10,17 @@ from typing import Any
 
 from arc_core import urls
 from arc_core.errors import ToolError
+from arc_core.selectors import is_plain_words
 from arc_server.browsers.base import Browser
 from arc_server.browsers.errors import TabNotFound
 from arc_server.browsers.page_script import Runner
-from arc_server.calls.arguments import Arguments, OnTab
+from arc_server.calls.arguments import Arguments, OnTab, selectors_in
 from arc_server.calls.call import Call
 from arc_server.calls.outcome import Outcome, updated
 from arc_server.calls.results import NamedTab, Result, TabSummary
 from arc_server.calls.tool import Tool
 from arc_server.clock import LONGEST_PAUSE, Clock
+from arc_server.config import Config
 from arc_server.formats.json import Reply
 from arc_server.guardrails.policy import Guardrails, Pause
 from arc_server.guardrails.refusals import Paused
@@ -38,6 +40,7 @@ CALL_SECONDS = 54.0
 """Clients give up at 60."""
 
 _PROGRESS_EVERY_MS = 1000
+_FOUND_NOTHING = ("no_match", "invalid_selector", "timed_out", "fields_failed")
 _WRAP_UP_SECONDS = 1.0
 _PAUSE_NOTICED_SECONDS = 0.1
 _UNAUDITED = "This call is not in the audit log yet. Changes are refused until it can be written."
@@ -87,6 +90,11 @@ class Pipeline:
     """How pages are reached: the browser's `run`."""
     doors: object = None
     """Unused. It is accepted so that a call written for the first release still works."""
+
+    @property
+    def config(self) -> Config:
+        config = self.services.get(Config)
+        return config if isinstance(config, Config) else Config.model_construct()
 
     @property
     def offered(self) -> dict[str, Tool]:
@@ -141,6 +149,7 @@ class _Running:
         # A batch outlives a pause, to tell which of its steps ran.
         cut_short = not (traits.answers_paused or traits.runs_steps)
         pause = self._pipeline.guardrails.pause if cut_short else None
+        args = None
         try:
             args = self._admit(sent)
             async with limited(tool.name, self.seconds_left, pause):
@@ -148,7 +157,7 @@ class _Running:
                     result = await self._handle(args)
             return Outcome(result, says_ok=traits.says_ok)
         except ToolError as error:
-            return Outcome(error=error)
+            return Outcome(error=_with_text_hint(error, args) if args else error)
         except Exception as error:
             # The exception's own text stays out of the log: it may quote a typed value.
             where = "".join(traceback.format_tb(error.__traceback__))
@@ -162,6 +171,8 @@ class _Running:
         if not traits.answers_paused:
             guardrails.require_unpaused()
         args = tool.arguments.parse(tool.name, sent)
+        if tab_id := self._pipeline.targeting.long_id(getattr(args, "tab_id", None)):
+            args = args.model_copy(update={"tab_id": tab_id})
         self._tool = tool = tool.called_with(args)
         traits = tool.traits
         guardrails.require_tool(tool)
@@ -229,7 +240,16 @@ class _Running:
         approval = memory.setdefault(Approval, Approval())
         guard = PageGuard(pipeline.guardrails, chosen, approval, changes=not traits.read_only)
         refs = TabRefs(pipeline.targeting.refs, chosen, self.report, acts=not traits.read_only)
-        page = Page(chosen, pipeline.browser, pipeline.clock, memory, guard, pipeline.run, refs)
+        page = Page(
+            chosen,
+            pipeline.browser,
+            pipeline.clock,
+            memory,
+            guard,
+            pipeline.run,
+            refs,
+            dense=pipeline.config.compact,
+        )
         # The reply is about the first page: a click may go on to look at a tab that it opened.
         # A batch's reply names no tab: each step reports its own.
         self._page = None if traits.runs_steps else self._page or page
@@ -283,6 +303,15 @@ class _Running:
         # A step's own progress would run backwards against that of the whole.
         seconds = self.seconds_left - _WRAP_UP_SECONDS
         return await self._pipeline.call(self.tool(name), arguments, seconds=seconds)
+
+
+def _with_text_hint(error: ToolError, args: Arguments) -> ToolError:
+    if error.code in _FOUND_NOTHING and (
+        words := next(filter(is_plain_words, selectors_in(args)), "")
+    ):
+        hint = f"Words alone are read as CSS. For what the page says, write text={words[:80]}"
+        error.remedy = f"{error.remedy} {hint}".lstrip()
+    return error
 
 
 def _names_its_tab(outcome: Outcome) -> bool:

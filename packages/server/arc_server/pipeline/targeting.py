@@ -11,7 +11,7 @@ from arc_core import selectors
 from arc_core.errors import ToolError
 from arc_server.browsers.base import Browser
 from arc_server.browsers.errors import TabNotFound
-from arc_server.calls.arguments import Arguments, OnTab
+from arc_server.calls.arguments import Arguments, OnTab, selectors_in
 from arc_server.calls.tool import Traits
 from arc_server.page.refs import RefOfAnotherTab, Refs
 from arc_server.sharing.ownership import Ownership
@@ -19,7 +19,6 @@ from arc_server.sharing.ownership import Ownership
 T = TypeVar("T")
 
 _MOST_TABS_REMEMBERED = 500
-_TAKES_A_SELECTOR = ("selector", "scope", "exclude", "wait_for", "absent")
 
 
 class NoTargetTab(ToolError):
@@ -32,8 +31,22 @@ class Targeting:
         self._browser = browser
         self._ownership = ownership
         self.refs = Refs()
+        self._short_ids: dict[str, str] = {}
+        self._long_ids: dict[str, str] = {}
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._memories: OrderedDict[str, dict[type, Any]] = OrderedDict()
+
+    def short_id(self, tab_id: str) -> str:
+        """`t1`, `t2` and so on. Each names one tab for as long as the server runs."""
+        if tab_id in self._long_ids:
+            return tab_id
+        short = self._short_ids.setdefault(tab_id, f"t{len(self._short_ids) + 1}")
+        self._long_ids[short] = tab_id
+        return short
+
+    def long_id(self, tab_id: str | None) -> str | None:
+        """None unless it is a short id that was given out."""
+        return self._long_ids.get(tab_id or "")
 
     async def choose(self, tab_id: str | None, traits: Traits) -> str:
         """The tab named; else our current one; else, for a read only, the user's."""
@@ -80,13 +93,8 @@ class Targeting:
 
 
 def _refs_in(args: Arguments) -> Iterator[str]:
-    for name, value in args:
-        if isinstance(value, list):
-            yield from (
-                ref for each in value if isinstance(each, Arguments) for ref in _refs_in(each)
-            )
-        elif isinstance(value, str) and name.endswith(_TAKES_A_SELECTOR):
-            # The tool itself says what is wrong with a selector.
-            with suppress(selectors.InvalidSelector):
-                if (parsed := selectors.parse(value)).form is selectors.Form.REF:
-                    yield parsed.value
+    for selector in selectors_in(args):
+        # The tool itself says what is wrong with a selector.
+        with suppress(selectors.InvalidSelector):
+            if (parsed := selectors.parse(selector)).form is selectors.Form.REF:
+                yield parsed.value

@@ -22,6 +22,8 @@ from arc_server.page.page import Page
 from arc_server.page.targets import Target
 
 _MOST_CHARS = 2_000_000
+_DENSE_CHARS = 36_000
+"""So that compact mode has no rows to cut, which its cursor would skip."""
 _CURSOR = re.compile(r"(?:([0-9a-f]{8})\+)?([0-9]{1,9})")
 _GO_ON = "Pass nextCursor as cursor for the rest."
 _ASLEEP = (
@@ -104,6 +106,8 @@ class _Latest:
 
 @tool("Extract Records", Family.CONTENT, Effect.READS_PAGE, changes_page=lambda args: args.scroll)
 async def extract(args: Extract, page: Page, call: Call) -> Extracted:
+    if page.dense and "max_chars" not in args.model_fields_set:
+        args = args.model_copy(update={"max_chars": _DENSE_CHARS})
     cursor = _CURSOR.fullmatch("0" if args.cursor is None else args.cursor)
     if not cursor or (args.cursor and args.scroll != bool(cursor[1])):
         raise BadCursor("That is not a cursor of this extract.")

@@ -47,8 +47,7 @@ async def click(args: Click, page: Page, call: Call) -> Clicked:
 
 
 class Hover(OnElement, ActingAtOnce):
-    """Move the pointer over an element, so that its menu or tooltip opens. CSS :hover needs
-    trusted_hover."""
+    """Move the pointer over an element, so that its menu or tooltip opens."""
 
 
 class Hovered(ops.HoverDone):

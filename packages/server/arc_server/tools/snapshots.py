@@ -5,6 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from arc_core.errors import InvalidArguments
+from arc_core.snapshot import line
+from arc_core.snapshot_dense import dense_line
 from arc_core.snapshot_parts import Cursor
 from arc_core.snapshot_search import search
 from arc_server.calls.arguments import Count, OnTab, Text
@@ -69,7 +71,7 @@ async def find(args: Find, page: Page) -> Matches:
         raise InvalidArguments("query is empty.", remedy="Give the words to look for.")
     view = SnapshotView(interactive_only=args.interactive_only, scope=args.scope)
     tree = await read_tree(page, view, {"words": words})
-    found = search(tree.nodes, args.query, args.max_chars)
+    found = search(tree.nodes, args.query, args.max_chars, dense_line if page.dense else line)
     truncated = found.returned < found.matches
     note = "Add words, or raise max_chars." if truncated else None
     note = note if found.matches else "No line has every word. Try fewer."

@@ -67,10 +67,11 @@ def _check_guardrails() -> None:
 
 
 def _apply_flags(argv: Sequence[str]) -> list[str]:
-    """Set the variables that `--browser` and `--headless` stand for. Returns the other words."""
+    """Set the variables that flags such as `--browser` stand for. Returns the other words."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--browser")
     parser.add_argument("--headless", action="store_const", const="1")
+    parser.add_argument("--compact", action="store_const", const="1")
     try:
         flags, others = parser.parse_known_args(argv)
     except argparse.ArgumentError as error:

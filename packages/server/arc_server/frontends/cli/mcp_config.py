@@ -15,8 +15,8 @@ from arc_server.frontends.cli.installation import own_command
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="arc-control-server mcp-config",
-        description="Print the entry for an MCP client. It carries --browser, --headless and the "
-        "ARC_MCP_ variables that are set now. No file is changed.",
+        description="Print the entry for an MCP client. It carries --browser, --headless, "
+        "--compact and the ARC_MCP_ variables that are set now. No file is changed.",
         allow_abbrev=False,
     )
     parser.add_argument("--host", choices=HOSTS, required=True)
@@ -42,6 +42,8 @@ def _entry(config: Config) -> Entry:
         args += ["--browser", browser]
     if env.pop("ARC_MCP_HEADLESS", None) and config.headless:
         args.append("--headless")
+    if env.pop("ARC_MCP_COMPACT", None) and config.compact:
+        args.append("--compact")
     return Entry(command, args, env)
 
 
