@@ -90,6 +90,12 @@ def apps(session: nox.Session) -> None:
 
 
 @nox.session
+def desktop(session: nox.Session) -> None:
+    """A person types in a real window while an agent works. Needs Xvfb, Openbox and xdotool."""
+    session.run("pytest", "-q", "-rP", "tests/headed", *session.posargs)
+
+
+@nox.session
 def real_pages(session: nox.Session) -> None:
     """Roles, names and reply sizes on Swagger UI and on Python's manual (or the folder named)."""
     manual = session.posargs[0] if session.posargs else "/usr/share/doc/python3.11/html"

@@ -1,4 +1,4 @@
-"""A headless Chromium with a DevTools port, standing in for the user's own browser."""
+"""A Chromium with a DevTools port, standing in for the user's own browser."""
 
 import asyncio
 import os
@@ -24,9 +24,13 @@ FLAGS = (
 
 
 class Chromium:
-    """`cdp` is the test's own connection. The first window, with one tab, is the user's."""
+    """`cdp` is the test's own connection. The first window, with one tab, is the user's.
 
-    def __init__(self, folder, flags):
+    It is headless, unless it is given an X display.
+    """
+
+    def __init__(self, folder, flags, display=None):
+        self.display = display
         self.profile = folder / "profile"
         self.state = folder / "state"
         self.flags = flags
@@ -36,8 +40,10 @@ class Chromium:
         (self.profile / "DevToolsActivePort").unlink(missing_ok=True)
         program = os.environ.get("ARC_MCP_EXECUTABLE") or require_chromium()
         own = [f"--user-data-dir={self.profile}", "--remote-debugging-port=0"]
+        flags = [flag for flag in FLAGS if not (self.display and flag == "--headless")]
         self.process = subprocess.Popen(
-            [program, *FLAGS, *own, *self.flags, "about:blank"],
+            [program, *flags, *own, *self.flags, "about:blank"],
+            env=os.environ | {"DISPLAY": self.display} if self.display else None,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -120,9 +126,9 @@ class Chromium:
 
 
 @asynccontextmanager
-async def start_chromium(*flags):
+async def start_chromium(*flags, display=None):
     with tempfile.TemporaryDirectory(prefix="chromium-", ignore_cleanup_errors=True) as folder:
-        chromium = Chromium(Path(folder), flags)
+        chromium = Chromium(Path(folder), flags, display)
         try:
             await chromium.start()
             yield chromium

@@ -146,12 +146,13 @@ class Extension:
 
 
 @asynccontextmanager
-async def start_extension(*others, ports=1, flags=()):
+async def start_extension(*others, ports=1, flags=(), display=None):
     """Paired already. `others` are the folders of further extensions."""
     with tempfile.TemporaryDirectory(prefix="extension-") as state, reserved_ports(ports) as held:
         extension = Extension(Path(state), held)
         await extension.install()
         folders = ",".join(map(str, [extension.folder, *others]))
-        async with start_chromium(f"--load-extension={folders}", *flags) as extension.chromium:
+        loaded = f"--load-extension={folders}"
+        async with start_chromium(loaded, *flags, display=display) as extension.chromium:
             await extension.choose(token=extension.token)
             yield extension
