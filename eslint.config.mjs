@@ -3,11 +3,11 @@ import globals from "globals";
 
 const readonly = (...names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
 
-/** The folders of page_js/src. Each may import from those before it, and from nothing else. */
+/** The folders of page_js/src. Each may import from those before it, and the data files. */
 const LAYERS = ["dom", "refs", "read", "act"];
 const layerRules = LAYERS.map((folder, place) => {
   const below = LAYERS.slice(0, place).map((name) => `../${name}/`);
-  const allowed = ["./", ...below];
+  const allowed = ["./", ...below, "../../arc_page_js/"];
   const regex = `^(?!${allowed.map((path) => path.replaceAll(".", "\\.")).join("|")})`;
   const message = `${folder}/ may import only from ${allowed.join(", ")}`;
   return {

@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { buildSync, transformSync } from "esbuild";
 
 const BUNDLE = "arc_page_js/bundle.js";
+const WORDS = "arc_page_js/secret_words.json";
 
 process.chdir(`${import.meta.dirname}/..`);
 
@@ -14,7 +15,7 @@ function hashOfSources() {
     readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
   );
   const hash = createHash("sha256");
-  for (const path of paths.filter((path) => /\.m?js$/.test(path)).sort()) {
+  for (const path of [...paths.filter((path) => /\.m?js$/.test(path)), WORDS].sort()) {
     hash.update(`${path}\n`).update(readFileSync(path));
   }
   return hash.digest("hex");

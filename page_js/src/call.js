@@ -2,11 +2,11 @@
 // Runs a named operation and answers with an envelope, because Arc answers a throw with nothing.
 
 import * as animations from "./act/animations.js";
-import { concludeSubmission, forgetSubmission, isLeaving } from "./act/navigation.js";
+import { concludeSubmission, forgetSubmission, headingFor, isLeaving } from "./act/navigation.js";
 import { beginAction, beginCall, documentId } from "./dom/context.js";
 import { Fault, faultOf } from "./dom/fault.js";
 import { admit } from "./dom/guardrails.js";
-import { notePasswords } from "./dom/secrets.js";
+import { notePasswords, secretParameters } from "./dom/secrets.js";
 import * as refs from "./refs/refs.js";
 
 /**
@@ -62,6 +62,7 @@ const envelope = (outcome) =>
     ready: ofDocument("readyState"),
     document: documentId,
     leaving: isLeaving(),
+    secretParameters: secretParameters([location.href, headingFor]),
   });
 
 /** @param {object} outcome @returns {string} */

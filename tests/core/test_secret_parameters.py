@@ -42,6 +42,13 @@ def test_another_server_can_be_told_and_learns_no_address():
     assert "hush" not in other.hide_in(f"Could not load https://a.test/in{SENT} at all.")
 
 
+def test_a_title_that_is_a_sentence_keeps_its_other_words():
+    known = SecretParameters()
+
+    assert known.hide("At /cb?code=hush1 now") == "At /cb?code=[redacted] now"
+    assert known.hide("Inbox") == "Inbox"
+
+
 def test_only_the_latest_are_kept():
     known = SecretParameters()
 

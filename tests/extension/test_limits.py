@@ -55,6 +55,8 @@ async def test_it_relays_only_listed_methods_and_only_to_its_own_world(arc, link
         ("Storage.getCookies", {}),
         ("Runtime.evaluate", {"expression": WRITES}),
         ("Page.createIsolatedWorld", {"frameId": session.target_id, "worldName": "other"}),
+        ("Page.addScriptToEvaluateOnNewDocument", {"source": WRITES, "worldName": "arc-control"}),
+        ("Page.addScriptToEvaluateOnNewDocument", {"source": "globalThis"}),
         ("Page.navigate", {"url": f" JavaScript:{WRITES}"}),
     ]:
         assert await refusal(session.send(method, params)) == "not_relayed"

@@ -10,6 +10,7 @@ PAGE_JS = Path(__file__).parents[2] / "page_js"
 
 def test_the_bundle_that_is_sent_was_built_from_the_sources_as_they_are():
     sources = [*PAGE_JS.glob("build/*.mjs"), *PAGE_JS.glob("src/**/*.js")]
+    sources.append(PAGE_JS / "arc_page_js/secret_words.json")
     digest = hashlib.sha256()
     for name in sorted(path.relative_to(PAGE_JS).as_posix() for path in sources):
         digest.update(f"{name}\n".encode() + (PAGE_JS / name).read_bytes())

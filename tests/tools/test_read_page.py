@@ -44,7 +44,7 @@ if ripe:
 
 [Share](ref) [img "A ladder"]
 Name [textbox "Name" ref value="Ada" (required)]
-[textbox "Password" ref]
+[textbox "Password" ref (filled)]
 [combobox "Size" ref value="L" options="S","L"]
 [textbox "Notes" ref] one
 two

@@ -11,8 +11,8 @@ from arc_core.redaction import REDACTED, parameters_of, place_of, without_passwo
 
 _MOST_KEPT = 2000
 _MOST_TABS = 200
-_SCHEME = re.compile(r"^(?:[a-z][a-z0-9+.-]*://)?(?:www\.)?")
-_URL_IN_TEXT = re.compile(r"""(?:https?|file)://[^\s"<>]+""")
+_SCHEME = re.compile(r"^(?:[^/]*://)?(?:www\.)?")
+_URL_IN_TEXT = re.compile(r"""(?<![^\s"<>])[^\s"<>?#]*+[?#][^\s"<>]+""")
 _PAIR_IN_TEXT = re.compile(r"""(?<=[?&#;])([^=&#?;\s]{1,200})=([^&#\s"<>)]+)""")
 
 
@@ -57,6 +57,10 @@ class SecretParameters:
 
     def hide(self, url: str) -> str:
         """Also takes a title, which for a page with none is its address less the scheme."""
+        if "=" not in url:
+            return url
+        if " " in place_of(url):
+            return self.hide_in(url)
 
         def is_secret(name: str) -> bool:
             pending = (each for tab in self._pending.values() for each in tab if each.name == name)

@@ -6,5 +6,6 @@ export const bundle: {
   events: string[];
   ports: number[];
   sources: string[];
+  startScripts: { source: string; worldName?: string }[];
   world: string;
 };

@@ -1,6 +1,8 @@
 """Every setting. Each group is a subclass of `Settings`, and `Config` is all of them."""
 
+import difflib
 import inspect
+import os
 import re
 from dataclasses import dataclass
 from enum import StrEnum
@@ -69,6 +71,23 @@ class Settings(BaseSettings):
             for name, field in cls.model_fields.items()
             if name in inspect.get_annotations(cls)
         }
+
+
+def unknown_variables() -> list[str]:
+    """A sentence for each variable with our prefix that no group reads, as a misspelt guard."""
+    groups = [Settings]
+    for group in groups:
+        groups += group.__subclasses__()
+    known = sorted({name.upper() for group in groups for name in group.model_fields})
+    said = []
+    for variable in sorted(os.environ):
+        name = variable.upper().removeprefix(PREFIX)
+        if variable.upper().startswith(PREFIX) and name not in known:
+            (nearest,) = difflib.get_close_matches(name, known, n=1, cutoff=0)
+            said.append(
+                f"{variable} is not a setting and has no effect. The nearest is {PREFIX}{nearest}."
+            )
+    return said
 
 
 class ServerSettings(Settings):

@@ -14,7 +14,7 @@ export const markLeaving = () => {
   leavingUntil = performance.now() + LEAVING_MS;
 };
 
-let headingFor = null;
+export let headingFor = null;
 globalThis.navigation?.addEventListener?.("navigate", ({ destination, downloadRequest }) => {
   if (destination.sameDocument || downloadRequest !== null) return;
   headingFor = destination.url;

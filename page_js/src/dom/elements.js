@@ -158,7 +158,7 @@ export const describe = (element, verbose = false) => {
     checked: checkable ? element.checked : null,
     attrs: Object.fromEntries(attrs.map(([name, text]) => [name, truncate(text, mostAttr)])),
     ...(verbose && { rect: roundedBox(element) }),
-    ...(secret && { secret }),
     ...(role && { role, name: truncate(accessibleName(element, role), mostText) }),
+    ...(secret && { secret, filled: element.value !== "" }),
   };
 };

@@ -4,6 +4,7 @@
 import * as dom from "./dom.js";
 import { modalDialog } from "./elements.js";
 import { accessibleName, contentName } from "./names.js";
+import { isSecret } from "./secrets.js";
 import { fold, normalize, shownChildren } from "./text.js";
 
 const setOf = (words) => new Set(words.split(" "));
@@ -151,6 +152,7 @@ function statesOf(element, tag, role) {
   if (isDisabled(element, role)) states.push("disabled");
   if ((field && element.required) || aria("required") === "true") states.push("required");
   if ((field && element.readOnly) || aria("readonly") === "true") states.push("readonly");
+  if (field && element.value && isSecret(element)) states.push("filled");
   // An empty field that is required is not yet a mistake.
   const broken = field && element.willValidate && !element.validity.valid;
   if ((broken && !element.validity.valueMissing) || (aria("invalid") ?? "false") !== "false") {

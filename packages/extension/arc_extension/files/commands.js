@@ -12,6 +12,10 @@ const SOURCE_PARAMETERS = ["expression", "functionDeclaration", "source", "scrip
 export const carriesScript = (params) =>
   SOURCE_PARAMETERS.some((name) => name in params && !bundle.sources.includes(params[name]));
 
+/** @param {object} params @returns {boolean} whether they name one of ours, in its own world */
+const isStartScript = ({ source, worldName }) =>
+  bundle.startScripts.some((ours) => ours.source === source && ours.worldName === worldName);
+
 /**
  * Throws unless an agent may send a tab to this address.
  * @param {unknown} address
@@ -51,6 +55,10 @@ export function vetCommand(method, params, settings) {
   if (method === "Page.navigate") vetNavigation(params.url, settings);
   const ownWorld = params.worldName === bundle.world && !params.grantUniveralAccess;
   if (method === "Page.createIsolatedWorld" && !ownWorld) throw notRelayed("other worlds");
+  if (method === "Page.addScriptToEvaluateOnNewDocument" && !isStartScript(params)) {
+    // It would run on whatever site the tab goes to, allowed or not.
+    throw notRelayed("other scripts for new documents");
+  }
   if (method === "Runtime.evaluate" && !("contextId" in params)) {
     throw notRelayed("scripts for the page's own world");
   }

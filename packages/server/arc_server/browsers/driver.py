@@ -252,6 +252,10 @@ class TabDriver(ABC):
     async def answer_dialog(self, text: str, *, accept: bool) -> None:
         """Raises `NoDialog`."""
 
+    def run_start_scripts(self) -> None:
+        """Run `START_SCRIPTS` in the tab's documents, now and at the start of each new one."""
+        return
+
     def emulate_focus(self) -> bool:
         """Make the page see itself as in front for a while. True if it did not before."""
         return False

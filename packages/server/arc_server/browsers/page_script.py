@@ -5,12 +5,13 @@ import json
 import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
 from arc_core import wire
 from arc_core.errors import ToolError
+from arc_core.secret_parameters import SecretParameter
 from arc_core.tabs import Tab
 
 
@@ -55,6 +56,8 @@ class PageReply:
     value: Any
     fault: Fault | None
     ref_changes: Sequence[Mapping[str, object]] = ()
+    secret_parameters: tuple[SecretParameter, ...] = ()
+    """Those that the page's forms could put in an address."""
 
 
 PING = PageCall("ping")
@@ -96,6 +99,22 @@ def library() -> Library:
     version = hashlib.sha256(modules.encode()).hexdigest()[:12]
     entry = (root / "entry.js").read_text(encoding="utf-8").rstrip().removesuffix(";")
     return Library(f"arc-control/{version}", entry, modules)
+
+
+@dataclass(frozen=True)
+class StartScript:
+    """A file of `arc_page_js` that runs at the start of each document in the agent's tabs."""
+
+    name: str
+    main_world: bool = False
+    """Whether it runs among the page's own scripts, and not in our isolated world."""
+
+    @cached_property
+    def source(self) -> str:
+        return (files("arc_page_js") / self.name).read_text(encoding="ascii")
+
+
+START_SCRIPTS = (StartScript("password_watch.js"),)
 
 
 def new_call_id() -> str:
@@ -147,8 +166,18 @@ def read_envelope(result: str | list[str], tab_id: str, location: str) -> PageRe
                 value=envelope.get("value"),
                 fault=_fault(envelope.get("fault")),
                 ref_changes=envelope.get("refChanges", ()),
+                secret_parameters=_secret_parameters(envelope.get("secretParameters")),
             )
     raise GarbledReply
+
+
+def _secret_parameters(sent: object) -> tuple[SecretParameter, ...]:
+    found = []
+    for each in sent if isinstance(sent, list) else ():
+        match each:
+            case [str(address), str(name)]:
+                found.append(SecretParameter(address, name))
+    return tuple(found)
 
 
 def _fault(sent: object) -> Fault | None:

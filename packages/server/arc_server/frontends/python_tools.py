@@ -78,6 +78,7 @@ class ArcStatusReply(ToolReply):
     own_tabs: list[TabRow]
     stale_tab_count: int
     other_tab_count: int
+    config_warnings: list[str] | None
 
 
 class ListTabsReply(ToolReply):

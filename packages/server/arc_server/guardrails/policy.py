@@ -13,6 +13,7 @@ from arc_server.calls.tool import Tool
 from arc_server.config import Config, GuardrailSettings, ServerSettings
 from arc_server.guardrails.audit_log import AuditLog
 from arc_server.guardrails.refusals import Blocked, Paused, SensitiveFile
+from arc_server.guardrails.secret_addresses import SecretAddresses
 from arc_server.guardrails.sensitive_files import SensitiveFiles
 from arc_server.sharing.files import write_json
 
@@ -64,6 +65,7 @@ class Guardrails:
         self.pause = Pause(state_dir)
         self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
         self.protects_secrets = settings.protect_secrets
+        self.secret_addresses = SecretAddresses(state_dir)
         self.body_origins = settings.body_origins if isinstance(settings, Config) else ()
         ours = filter(None, (state_dir, settings.audit_log))
         self._sensitive = SensitiveFiles(Path.home(), ours)

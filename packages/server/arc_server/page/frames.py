@@ -106,6 +106,7 @@ class Frame:
         if reply.fault and reply.fault.code == "origin_changed":
             self.address = self.guard.approve(reply.fault.details["address"])
             reply = await self._run(call)
+        self.guard.heard(reply, in_frame=True)
         return reply
 
     async def run(self, op: Operation[T]) -> T:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from arc_core import urls
-from arc_server.browsers.page_script import PING, PageCall
+from arc_server.browsers.page_script import PING, PageCall, PageReply
 from arc_server.guardrails.policy import Guardrails
 from arc_server.guardrails.refusals import Paused
 
@@ -40,6 +40,11 @@ class PageGuard:
     def permit(self, url: str) -> None:
         """`approve`, for the tab's own document."""
         self._approval.address = self.approve(url)
+
+    def heard(self, reply: PageReply, *, in_frame: bool = False) -> None:
+        """Note which of the document's fields would be secrets in an address."""
+        source = f"{self._tab_id}/frame" if in_frame else self._tab_id
+        self.rules.secret_addresses.learn(source, reply.tab.url, reply.secret_parameters)
 
     def bind(self, call: PageCall, address: str | None = None) -> PageCall:
         """The call with its limits, for the tab's document or a frame's `address`."""

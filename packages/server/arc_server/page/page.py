@@ -212,6 +212,7 @@ class Page:
             reply = self._last = await self.refs.received(reply)
             self._answered.url = None if reply.leaving else reply.tab.url
             self._saw(reply.tab)
+            self.guard.heard(reply)
             if not (reply.fault and reply.fault.code == "origin_changed"):
                 break
             # The page is not where it was vetted, and ran nothing.

@@ -70,3 +70,5 @@ class Element(Result):
     role: str | None = None
     name: str | None = None
     """These two are as a snapshot has them, and are given in compact mode only."""
+    filled: bool | None = None
+    """Whether such a field holds one."""

@@ -140,7 +140,9 @@ class _Running:
         except asyncio.CancelledError:
             self._audit(sent, Outcome(error=Cancelled("The client cancelled the call.")))
             raise
-        if self._audit(sent, outcome):
+        audited = self._audit(sent, outcome)
+        await self._pipeline.guardrails.secret_addresses.save()
+        if audited:
             return outcome
         return replace(outcome, reports=(*outcome.reports, Unaudited()))
 

@@ -1,12 +1,13 @@
 """Holds a finished call against the guardrails: a tab can move while it is being worked on."""
 
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any, get_args
 
 from arc_core import urls
 from arc_core.addresses import origin_of
-from arc_core.redaction import without_passwords
+from arc_core.secret_parameters import SecretParameters, without_repeats
 from arc_core.tabs import Tab
 from arc_server.calls.outcome import Outcome
 from arc_server.calls.results import HOLDS_ADDRESSES, Dialog, NamedTab, Result
@@ -16,15 +17,45 @@ from arc_server.page.navigation import LoadReport
 from arc_server.sharing.idle_gate import Waited
 
 _MOVED = " The tab moved there during this call, and what was done before that stands."
+_SENTENCES = frozenset({"note", "warning", "error"})
+_SCRIPTS_OWN = "result"
+"""What `execute_javascript` returns is left as it is."""
 
 
 def screened(outcome: Outcome, guardrails: Guardrails) -> Outcome:
-    """With no password in any address, and only the origin of a page that may not be read."""
-    screen = _Screen(guardrails)
+    """With no secret in any address, and only the origin of a page that may not be read."""
+    screen = _Screen(guardrails, guardrails.secret_addresses.current())
+    outcome = _with_each_part(outcome, screen, lambda said: screen(said, True))
+    if not screen.hidden:
+        return outcome
+    scrub = partial(_without_repeats, hidden=screen.hidden)
+    return _with_each_part(outcome, scrub, scrub)
+
+
+def _with_each_part(
+    outcome: Outcome, of_result: Callable[[Any], Any], of_error: Callable[[Any], Any]
+) -> Outcome:
     if error := outcome.error:
-        error.details = {name: screen(value, True) for name, value in error.details.items()}
-    reports = tuple(map(screen, outcome.reports))
-    return replace(outcome, result=screen(outcome.result), reports=reports, tab=screen(outcome.tab))
+        error.cause, error.details = of_error(error.cause), of_error(error.details)
+    result, reports = of_result(outcome.result), tuple(map(of_result, outcome.reports))
+    return replace(outcome, result=result, reports=reports, tab=of_result(outcome.tab))
+
+
+def _without_repeats(value: Any, hidden: set[tuple[str, str]]) -> Any:
+    """A secret of the tab's address comes back in its links, its markup and its requests."""
+    if isinstance(value, str):
+        return without_repeats(value, hidden) if "=" in value else value
+    if isinstance(value, Result):
+        return value.model_copy(update=_without_repeats(vars(value), hidden))
+    if isinstance(value, list | tuple):
+        items = [_without_repeats(item, hidden) for item in value]
+        return items if isinstance(value, list) else tuple(items)
+    if isinstance(value, dict):
+        return {
+            key: item if key == _SCRIPTS_OWN else _without_repeats(item, hidden)
+            for key, item in value.items()
+        }
+    return value
 
 
 def refused_if_moved(
@@ -64,6 +95,9 @@ def refused_if_moved(
 @dataclass(frozen=True)
 class _Screen:
     guardrails: Guardrails
+    secrets: SecretParameters
+    hidden: set[tuple[str, str]] = field(default_factory=set)
+    """Each parameter that has been taken out of an address, with its value."""
 
     def __call__(self, value: Any, addresses: bool = False) -> Any:
         """`addresses`: whether its strings may be addresses."""
@@ -77,7 +111,10 @@ class _Screen:
             return [self(item, addresses) for item in value]
         if addresses and isinstance(value, dict):
             return {key: self(item, True) for key, item in value.items()}
-        return without_passwords(value) if addresses and isinstance(value, str) else value
+        if addresses and isinstance(value, str) and (shown := self.secrets.hide(value)) != value:
+            self.hidden.update(self.secrets.hidden_from(value))
+            return shown
+        return value
 
     def _result(self, result: Result) -> Result:
         marked, held = _address_fields(type(result)), vars(result)
@@ -101,13 +138,14 @@ class _Screen:
 
 @cache
 def _address_fields(kind: type[Result]) -> frozenset[str]:
-    """Those declared as an `Address`. A field named `url` is one even if its tool forgot that."""
+    """Those declared as an `Address`. So is any `url`, and a sentence of ours may quote one."""
 
     def marked(annotation: object) -> bool:
         return annotation is HOLDS_ADDRESSES or any(map(marked, get_args(annotation)))
 
     return frozenset(
         name
-        for name, field in kind.model_fields.items()
-        if name == "url" or any(map(marked, (field.annotation, *field.metadata)))
+        for name, declared in kind.model_fields.items()
+        if name in {"url", *_SENTENCES}
+        or any(map(marked, (declared.annotation, *declared.metadata)))
     )

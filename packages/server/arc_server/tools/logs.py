@@ -13,7 +13,7 @@ from arc_core.redaction import redact_headers, redact_url
 from arc_core.stamps import stamp
 from arc_server.calls.arguments import Count, OnTab, Text
 from arc_server.calls.call import Call
-from arc_server.calls.results import Dialog, Result
+from arc_server.calls.results import Address, Dialog, Result
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.page.driven import BLOCKING
 from arc_server.page.logs import TabLogs, logged_driver, require_any, text_of
@@ -131,13 +131,13 @@ class RequestRow(Result):
     from_cache: bool | None = None
     duration_ms: int | None = None
     encoded_bytes: int | None = None
-    redirected_to: str | None = None
+    redirected_to: Address | None = None
     failed: bool | None = None
     error_text: str | None = None
     canceled: bool | None = None
     pending: bool | None = None
-    request_headers: dict[str, str] | None = None
-    response_headers: dict[str, str] | None = None
+    request_headers: dict[str, Address] | None = None
+    response_headers: dict[str, Address] | None = None
 
 
 class Requests(Result):

@@ -8,7 +8,7 @@ from arc_server.browsers.base import Browser, BrowserStatus, drivers_of
 from arc_server.calls.arguments import Arguments
 from arc_server.calls.results import Result, SpaceName, TabRow
 from arc_server.calls.tool import Effect, Family, tool
-from arc_server.config import Config, DesktopSettings, WindowMode
+from arc_server.config import Config, DesktopSettings, WindowMode, unknown_variables
 from arc_server.guardrails.policy import Guardrails, GuardrailStatus
 from arc_server.guardrails.refusals import Paused
 from arc_server.sharing.idle_gate import UserActivity
@@ -46,6 +46,7 @@ class Status(Result):
     own_tabs: list[TabRow]
     stale_tab_count: int
     other_tab_count: int
+    config_warnings: list[str] | None = None
 
 
 class NotAsked(Result):
@@ -98,6 +99,7 @@ async def arc_status(
         own_tabs=own,
         stale_tab_count=sum(row.tab.id in stale for row in listed),
         other_tab_count=len(listed) - len(own),
+        config_warnings=unknown_variables() or None,
     )
 
 

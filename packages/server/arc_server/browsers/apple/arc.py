@@ -78,7 +78,14 @@ class ArcBrowser:
         else:
             assert launch and config.port
             port, expected = DebugPort(config.port, launch), bool(config.cdp or config.cdp_port)
-            drivers = PortDrivers(port, self, self._background.run, self._clock, expected=expected)
+            drivers = PortDrivers(
+                port,
+                self,
+                self._background.run,
+                self._clock,
+                expected=expected,
+                is_own=self._routes.is_own,
+            )
             self.drivers, self._run = drivers, drivers.run
 
     async def status(self) -> BrowserStatus:

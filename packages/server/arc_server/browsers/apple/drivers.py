@@ -1,6 +1,7 @@
 """Drivers for the tabs of Arc and Dia, through their optional DevTools port."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
@@ -34,7 +35,14 @@ class PortDrivers(Drivers):
     enabled = True
 
     def __init__(
-        self, port: DebugPort, browser: Browser, execute: Runner, clock: Clock, *, expected: bool
+        self,
+        port: DebugPort,
+        browser: Browser,
+        execute: Runner,
+        clock: Clock,
+        *,
+        expected: bool,
+        is_own: Callable[[str], bool],
     ) -> None:
         """`execute` runs a call by Apple Events. `expected`: the user has configured the port."""
         self._port = port
@@ -42,6 +50,7 @@ class PortDrivers(Drivers):
         self._execute = execute
         self._clock = clock
         self._expected = expected
+        self._is_own = is_own
         self._mapped: dict[str, CdpDriver] = {}
         self._mapping: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._failed_at: dict[str | None, float] = {}
@@ -135,5 +144,7 @@ class PortDrivers(Drivers):
             if session.closed:
                 raise Disconnected("The connection to the browser was lost.", sent=False)
             driver = self._mapped[tab_id] = CdpDriver(session)
+            if self._is_own(tab_id):
+                driver.run_start_scripts()
             session.on(CLOSED, lambda _: self._mapped.pop(tab_id, None))
             return driver

@@ -48,6 +48,9 @@ class CdpDriver(TabDriver):
     def logs(self) -> Logs:
         return CdpLogs(self.state)
 
+    def run_start_scripts(self) -> None:
+        self.main_frame.tree.run_start_scripts()
+
     async def catch_up(self) -> None:
         if not (self.state.crashed or self.state.loading.uncommitted):
             harmless = "Runtime.releaseObjectGroup", {"objectGroup": "console"}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arc_server.browsers.cdp.session import CLOSED, Json, Session
 from arc_server.browsers.cdp.tab import TabSession
-from arc_server.browsers.cdp.world import World
+from arc_server.browsers.cdp.world import World, start_scripts
 from arc_server.browsers.page_script import PageCall, PageReply, read_envelope
 
 _AUTO_ATTACH = {
@@ -52,7 +52,7 @@ class CdpFrame:
 
 
 class FrameTree:
-    """Nothing is sent until a frame is asked for."""
+    """Nothing is sent until a frame is asked for, or the start scripts are to run."""
 
     def __init__(self, tab: TabSession) -> None:
         self.top = CdpFrame(self, World(tab), tab, "")
@@ -60,6 +60,21 @@ class FrameTree:
         self._watched: set[Session] = set()
         self._sessions: dict[str, Session] = {}
         self._worlds: dict[tuple[Session, str], World] = {}
+        self._runs_start_scripts = False
+
+    def run_start_scripts(self) -> None:
+        """From now on, in every document of the tab. Send this before it is navigated."""
+        if not self._runs_start_scripts:
+            self._runs_start_scripts = True
+            for session in (self.tab, *self._sessions.values()):
+                self._run_start_scripts_in(session)
+
+    def _run_start_scripts_in(self, session: Session) -> None:
+        for script in start_scripts():
+            session.begin("Page.addScriptToEvaluateOnNewDocument", script)
+        # A frame in another process is not held for this: were we slow, it would stay blank.
+        self._listen(session)
+        session.begin("Target.setAutoAttach", _AUTO_ATTACH)
 
     async def inside(self, parent: CdpFrame, key: str, timeout: float) -> CdpFrame | None:
         await self._watch(parent.session, timeout)
@@ -74,11 +89,14 @@ class FrameTree:
             return None
         return CdpFrame(self, self._world(session, frame_id), session, frame["url"])
 
-    async def _watch(self, session: Session, timeout: float) -> None:
+    def _listen(self, session: Session) -> None:
         if session not in self._watched:
             self._watched.add(session)
             session.on("Target.attachedToTarget", lambda event: self._attached(session, event))
             session.on(CLOSED, lambda _: self._watched.discard(session))
+
+    async def _watch(self, session: Session, timeout: float) -> None:
+        self._listen(session)
         # The browser announces the frames that are there before it answers.
         await self.tab.ask("Target.setAutoAttach", _AUTO_ATTACH, timeout=timeout, of=session)
 
@@ -94,6 +112,8 @@ class FrameTree:
         self._sessions[frame_id] = session
         session.on(CLOSED, detached)
         session.begin("Page.enable")
+        if self._runs_start_scripts:
+            self._run_start_scripts_in(session)
 
     def _world(self, session: Session, frame_id: str) -> World:
         world = self._worlds.pop((session, frame_id), None) or World(self.tab, frame_id, session)

@@ -1,6 +1,7 @@
 """All of the DevTools protocol that the server uses. The extension relays this and no more."""
 
 from arc_server.browsers.cdp.world import FRAME_OWNER, GLOBAL, declaration
+from arc_server.browsers.page_script import START_SCRIPTS
 
 COMMANDS = (
     "DOM.describeNode",
@@ -19,6 +20,7 @@ COMMANDS = (
     "Log.enable",
     "Network.enable",
     "Network.getResponseBody",
+    "Page.addScriptToEvaluateOnNewDocument",
     "Page.captureScreenshot",
     "Page.createIsolatedWorld",
     "Page.enable",
@@ -90,5 +92,6 @@ BROWSER_COMMANDS = (
 
 
 def fixed_sources() -> list[str]:
-    """Every `expression` and `functionDeclaration` that the extension runs with scripts off."""
-    return [GLOBAL, FRAME_OWNER, declaration(install=True), declaration(install=False)]
+    """Every piece of source that the extension runs with scripts off."""
+    calls = [declaration(install=True), declaration(install=False)]
+    return [GLOBAL, FRAME_OWNER, *calls, *(script.source for script in START_SCRIPTS)]

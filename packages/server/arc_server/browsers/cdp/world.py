@@ -10,6 +10,7 @@ from arc_server.browsers.errors import (
 )
 from arc_server.browsers.page_script import (
     NOT_INSTALLED,
+    START_SCRIPTS,
     PageCall,
     library,
     new_call_id,
@@ -38,6 +39,15 @@ def declaration(*, install: bool, script: str | None = None) -> str:
         f"function(){{return ({page_js.entry})"
         f"(arguments[0],arguments[1],{modules},{script or 'null'})}}"
     )
+
+
+def start_scripts() -> list[Json]:
+    """The parameters that add each script to a session's new documents."""
+    return [
+        {"source": script.source, "runImmediately": True}
+        | ({} if script.main_world else {"worldName": WORLD_NAME})
+        for script in START_SCRIPTS
+    ]
 
 
 class World:

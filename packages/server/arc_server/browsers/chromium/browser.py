@@ -131,6 +131,7 @@ class ChromiumBrowser:
         try:
             new = await asyncio.shield(creating)
             session = await self._pages.attach(new.id)
+            self.note_own(new.id)
             await session.until(session.enabled.done, _REFUSAL_SECONDS)
             if new.shows != request.url:
                 forget_the_blank_page(session, new.shows)
@@ -159,6 +160,7 @@ class ChromiumBrowser:
             try:
                 await self._link.tab(tab_id)
             except TabNotFound:
+                self._pages.forget(tab_id)
                 return
             dialog = self._pages.dialog(tab_id)
             if dialog and dialog.type == "beforeunload":
@@ -186,7 +188,7 @@ class ChromiumBrowser:
         report(FocusReport(focus_restored=False, focus_restore_error=left))
 
     def note_own(self, tab_id: str) -> None:
-        """Here every tab is reached in the same way."""
+        self._pages.note_own(tab_id)
 
     async def focus_space(self, space: Space) -> None:
         raise Unsupported("This browser has no spaces.", remedy="Use switch_to_tab.")

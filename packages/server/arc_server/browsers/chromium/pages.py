@@ -49,10 +49,20 @@ class AttachedTabs:
         self._link = link
         self._in_use: dict[str, _InUse] = {}
         self._attaching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._own: set[str] = set()
 
     async def attach(self, tab_id: str) -> TabSession:
         """The tab's session, whatever it shows."""
         return (await self._use(tab_id)).session
+
+    def note_own(self, tab_id: str) -> None:
+        """The start scripts run in every session that it has, from now on."""
+        self._own.add(tab_id)
+        if used := self._in_use.get(tab_id):
+            used.driver.run_start_scripts()
+
+    def forget(self, tab_id: str) -> None:
+        self._own.discard(tab_id)
 
     def __len__(self) -> int:
         return len(self._in_use)
@@ -159,6 +169,8 @@ class AttachedTabs:
         used.session.on("Page.frameNavigated", committed)
         # A frozen tab runs no timers, and may not answer at all.
         used.session.begin("Page.setWebLifecycleState", {"state": "active"})
+        if tab_id in self._own:
+            used.driver.run_start_scripts()
 
 
 def _if_internal(url: str) -> str | None:

@@ -7,7 +7,7 @@ import pkgutil
 import sys
 from collections.abc import Mapping, Sequence
 
-from arc_server.config import ConfigurationError, GuardrailSettings
+from arc_server.config import ConfigurationError, GuardrailSettings, unknown_variables
 
 COMMANDS: Mapping[str, tuple[str, str]] = {
     # first argument: (its function in this package, what it does)
@@ -37,6 +37,8 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
 }
 _SHORT = {"-v": "--version", "-h": "--help"}
 
+log = logging.getLogger(__name__)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command that the first argument names. Anything else starts the server."""
@@ -47,6 +49,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         command, rest = (
             (COMMANDS[first][0], argv[1:]) if first in COMMANDS else ("serve:main", argv)
         )
+        # `doctor` names them in its report.
+        for warning in unknown_variables() if first != "doctor" else ():
+            log.warning("%s", warning)
         if first in COMMANDS and first.startswith("--"):
             _check_guardrails()
         status: int = pkgutil.resolve_name(f"{__name__}.{command}")(rest)

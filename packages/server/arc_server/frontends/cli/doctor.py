@@ -16,7 +16,7 @@ from arc_server.arc_files.files import ArcFiles
 from arc_server.browsers.apple.port import PortSilent
 from arc_server.browsers.backends import browser_checks
 from arc_server.browsers.base import Check, Verdict
-from arc_server.config import Config, ConfigurationError
+from arc_server.config import Config, ConfigurationError, unknown_variables
 from arc_server.frontends.cli.installation import installed_version
 from arc_server.tools.status import DevToolsStatus, devtools_status
 
@@ -51,6 +51,8 @@ async def _report() -> list[Check]:
 
 
 async def _checks() -> AsyncIterator[Check]:
+    for warning in unknown_variables():
+        yield Check("Variables", Verdict.LIMITED, warning, "Correct its name, or unset it.")
     try:
         settings = Config.load()
         async with application(settings) as pipeline:

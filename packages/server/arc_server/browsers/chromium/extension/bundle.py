@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from arc_server.browsers.cdp import methods
-from arc_server.browsers.cdp.world import WORLD_NAME
+from arc_server.browsers.cdp.world import WORLD_NAME, start_scripts
 from arc_server.sharing.files import read_json
 
 _GENERATED = "bundle.js"
@@ -28,6 +28,7 @@ def _from_the_server() -> dict[str, object]:
         "events": methods.EVENTS,
         "world": WORLD_NAME,
         "sources": methods.fixed_sources(),
+        "startScripts": start_scripts(),
     }
 
 
