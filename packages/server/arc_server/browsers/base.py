@@ -83,6 +83,10 @@ class Drivers:
         """For a tool that can do without. It never makes the browser ask the user."""
         return await self.require(tab_id, send) if self.enabled else None
 
+    async def at_hand(self, tab_id: str, send: Send) -> TabDriver | None:
+        """`find`, for what every call does. It tries no port that nobody has asked for."""
+        return await self.find(tab_id, send)
+
     async def aclose(self) -> None:
         """Does nothing here."""
 
@@ -128,7 +132,7 @@ class Browser(Protocol):
         """Show the tab to the user while the block runs, then report a `FocusReport`."""
 
     def note_own(self, tab_id: str) -> None:
-        """The tab is this agent's, even if `open_tab` did not make it."""
+        """The tab is this agent's, even if `open_tab` did not make it. It draws while in use."""
 
     async def focus_space(self, space: Space) -> None: ...
 

@@ -260,6 +260,10 @@ class TabDriver(ABC):
         """Make the page see itself as in front for a while. True if it did not before."""
         return False
 
+    def keep_drawing(self) -> bool:
+        """For the agent's own tab: `emulate_focus`, and frames at full speed for a while."""
+        return self.emulate_focus()
+
     @property
     def input(self) -> RawInput:
         raise Unsupported("This browser takes no real input.")

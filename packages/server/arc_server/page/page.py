@@ -58,6 +58,7 @@ class Page:
         refs: TabRefs,
         *,
         dense: bool = False,
+        mine: bool = False,
     ) -> None:
         self.dense: Final = dense
         """Whether readings are for compact mode."""
@@ -66,6 +67,8 @@ class Page:
         self.clock: Final = clock
         self.guard: Final = guard
         self.refs: Final = refs
+        self.mine: Final = mine
+        """Whether the tab is one of this agent's own."""
         self.visited: Final = Visited()
         self._run = run
         self._memory = memory
@@ -154,6 +157,10 @@ class Page:
 
     async def driver_if_any(self) -> TabDriver | None:
         return await drivers_of(self.browser).find(self.id, self.send)
+
+    async def driver_at_hand(self) -> TabDriver | None:
+        """`driver_if_any`, for what every call does: it tries no port that nobody has asked for."""
+        return await drivers_of(self.browser).at_hand(self.id, self.send)
 
     async def top_frame(self, *, acts: bool = False) -> Frame | None:
         """The tab's own document as its driver reaches it, if it has one."""

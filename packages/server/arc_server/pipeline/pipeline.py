@@ -236,7 +236,7 @@ class _Running:
     async def page(self, tab_id: str | None) -> AsyncIterator[Page]:
         pipeline, traits = self._pipeline, self._tool.traits
         chosen = await pipeline.targeting.choose(tab_id or self._tab_of_refs, traits)
-        if chosen in pipeline.ownership.owned:
+        if mine := chosen in pipeline.ownership.owned:
             pipeline.browser.note_own(chosen)
         memory = pipeline.targeting.memory(chosen)
         approval = memory.setdefault(Approval, Approval())
@@ -251,6 +251,7 @@ class _Running:
             pipeline.run,
             refs,
             dense=pipeline.config.compact,
+            mine=mine,
         )
         # The reply is about the first page: a click may go on to look at a tab that it opened.
         # A batch's reply names no tab: each step reports its own.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-from arc_server.browsers.apple.mapping import map_tab
+from arc_server.browsers.apple.mapping import MARKING, map_tab
 from arc_server.browsers.apple.port import DebugPort, TabNotOnPort, TargetFrozen
 from arc_server.browsers.base import Browser, DevToolsInfo, Drivers
 from arc_server.browsers.cdp.driver import CdpDriver
@@ -21,7 +21,7 @@ from arc_server.browsers.errors import (
     Disconnected,
     NoAnswer,
 )
-from arc_server.browsers.page_script import PageCall, PageFault, PageReply, Runner, Send
+from arc_server.browsers.page_script import PING, PageCall, PageFault, PageReply, Runner, Send
 from arc_server.clock import Clock
 
 _CUT_SHORT = "The page opened a dialog, which has been answered since. The call may have run."
@@ -70,13 +70,16 @@ class PortDrivers(Drivers):
 
     async def run(self, tab_id: str, call: PageCall) -> PageReply:
         """`execute`. Where the tab has a driver, a dialog ends the call and does not hang it."""
-        driver = self._mapped.get(tab_id)
-        if driver is None and call.acts and (self._expected or self._port.has_answered):
+        driver, own = self._mapped.get(tab_id), self._is_own(tab_id)
+        # A ping has passed no guardrail, and a mark is a step of finding the driver.
+        if driver is None and (call.acts or (own and call.op not in (PING.op, MARKING))):
             # Only a session that was there before a dialog opened can see it and answer it.
             with suppress(PageFault):
-                driver = await self.find(tab_id, self._sender(tab_id, call))
+                driver = await self.at_hand(tab_id, self._sender(tab_id, call))
         if driver is None:
             return await self._execute(tab_id, call)
+        if own:
+            driver.keep_drawing()
         session = driver.state
         # Just after real input has started a load, the browser may not yet call the tab loading.
         began = self._clock.now()
@@ -114,6 +117,9 @@ class PortDrivers(Drivers):
 
         return send
 
+    async def at_hand(self, tab_id: str, send: Send) -> CdpDriver | None:
+        return await self.find(tab_id, send) if self._expected or self._port.has_answered else None
+
     async def find(self, tab_id: str, send: Send) -> CdpDriver | None:
         if tab_id not in self._mapped and not self._failed_lately(tab_id):
             try:
@@ -146,5 +152,6 @@ class PortDrivers(Drivers):
             driver = self._mapped[tab_id] = CdpDriver(session)
             if self._is_own(tab_id):
                 driver.run_start_scripts()
+                driver.keep_drawing()
             session.on(CLOSED, lambda _: self._mapped.pop(tab_id, None))
             return driver

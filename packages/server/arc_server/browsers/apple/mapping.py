@@ -16,6 +16,7 @@ from arc_server.browsers.page_script import PageCall, Send
 from arc_server.clock import Clock
 
 MARK = "data-arc-mcp-tab"
+MARKING = "markTab"
 
 _MARK_READ_SECONDS = 3.0
 _SETTLING_SECONDS = 0.4
@@ -37,7 +38,7 @@ async def map_tab(
         for pause in (0, _SETTLING_SECONDS):
             await clock.sleep(pause)
             nonce = secrets.token_hex(16)
-            url = (await send(PageCall("markTab", {"name": MARK, "nonce": nonce}))).tab.url
+            url = (await send(PageCall(MARKING, {"name": MARK, "nonce": nonce}))).tab.url
             wanted = _comparable(await address() if urls.is_error_page(url) else url)
             alike = [
                 page["targetId"]
@@ -49,7 +50,7 @@ async def map_tab(
         raise TabNotOnPort(port.number)
     except (TabNotOnPort, TargetFrozen):
         with suppress(ToolError):
-            await send(PageCall("markTab", {"name": MARK, "nonce": None}, patience=0))
+            await send(PageCall(MARKING, {"name": MARK, "nonce": None}, patience=0))
         raise
 
 

@@ -1,9 +1,8 @@
 """`TabDriver` on a DevTools session."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from arc_server.browsers.cdp.frames import CdpFrame, FrameTree
 from arc_server.browsers.cdp.input import CdpInput
@@ -19,8 +18,56 @@ from arc_server.browsers.errors import (
     NoDialog,
 )
 
+_DRAWING_SECONDS = 30.0
+# Far longer, because losing the focus closes a menu that the agent is still thinking about.
 _FOCUS_SECONDS = 300.0
 _CATCHING_UP_SECONDS = 3.0
+
+
+class _Switch:
+    """A setting of a session that is on while it is held, or for a while after it was renewed."""
+
+    def __init__(self, session: TabSession, turn: Callable[[bool], object]) -> None:
+        self._turn = turn
+        self._holders = 0
+        self._expiry: asyncio.TimerHandle | None = None
+        session.on(CLOSED, lambda _: self._expiry.cancel() if self._expiry else None)
+
+    def renew(self, seconds: float) -> bool:
+        """True if the last renewal had run out."""
+        if earlier := self._expiry:
+            earlier.cancel()
+        else:
+            self._hold()
+        self._expiry = asyncio.get_running_loop().call_later(seconds, self._expire)
+        return earlier is None
+
+    def restart(self) -> None:
+        if self._holders:
+            self._turn(False)
+            self._turn(True)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        self._hold()
+        try:
+            yield
+        finally:
+            self._release()
+
+    def _expire(self) -> None:
+        self._expiry = None
+        self._release()
+
+    def _hold(self) -> None:
+        self._holders += 1
+        if self._holders == 1:
+            self._turn(True)
+
+    def _release(self) -> None:
+        self._holders -= 1
+        if not self._holders:
+            self._turn(False)
 
 
 class CdpDriver(TabDriver):
@@ -33,8 +80,10 @@ class CdpDriver(TabDriver):
         self.state = session
         self.main_frame = FrameTree(session).top
         self._input = CdpInput(session)
-        self._unfocus: asyncio.TimerHandle | None = None
-        session.on(CLOSED, lambda _: self._unfocus.cancel() if self._unfocus else None)
+        self._screen = CdpScreen(session)
+        self._focus = _Switch(
+            session, lambda on: session.begin("Emulation.setFocusEmulationEnabled", {"enabled": on})
+        )
 
     @property
     def input(self) -> RawInput:
@@ -42,7 +91,7 @@ class CdpDriver(TabDriver):
 
     @property
     def screen(self) -> Screen:
-        return CdpScreen(self.state)
+        return self._screen
 
     @property
     def logs(self) -> Logs:
@@ -66,31 +115,31 @@ class CdpDriver(TabDriver):
 
     def emulate_focus(self) -> bool:
         """Without it, input stalls for seconds, and nothing that waits to be seen ever loads."""
-        if earlier := self._unfocus:
-            earlier.cancel()
-        else:
-            self.state.begin("Emulation.setFocusEmulationEnabled", {"enabled": True})
-        self._unfocus = asyncio.get_running_loop().call_later(_FOCUS_SECONDS, self._end_focus)
-        return earlier is None
+        return self._focus.renew(_FOCUS_SECONDS)
 
-    def _end_focus(self) -> None:
-        self._unfocus = None
-        self.state.begin("Emulation.setFocusEmulationEnabled", {"enabled": False})
+    def keep_drawing(self) -> bool:
+        woke = self.emulate_focus()
+        self._screen.screencast.renew(_DRAWING_SECONDS)
+        return woke
 
 
-@dataclass(frozen=True)
 class CdpScreen:
-    session: TabSession
+    def __init__(self, session: TabSession) -> None:
+        self.session = session
+        self.screencast = _Switch(session, self._cast)
 
-    @contextmanager
-    def drawing(self) -> Iterator[None]:
-        """A hidden tab draws few frames or none, even in focus. A screencast makes it draw."""
-        self.session.begin(
-            "Page.startScreencast", {"format": "jpeg", "maxWidth": 1, "maxHeight": 1}
-        )
-        try:
-            yield
-        finally:
+    def drawing(self) -> AbstractContextManager[None]:
+        return self.screencast.held()
+
+    def _cast(self, on: bool) -> None:
+        """In focus, a background tab that changes draws once a second. A screencast lifts that.
+
+        Its pictures are never acknowledged, so the browser sends only the first few.
+        """
+        if on:
+            smallest = {"format": "jpeg", "maxWidth": 1, "maxHeight": 1}
+            self.session.begin("Page.startScreencast", smallest)
+        else:
             self.session.begin("Page.stopScreencast")
 
     async def layout(self, timeout: float) -> Layout:
@@ -111,7 +160,8 @@ class CdpScreen:
             x, y, width, height = (side * clip.zoom for side in vars(clip.area).values())
             params["clip"] = {"x": x, "y": y, "width": width, "height": height, "scale": clip.scale}
             params["captureBeyondViewport"] = clip.beyond_viewport
-        # A screenshot hangs without a frame.
+        # A screenshot hangs without a frame, which a still page draws only as a cast starts.
+        self.screencast.restart()
         with self.drawing():
             picture = await self.session.ask("Page.captureScreenshot", params, timeout=timeout)
         return str(picture["data"])

@@ -188,7 +188,8 @@ class ChromiumBrowser:
         report(FocusReport(focus_restored=False, focus_restore_error=left))
 
     def note_own(self, tab_id: str) -> None:
-        self._pages.note_own(tab_id)
+        if self.drivers.enabled:
+            self._pages.note_own(tab_id)
 
     async def focus_space(self, space: Space) -> None:
         raise Unsupported("This browser has no spaces.", remedy="Use switch_to_tab.")

@@ -56,7 +56,7 @@ class AttachedTabs:
         return (await self._use(tab_id)).session
 
     def note_own(self, tab_id: str) -> None:
-        """The start scripts run in every session that it has, from now on."""
+        """From now on it runs the start scripts, and draws whenever it is in use."""
         self._own.add(tab_id)
         if used := self._in_use.get(tab_id):
             used.driver.run_start_scripts()
@@ -146,8 +146,12 @@ class AttachedTabs:
             answer.result()
 
     async def _use(self, tab_id: str) -> _InUse:
-        if used := self._in_use.get(tab_id):
-            return used
+        used = self._in_use.get(tab_id) or await self._attach(tab_id)
+        if tab_id in self._own:
+            used.driver.keep_drawing()
+        return used
+
+    async def _attach(self, tab_id: str) -> _InUse:
         async with self._attaching.setdefault(tab_id, asyncio.Lock()):
             if used := self._in_use.get(tab_id):
                 return used
