@@ -54,6 +54,13 @@ def pytest_collection_modifyitems(config, items):
         item.add_marker(pytest.mark.xdist_group(group))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _output_folder(tmp_path_factory):
+    """For every server that inherits this environment, as those on the simulator do."""
+    with patch.dict(os.environ, ARC_MCP_OUTPUT_DIR=str(tmp_path_factory.mktemp("output"))):
+        yield
+
+
 @pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"

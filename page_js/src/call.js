@@ -8,6 +8,7 @@ import { Fault, faultOf } from "./dom/fault.js";
 import { admit } from "./dom/guardrails.js";
 import { notePasswords, secretParameters } from "./dom/secrets.js";
 import * as refs from "./refs/refs.js";
+import { showsPdf } from "./read/pdf.js";
 
 /**
  * @typedef {object} Request
@@ -63,6 +64,7 @@ const envelope = (outcome) =>
     document: documentId,
     leaving: isLeaving(),
     secretParameters: secretParameters([location.href, headingFor]),
+    pdf: showsPdf() || undefined,
   });
 
 /** @param {object} outcome @returns {string} */

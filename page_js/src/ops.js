@@ -30,9 +30,10 @@ import { outcome, ping } from "./call.js";
 import { guardInput } from "./dom/guardrails.js";
 import { html, links, pageContent, pageInfo, queryElements } from "./read/content.js";
 import { captureRead, captureStart, networkEntries } from "./read/logs.js";
+import { fetchedPdf, fetchPdf } from "./read/pdf.js";
 import { prose } from "./read/reading.js";
 import { readRecords } from "./read/records.js";
-import { beginScreenshot, endScreenshot, frameElement } from "./read/screenshots.js";
+import { beginScreenshot, endScreenshot, frameElement, viewport } from "./read/screenshots.js";
 import { listFrames, snapshot } from "./read/snapshot.js";
 import { activity, selectorPresence, textPresence } from "./read/waiting.js";
 
@@ -50,6 +51,8 @@ export const ops = {
   collect,
   collectMore,
   endScreenshot,
+  fetchPdf,
+  fetchedPdf,
   fill,
   frameElement,
   frameHasFocus,
@@ -88,5 +91,6 @@ export const ops = {
   throughFrame,
   traverse,
   type,
+  viewport,
   watch: startWatching,
 };

@@ -91,3 +91,9 @@ def test_a_long_footer_is_left_to_bring_the_last_row_into_view():
 
 def test_a_text_that_is_no_date_has_no_instant():
     assert instant("last week") is None and instant(None) is None
+
+
+def test_cells_are_put_in_the_order_of_their_columns():
+    row = Row({"cells": {"2024": "7", "Name": "Fig"}}, "mark", 0, columns=["Name", "2024"])
+
+    assert list(row.record["cells"]) == ["Name", "2024"]

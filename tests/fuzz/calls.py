@@ -194,6 +194,8 @@ class Calls:
         if name == "paths":
             names = st.just("note") | _texts.map(lambda text: text.replace("/", ""))
             return names.map(lambda each: f"{self.folder}/{each.lstrip('.')}")
+        if name == "save_as":
+            return st.sampled_from(["a.csv", "a.json", "b/c"]) | _texts.map("saved{}".format)
         if name == "code":
             return st.lists(st.sampled_from(_CODE), max_size=5).map("".join)
         if name.endswith(("selector", "scope", "exclude")):

@@ -11,7 +11,7 @@ from pathlib import Path
 from arc_server.browsers.cdp.connection import Connection
 from arc_server.browsers.cdp.discovery import recorded_endpoint
 from arc_server.browsers.cdp.wire import open_socket
-from arc_simulator.chromium import BARE_FLAGS, require_chromium
+from arc_simulator.chromium import BARE_FLAGS, download_to, require_chromium
 from tests.support.agent import eventually
 
 FLAGS = (
@@ -33,7 +33,10 @@ class Chromium:
         self.display = display
         self.profile = folder / "profile"
         self.state = folder / "state"
+        self.output = folder / "output"
+        self.downloads = folder / "downloads"
         self.flags = flags
+        download_to(self.downloads, self.profile)
         self.port = 0
 
     async def start(self):
@@ -82,6 +85,7 @@ class Chromium:
             "ARC_MCP_BROWSER": "devtools",
             "ARC_MCP_CDP_PORT": str(self.port),
             "ARC_MCP_STATE_DIR": str(self.state),
+            "ARC_MCP_OUTPUT_DIR": str(self.output),
             "ARC_MCP_ARC_DATA_DIR": str(self.state / "data"),
         } | more
 

@@ -35,6 +35,7 @@ class Extension:
     def __init__(self, state, ports):
         self.state = state
         self.folder = state / "extension"
+        self.output = state.with_name("output")
         self.ports = ports
         self.origin = bundle.origin()
         self.chromium = None
@@ -46,6 +47,7 @@ class Extension:
             "ARC_MCP_BROWSER": "extension",
             "ARC_MCP_EXTENSION_PORTS": ",".join(map(str, self.ports)),
             "ARC_MCP_STATE_DIR": str(self.state),
+            "ARC_MCP_OUTPUT_DIR": str(self.output),
             "ARC_MCP_ARC_DATA_DIR": str(self.state / "data"),
         } | more
 
@@ -149,7 +151,7 @@ class Extension:
 async def start_extension(*others, ports=1, flags=(), display=None):
     """Paired already. `others` are the folders of further extensions."""
     with tempfile.TemporaryDirectory(prefix="extension-") as state, reserved_ports(ports) as held:
-        extension = Extension(Path(state), held)
+        extension = Extension(Path(state) / "state", held)
         await extension.install()
         folders = ",".join(map(str, [extension.folder, *others]))
         loaded = f"--load-extension={folders}"

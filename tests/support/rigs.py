@@ -192,6 +192,7 @@ class Launched(_Rig):
             "ARC_MCP_EXECUTABLE": str(folder / "browser"),
             "ARC_MCP_PROFILE_DIR": str(self.profile()),
             "ARC_MCP_STATE_DIR": str(folder / "state"),
+            "ARC_MCP_OUTPUT_DIR": str(folder / "output"),
             "ARC_MCP_ARC_DATA_DIR": str(folder / "data"),
         }
 

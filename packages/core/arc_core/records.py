@@ -36,6 +36,12 @@ class Row:
     y: float = 0
     """From the top of the list."""
     h: float = 0
+    columns: Sequence[str] = ()
+    """The order of its cells, where a script's object would not keep it."""
+
+    def __post_init__(self) -> None:
+        if self.columns:
+            self.record["cells"] = {name: self.record["cells"][name] for name in self.columns}
 
     @cached_property
     def size(self) -> int:

@@ -370,6 +370,16 @@ class ToolsetSettings(Settings):
     )
 
 
+class FileSettings(Settings):
+    """Files."""
+
+    output_dir: UserPath = Field(
+        Path("~/Downloads/arc-control"),
+        description="The only folder in which files are saved, and where launch downloads to. "
+        "Default: ~/Downloads/arc-control.",
+    )
+
+
 class AppleEventSettings(Settings):
     """Apple Events."""
 
@@ -380,7 +390,7 @@ class AppleEventSettings(Settings):
 
 SETTINGS: tuple[type[Settings], ...] = (
     *(ServerSettings, ToolsetSettings, GuardrailSettings, AppleEventSettings, DesktopSettings),
-    *(LocalDataSettings, ChromiumSettings, ExtensionSettings, DevToolsSettings),
+    *(FileSettings, LocalDataSettings, ChromiumSettings, ExtensionSettings, DevToolsSettings),
 )
 """In the order of the manual."""
 
@@ -391,6 +401,7 @@ class Config(
     GuardrailSettings,
     AppleEventSettings,
     DesktopSettings,
+    FileSettings,
     LocalDataSettings,
     ChromiumSettings,
     ExtensionSettings,

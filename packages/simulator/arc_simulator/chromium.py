@@ -77,6 +77,13 @@ def require_chromium() -> str:
     )
 
 
+def download_to(folder: Path, profile: Path) -> None:
+    """Before a throwaway profile's first start, to keep its files out of the user's downloads."""
+    (profile / "Default").mkdir(parents=True, exist_ok=True)
+    preferences = {"download": {"default_directory": str(folder)}}
+    (profile / "Default/Preferences").write_text(json.dumps(preferences))
+
+
 class Chromium:
     def __init__(
         self, process: asyncio.subprocess.Process, folder: Path, on_event: Callable[[Message], None]
@@ -95,7 +102,7 @@ class Chromium:
             flags.append("--remote-debugging-port=0")
         if os.geteuid() == 0:
             flags.append("--no-sandbox")
-        folder.mkdir(exist_ok=True)
+        download_to(folder / "downloads", folder)
         with (folder / "stderr.log").open("wb") as log:
             # Chromium wants its pipe on descriptors 3 and 4, which only a shell arranges simply.
             process = await asyncio.create_subprocess_exec(

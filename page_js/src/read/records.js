@@ -156,6 +156,13 @@ export function itemsOf(matches) {
   return [...new Set(opened)].filter((at) => displayed(at) && !(is(at, ROW) && isHeading(at)));
 }
 
+/** An object lists first the keys that are numbers, such as years. @returns {string[]|undefined} */
+function orderOf(row, cells) {
+  if (!cells || Array.isArray(cells) || !/^\d+$/.test(Object.keys(cells)[0])) return undefined;
+  const named = layoutOf(dom.closest(row, TABLE)).names.filter((at) => Object.hasOwn(cells, at));
+  return [...new Set([...named, ...Object.keys(cells)])];
+}
+
 /**
  * @param {Element} row
  * @param {{fields: Field[], mostChars: number}} wanted
@@ -172,7 +179,8 @@ export function recordOf(row, { fields, mostChars }) {
     ? Object.fromEntries(fields.map((field) => [field.name, cut(fieldIn(row, field))]))
     : usualRecord(row, cut);
   const mark = digest(JSON.stringify(record) + (fields.length ? visibleText(row) : ""));
-  return { record, mark, key: keyOf(row), time: timesIn(row)[0] ?? null, cut: wasCut };
+  const columns = fields.length ? undefined : orderOf(row, record.cells);
+  return { record, columns, mark, key: keyOf(row), time: timesIn(row)[0] ?? null, cut: wasCut };
 }
 
 /** @param {{target: ?Target, rows: Target}} args @returns {() => Element[]} the matches */

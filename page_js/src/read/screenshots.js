@@ -53,3 +53,9 @@ export const endScreenshot = () => {
   for (const veil of veils) veil.cancel();
   veils = [];
 };
+
+export const viewport = () => ({
+  width: innerWidth,
+  height: innerHeight,
+  colorScheme: matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light",
+});

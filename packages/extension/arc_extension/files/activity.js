@@ -13,6 +13,7 @@ const BOOKKEEPING = /^(ping|historyLength|watch|quiet|openedFrom|guard\w*|\w*[oO
 
 const NAMES = {
   "DOM.setFileInputFiles": "Upload a file",
+  "Emulation.setEmulatedMedia": "Set the viewport",
   "Input.dispatchDragEvent": "Drag",
   "Input.dispatchKeyEvent": "Use the keyboard",
   "Input.dispatchMouseEvent": "Use the mouse",
@@ -21,6 +22,7 @@ const NAMES = {
   "Page.captureScreenshot": "Take a screenshot",
   "Page.handleJavaScriptDialog": "Answer a dialog",
   "Page.navigate": "Go to a page",
+  "Page.printToPDF": "Print to a PDF",
   "Page.reload": "Reload",
   "Page.stopLoading": "Stop loading",
   "Tabs.close": "Close a tab",

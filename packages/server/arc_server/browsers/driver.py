@@ -218,6 +218,15 @@ class Clip:
     beyond_viewport: bool
 
 
+@dataclass(frozen=True)
+class Paper:
+    """In inches."""
+
+    width: float = 8.5
+    height: float = 11.0
+    landscape: bool = False
+
+
 class Screen(Protocol):
     def drawing(self) -> AbstractContextManager[None]:
         """Meanwhile the tab draws frames, which a hidden one otherwise does not."""
@@ -228,6 +237,24 @@ class Screen(Protocol):
         self, format: ImageFormat, quality: int, clip: Clip | None, timeout: float
     ) -> str:
         """In base64. With no `clip`, the viewport."""
+
+    async def print_pdf(self, paper: Paper, timeout: float) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class Device:
+    """What a page is made to see. What is None is the browser's own."""
+
+    width: int | None = None
+    height: int | None = None
+    mobile: bool = False
+    color_scheme: Literal["light", "dark"] | None = None
+
+
+class Emulation(Protocol):
+    device: Device
+
+    async def emulate(self, device: Device) -> None: ...
 
 
 class Logs(Protocol):
@@ -271,6 +298,10 @@ class TabDriver(ABC):
     @property
     def screen(self) -> Screen:
         raise Unsupported("This browser gives no pictures.")
+
+    @property
+    def emulation(self) -> Emulation:
+        raise Unsupported("This browser cannot give a tab another size or colour scheme.")
 
     @property
     def logs(self) -> Logs:

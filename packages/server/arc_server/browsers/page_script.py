@@ -58,6 +58,8 @@ class PageReply:
     ref_changes: Sequence[Mapping[str, object]] = ()
     secret_parameters: tuple[SecretParameter, ...] = ()
     """Those that the page's forms could put in an address."""
+    pdf: bool = False
+    """Whether the document is the browser's viewer for a PDF."""
 
 
 PING = PageCall("ping")
@@ -167,6 +169,7 @@ def read_envelope(result: str | list[str], tab_id: str, location: str) -> PageRe
                 fault=_fault(envelope.get("fault")),
                 ref_changes=envelope.get("refChanges", ()),
                 secret_parameters=_secret_parameters(envelope.get("secretParameters")),
+                pdf=envelope.get("pdf") is True,
             )
     raise GarbledReply
 

@@ -101,6 +101,12 @@ class OnTab(Arguments):
     tab_id: Text | None = None
 
 
+class Saving(OnTab):
+    """For a tool with the trait `saves`."""
+
+    save_as: Text | None = Field(None, description="A file name: write it all there instead.")
+
+
 TimeoutMs = Annotated[float, Field(ge=0, le=30000)]
 Count = Annotated[int, Field(ge=0)]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from typing import Any, get_type_hints
 
-from arc_server.calls.arguments import Arguments
+from arc_server.calls.arguments import Arguments, Saving
 from arc_server.calls.results import Result
 
 Handler = Callable[..., Awaitable[Result]]
@@ -37,6 +37,18 @@ class Effect(Enum):
 
 def _never(args: Any) -> bool:
     return False
+
+
+@dataclass(frozen=True)
+class Saves:
+    """What `save_as` writes of a tool's result."""
+
+    key: str
+    """The field that holds it."""
+    suffix: str
+    """For a name that has none."""
+    only: tuple[str, ...] = ()
+    """The suffixes that it may have, if not all."""
 
 
 @dataclass(frozen=True)
@@ -73,10 +85,17 @@ class Traits:
     """Whether it does nothing but call other tools, each of which is judged by itself."""
     answers_paused: bool = False
     """Whether it runs during the user's pause. It must then leave the browser alone."""
+    saves: Saves | None = None
+    writes_file: bool = False
+    """Implied by `save_as`. Read-only mode refuses it and the audit log has it, as a change."""
 
     @property
     def read_only(self) -> bool:
         return self.effect not in (Effect.CHANGES_BROWSER, Effect.CHANGES_PAGE)
+
+    @property
+    def leaves_no_trace(self) -> bool:
+        return self.read_only and not self.writes_file
 
     @property
     def touches_page(self) -> bool:
@@ -103,9 +122,12 @@ class Tool:
 
     def called_with(self, args: Arguments) -> "Tool":
         """The tool with the effect that these arguments give it."""
-        if self.traits.changes_page and self.traits.changes_page(args):
-            return replace(self, traits=replace(self.traits, effect=Effect.CHANGES_PAGE))
-        return self
+        traits = self.traits
+        if traits.changes_page and traits.changes_page(args):
+            traits = replace(traits, effect=Effect.CHANGES_PAGE)
+        if isinstance(args, Saving) and args.save_as is not None:
+            traits = replace(traits, writes_file=True)
+        return self if traits is self.traits else replace(self, traits=traits)
 
     @property
     def description(self) -> str:
@@ -114,7 +136,7 @@ class Tool:
     @property
     def annotations(self) -> dict[str, Any]:
         traits = self.traits
-        only_reads = traits.read_only and not traits.changes_page
+        only_reads = traits.leaves_no_trace and not traits.changes_page
         return {
             "title": traits.title,
             "readOnlyHint": only_reads,

@@ -273,6 +273,7 @@ class ReadPageReply(ToolReply):
     alerts: list[str] | None
     markdown_alternate: str | None
     scope: Scope | None
+    pages: int | None
     note: str | None
     tab: TabSummary | None
 
@@ -659,6 +660,25 @@ class ClickAtReply(ToolReply):
     at: Point
     button: str
     click_count: int
+    after: After | None
+    navigated: bool | None
+    new_tabs: list[NewTab] | None
+    dialog: Dialog | None
+    warning: str | None
+    tab: TabSummary | None
+
+
+class SavePdfReply(ToolReply):
+    hidden_frames: int | None
+    tab: TabSummary | None
+
+
+class SetViewportReply(ToolReply):
+    width: int
+    height: int
+    mobile: bool
+    color_scheme: str
+    note: str | None
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
@@ -1108,7 +1128,7 @@ class TabTools(ToolMethods):
         offset: int | None = None,
         first_only: bool | None = None,
     ) -> GetPageContentReply:
-        """The visible text of a page, or of every match of a selector.
+        """The visible text of a page or a PDF, or of every match of a selector.
 
         max_chars: Default: 20000.
         offset: The last nextOffset. Default: 0.
@@ -1133,6 +1153,7 @@ class TabTools(ToolMethods):
         tab_id: str | None = None,
         max_chars: int | None = None,
         offset: int | None = None,
+        save_as: str | None = None,
         nth: int | None = None,
         outer: bool | None = None,
     ) -> GetHtmlReply:
@@ -1140,6 +1161,7 @@ class TabTools(ToolMethods):
 
         max_chars: Default: 20000.
         offset: The last nextOffset. Default: 0.
+        save_as: A file name: write it all there instead.
         nth: Default: 0.
         outer: Default: True.
         """
@@ -1151,6 +1173,7 @@ class TabTools(ToolMethods):
                 "selector": selector,
                 "max_chars": max_chars,
                 "offset": offset,
+                "save_as": save_as,
                 "nth": nth,
                 "outer": outer,
             },
@@ -1216,6 +1239,7 @@ class TabTools(ToolMethods):
         selector: str,
         *,
         tab_id: str | None = None,
+        save_as: str | None = None,
         scope: str | None = None,
         fields: Sequence[ColumnDict] | None = None,
         scroll: bool | None = None,
@@ -1230,6 +1254,7 @@ class TabTools(ToolMethods):
         links, author and times, or else fields. scroll goes through a lazy or virtual list
         from its top and gives each row once.
 
+        save_as: A file name: write it all there instead.
         scope: Selector: only in this element or frame.
         fields: Each is the text or attribute of a match in the row.
         scroll: Default: False.
@@ -1244,6 +1269,7 @@ class TabTools(ToolMethods):
             "extract",
             {
                 "tab_id": tab_id,
+                "save_as": save_as,
                 "selector": selector,
                 "scope": scope,
                 "fields": fields,
@@ -1265,27 +1291,36 @@ class TabTools(ToolMethods):
         self,
         *,
         tab_id: str | None = None,
+        save_as: str | None = None,
         scope: str | None = None,
         max_chars: int | None = None,
         cursor: str | None = None,
     ) -> ReadPageReply:
         """Read a page as Markdown, with refs on its links and controls: an open modal, else the
-        main content.
+        main content. Reads a PDF too.
 
+        save_as: A file name: write it all there instead.
         scope: Selector: only this element. body: all.
         max_chars: Default: 20000.
-        cursor: The last nextCursor.
+        cursor: The last nextCursor. In a PDF, also page=7.
         """
         return await self._call(
             ReadPageReply,
             "read_page",
-            {"tab_id": tab_id, "scope": scope, "max_chars": max_chars, "cursor": cursor},
+            {
+                "tab_id": tab_id,
+                "save_as": save_as,
+                "scope": scope,
+                "max_chars": max_chars,
+                "cursor": cursor,
+            },
         )
 
     async def snapshot(
         self,
         *,
         tab_id: str | None = None,
+        save_as: str | None = None,
         interactive_only: bool | None = None,
         viewport_only: bool | None = None,
         scope: str | None = None,
@@ -1298,6 +1333,7 @@ class TabTools(ToolMethods):
     ) -> SnapshotReply:
         """List a page as a tree of roles, names and text, with a ref to act on for each element.
 
+        save_as: A file name: write it all there instead.
         interactive_only: Default: False.
         viewport_only: Default: False.
         scope: Selector: only this element.
@@ -1312,6 +1348,7 @@ class TabTools(ToolMethods):
             "snapshot",
             {
                 "tab_id": tab_id,
+                "save_as": save_as,
                 "interactive_only": interactive_only,
                 "viewport_only": viewport_only,
                 "scope": scope,
@@ -1782,19 +1819,25 @@ class TabTools(ToolMethods):
         )
 
     async def execute_javascript(
-        self, code: str, *, tab_id: str | None = None, timeout_ms: float | None = None
+        self,
+        code: str,
+        *,
+        tab_id: str | None = None,
+        save_as: str | None = None,
+        timeout_ms: float | None = None,
     ) -> ExecuteJavascriptReply:
         """Run JavaScript in a tab and return its value as JSON; a promise is awaited. It sees
         the page's DOM but not the page's variables. `A` has all(selector), one(selector), and
         for an element click, setValue, key, describe and visible.
 
+        save_as: A file name: write it all there instead.
         code: An expression, or statements with a return.
         timeout_ms: How long to await a promise. Default: 30000.
         """
         return await self._call(
             ExecuteJavascriptReply,
             "execute_javascript",
-            {"tab_id": tab_id, "code": code, "timeout_ms": timeout_ms},
+            {"tab_id": tab_id, "save_as": save_as, "code": code, "timeout_ms": timeout_ms},
         )
 
     async def capture_start(
@@ -1863,6 +1906,7 @@ class TabTools(ToolMethods):
         selector: str | None = None,
         *,
         tab_id: str | None = None,
+        save_as: str | None = None,
         nth: int | None = None,
         exact: bool | None = None,
         full_page: bool | None = None,
@@ -1875,6 +1919,7 @@ class TabTools(ToolMethods):
         """Picture the viewport, the full page or one element, even in a background tab. Fitted
         to 2000 px; scale is image pixels per CSS pixel.
 
+        save_as: A file name: write it all there instead.
         nth: Default: 0.
         exact: Default: False.
         full_page: Default: False.
@@ -1888,6 +1933,7 @@ class TabTools(ToolMethods):
             "screenshot",
             {
                 "tab_id": tab_id,
+                "save_as": save_as,
                 "selector": selector,
                 "nth": nth,
                 "exact": exact,
@@ -2174,6 +2220,67 @@ class TabTools(ToolMethods):
                 "click_count": click_count,
                 "x": x,
                 "y": y,
+            },
+        )
+
+    async def save_pdf(
+        self,
+        *,
+        tab_id: str | None = None,
+        save_as: str | None = None,
+        paper: Literal["a4", "letter"] | None = None,
+        landscape: bool | None = None,
+    ) -> SavePdfReply:
+        """Print a page to a PDF file, by default named after its title.
+
+        save_as: A file name: write it all there instead.
+        paper: Default: 'a4'.
+        landscape: Default: False.
+        """
+        return await self._call(
+            SavePdfReply,
+            "save_pdf",
+            {"tab_id": tab_id, "save_as": save_as, "paper": paper, "landscape": landscape},
+        )
+
+    async def set_viewport(
+        self,
+        *,
+        tab_id: str | None = None,
+        wait_for: str | None = None,
+        observe: Literal["diff", "interactive", "page"] | None = None,
+        timeout_ms: float | None = None,
+        settle_ms: float | None = None,
+        width: int | None = None,
+        height: int | None = None,
+        device: Literal["phone", "tablet", "desktop"] | None = None,
+        mobile: bool | None = None,
+        color_scheme: Literal["light", "dark"] | None = None,
+        reset: bool | None = None,
+    ) -> SetViewportReply:
+        """Give one of your own tabs a size in CSS pixels, or a colour scheme. Both last until
+        reset.
+
+        timeout_ms: Default: 10000.
+        settle_ms: Default: 0.
+        mobile: Touch, and a phone's layout.
+        reset: Default: False.
+        """
+        return await self._call(
+            SetViewportReply,
+            "set_viewport",
+            {
+                "tab_id": tab_id,
+                "wait_for": wait_for,
+                "observe": observe,
+                "timeout_ms": timeout_ms,
+                "settle_ms": settle_ms,
+                "width": width,
+                "height": height,
+                "device": device,
+                "mobile": mobile,
+                "color_scheme": color_scheme,
+                "reset": reset,
             },
         )
 

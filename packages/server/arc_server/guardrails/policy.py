@@ -10,8 +10,9 @@ from arc_core.tabs import Tab
 from arc_core.urls import InvalidUrl, absolute, is_error_page
 from arc_server.calls.results import Result
 from arc_server.calls.tool import Tool
-from arc_server.config import Config, GuardrailSettings, ServerSettings
+from arc_server.config import Config, FileSettings, GuardrailSettings, ServerSettings
 from arc_server.guardrails.audit_log import AuditLog
+from arc_server.guardrails.output_folder import OutputFolder
 from arc_server.guardrails.refusals import Blocked, Paused, SensitiveFile
 from arc_server.guardrails.secret_addresses import SecretAddresses
 from arc_server.guardrails.sensitive_files import SensitiveFiles
@@ -67,6 +68,8 @@ class Guardrails:
         self.protects_secrets = settings.protect_secrets
         self.secret_addresses = SecretAddresses(state_dir)
         self.body_origins = settings.body_origins if isinstance(settings, Config) else ()
+        files = settings if isinstance(settings, FileSettings) else FileSettings.load()
+        self.output = OutputFolder(files.output_dir)
         ours = filter(None, (state_dir, settings.audit_log))
         self._sensitive = SensitiveFiles(Path.home(), ours)
         self._titles_left: dict[str, str] = {}
@@ -124,7 +127,7 @@ class Guardrails:
             raise Paused
 
     def require_file(self, path: Path) -> None:
-        """For a file that is about to be handed to a page."""
+        """For a file that is about to be handed to a page, read or written."""
         if path in self._sensitive:
             raise SensitiveFile
 
@@ -159,8 +162,8 @@ class Guardrails:
         return refusal
 
     def _against(self, tool: Tool) -> Blocked | None:
-        if self._settings.read_only and not tool.traits.read_only:
-            how = " with these arguments" if tool.traits.changes_page else ""
+        if self._settings.read_only and not tool.traits.leaves_no_trace:
+            how = " with these arguments" if tool.traits.changes_page or tool.traits.saves else ""
             return Blocked(f"{_READ_ONLY} is on, and {tool.name} changes things{how}.", _READ_ONLY)
         if tool.traits.runs_scripts and not self._settings.allow_scripts:
             return Blocked(f"{_SCRIPTS} is off, and {tool.name} runs a script.", _SCRIPTS)

@@ -180,6 +180,23 @@ def collect(*, token: str, rewind: bool) -> Json | None: ...
 def collect_more(*, token: str, by: float) -> Json | None: ...
 
 
+# Files, and the viewport.
+
+
+class PdfPart(TypedDict):
+    state: Literal["fetching", "fetched", "failed", "too_large"]
+    size: int
+    base64: str
+
+
+@reads
+def fetch_pdf(*, most: int) -> None: ...
+@reads
+def fetched_pdf(*, offset: int) -> PdfPart: ...
+@reads
+def viewport() -> Json: ...
+
+
 # Waiting.
 
 

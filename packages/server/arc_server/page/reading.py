@@ -12,7 +12,7 @@ from arc_core.markdown_parts import Bookmark, part
 from arc_core.snapshot_parts import BadCursor
 from arc_server.calls.results import Result
 from arc_server.guardrails.refusals import Paused
-from arc_server.page import ops
+from arc_server.page import ops, pdf_tab
 from arc_server.page.page import Page
 from arc_server.page.snapshots import DEFAULT_CHARS, Scope
 from arc_server.page.targets import Target
@@ -33,6 +33,8 @@ class Reading(Result):
     """Those outside the main content."""
     markdown_alternate: str | None = None
     scope: Scope | None = None
+    pages: int | None = None
+    """Of a PDF."""
     note: str | None = None
 
 
@@ -50,6 +52,8 @@ async def read_markdown(
     )
     page.return_to(None)
     facts = await page.run(op, scope)
+    if pdf_tab.shows_pdf(page) and not cursor:
+        return await read_pdf(page, None, max_chars)
     if facts is None:
         raise BadCursor("The page has changed where the cursor stood, or the cursor is too old.")
     blocks = [markdown.Block(*block) for block in facts["blocks"]]
@@ -69,6 +73,18 @@ async def read_markdown(
         markdown_alternate=facts["alternate"],
         scope=facts["scope"],
         note=None if texts else "Nothing shows there: it may be empty, hidden or still drawing.",
+    )
+
+
+async def read_pdf(page: Page, cursor: str | None, max_chars: int) -> Reading:
+    document, text, rest = await pdf_tab.read_part(page, cursor, min(max_chars, _MOST_CHARS))
+    return Reading(
+        region="page",
+        markdown=markdown.defused(text),
+        truncated=bool(rest) or None,
+        next_cursor=rest,
+        pages=len(document.starts),
+        note=document.note,
     )
 
 

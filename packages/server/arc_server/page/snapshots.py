@@ -21,7 +21,7 @@ _MOST_CHARS = 8_000_000
 """Arc's answer to one script is limited to 16 MiB."""
 _CHARS_PER_LINE = 100
 _NOTHING = (
-    "(nothing to show: the page may be empty, hidden or still drawing; for a PDF, use screenshot)"
+    "(nothing to show: the page may be empty, hidden or still drawing; for a PDF, use read_page)"
 )
 
 

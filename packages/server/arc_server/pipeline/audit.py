@@ -18,7 +18,7 @@ def entry_for(
 ) -> Entry | None:
     """None for a read that no guardrail refused. A batch's steps have entries of their own."""
     traits, refused = tool.traits, outcome.blocked
-    if not refused and (traits.read_only or traits.runs_steps):
+    if not refused and (traits.leaves_no_trace or traits.runs_steps):
         return None
     error = None
     if outcome.error:

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from arc_core import urls
@@ -28,6 +29,7 @@ from arc_server.page.guard import Approval, PageGuard
 from arc_server.page.page import Page, Visited
 from arc_server.page.refs import TabRefs
 from arc_server.pipeline.audit import entry_for
+from arc_server.pipeline.saving import PendingFile
 from arc_server.pipeline.screening import refused_if_moved, screened
 from arc_server.pipeline.targeting import Targeting
 from arc_server.pipeline.vetting import vetted
@@ -132,11 +134,14 @@ class _Running:
         self._page: Page | None = None
         self._destination: str | None = None
         self._tab_of_refs: str | None = None
+        self._file: PendingFile | None = None
         self._reports: dict[type, Result] = {}
 
     async def finish(self, sent: object) -> Outcome:
         try:
             outcome = self._screen(await self._outcome(sent))
+            if self._file:
+                outcome = await self._file.written(outcome)
         except asyncio.CancelledError:
             self._audit(sent, Outcome(error=Cancelled("The client cancelled the call.")))
             raise
@@ -181,7 +186,8 @@ class _Running:
         if traits.loads:
             self._destination = urls.absolute(traits.loads(args))
             guardrails.require_destination(self._destination)
-        if guardrails.audit and not traits.read_only:
+        self._file = PendingFile.asked_for(traits, args, guardrails)
+        if guardrails.audit and not traits.leaves_no_trace:
             guardrails.audit.require_writable()
         return args
 
@@ -203,6 +209,8 @@ class _Running:
             if tab_id:
                 offered[Page] = await stack.enter_async_context(self.page(tab_id))
             needs = {name: offered[kind] for name, kind in tool.needs.items()}
+            if self._file:
+                return await self._file.whole(args, partial(tool.handler, **needs), self)
             return await tool.handler(args, **needs)
 
     def _screen(self, outcome: Outcome) -> Outcome:

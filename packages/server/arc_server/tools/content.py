@@ -4,10 +4,10 @@ from typing import Any
 
 from pydantic import Field
 
-from arc_server.calls.arguments import Count, OnTab, Text
+from arc_server.calls.arguments import Count, OnTab, Saving, Text
 from arc_server.calls.results import Address, Result
-from arc_server.calls.tool import Effect, Family, tool
-from arc_server.page import ops
+from arc_server.calls.tool import Effect, Family, Saves, tool
+from arc_server.page import ops, pdf_tab
 from arc_server.page.page import Page
 from arc_server.page.snapshots import Viewport
 from arc_server.page.targets import Element, Nth, Target
@@ -53,7 +53,7 @@ def _part(read: ops.TextPart, of_several: str | None) -> dict[str, Any]:
 
 
 class GetPageContent(InParts):
-    """The visible text of a page, or of every match of a selector."""
+    """The visible text of a page or a PDF, or of every match of a selector."""
 
     first_only: bool = False
 
@@ -73,11 +73,25 @@ async def get_page_content(args: GetPageContent, page: Page) -> Content:
             first_only=args.first_only,
         )
     )
+    if pdf_tab.shows_pdf(page):
+        return await _pdf_content(args, page)
     part = _part(read, "leave out first_only for all." if args.first_only else None)
     return Content(text=read["text"], returned=read["returned"], **part)
 
 
-class GetHtml(InParts):
+async def _pdf_content(args: GetPageContent, page: Page) -> Content:
+    document = await pdf_tab.shown_pdf(page)
+    text, end = document.part(args.offset, args.most)
+    size = len(document.text)
+    read = ops.TextPart(
+        text=text, end=size if end is None else end, length=size, matched=1, returned=1
+    )
+    part = _part(read, None)
+    part["note"] = " ".join(filter(None, (document.note, part["note"]))) or None
+    return Content(text=text, returned=1, **part)
+
+
+class GetHtml(Saving, InParts):
     """The markup of a page or an element, open shadow roots included and secrets redacted."""
 
     nth: Nth = 0
@@ -89,7 +103,7 @@ class Html(TextCut):
     nth: int
 
 
-@tool("Get HTML", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
+@tool("Get HTML", Family.CONTENT, Effect.READS_PAGE, says_ok=False, saves=Saves("html", ".html"))
 async def get_html(args: GetHtml, page: Page) -> Html:
     read = await page.run(
         ops.html(

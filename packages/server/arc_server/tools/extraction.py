@@ -11,10 +11,10 @@ from pydantic import Field, model_validator
 from arc_core.paging import Pager
 from arc_core.records import Collector, Row, fitting, instant
 from arc_core.snapshot_parts import BadCursor
-from arc_server.calls.arguments import Arguments, OnTab, Text
+from arc_server.calls.arguments import Arguments, Saving, Text
 from arc_server.calls.call import Call
 from arc_server.calls.results import Result
-from arc_server.calls.tool import Effect, Family, tool
+from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.page import ops
 from arc_server.page.collecting import Collection, Reason
 from arc_server.page.driven import DrivenPage
@@ -39,7 +39,7 @@ class Column(Arguments):
     attribute: Text | None = None
 
 
-class Extract(OnTab):
+class Extract(Saving):
     """Records from each match of selector, or each row of a table or list: text or cells, links,
     author and times, or else fields. scroll goes through a lazy or virtual list from its top and
     gives each row once."""
@@ -104,7 +104,13 @@ class _Latest:
     collection: Collection | None = None
 
 
-@tool("Extract Records", Family.CONTENT, Effect.READS_PAGE, changes_page=lambda args: args.scroll)
+@tool(
+    "Extract Records",
+    Family.CONTENT,
+    Effect.READS_PAGE,
+    changes_page=lambda args: args.scroll,
+    saves=Saves("records", ".csv", only=(".csv", ".json")),
+)
 async def extract(args: Extract, page: Page, call: Call) -> Extracted:
     if page.dense and "max_chars" not in args.model_fields_set:
         args = args.model_copy(update={"max_chars": _DENSE_CHARS})

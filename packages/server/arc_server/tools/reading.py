@@ -6,14 +6,14 @@ from arc_core.addresses import origin_of
 from arc_core.markdown_parts import Bookmark
 from arc_core.redaction import redact_url
 from arc_core.snapshot import Node
-from arc_server.calls.arguments import OnTab, Text
+from arc_server.calls.arguments import OnTab, Saving, Text
 from arc_server.calls.results import Result
-from arc_server.calls.tool import Effect, Family, tool
+from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.guardrails.policy import Guardrails
-from arc_server.page import ops
+from arc_server.page import ops, pdf_tab
 from arc_server.page.frame_reading import FrameReader
 from arc_server.page.page import Page
-from arc_server.page.reading import Reading, read_markdown
+from arc_server.page.reading import Reading, read_markdown, read_pdf
 from arc_server.page.snapshots import DEFAULT_CHARS
 from arc_server.page.targets import Target
 
@@ -61,17 +61,19 @@ def _row(node: Node, guardrails: Guardrails) -> FrameRow:
     )
 
 
-class ReadPage(OnTab):
+class ReadPage(Saving):
     """Read a page as Markdown, with refs on its links and controls: an open modal, else the main
-    content."""
+    content. Reads a PDF too."""
 
     scope: Text | None = Field(None, description="Selector: only this element. body: all.")
     max_chars: int = Field(DEFAULT_CHARS, ge=1)
-    cursor: Text | None = Field(None, description="The last nextCursor.")
+    cursor: Text | None = Field(None, description="The last nextCursor. In a PDF, also page=7.")
 
 
-@tool("Read Page", Family.CONTENT, Effect.READS_PAGE)
+@tool("Read Page", Family.CONTENT, Effect.READS_PAGE, saves=Saves("markdown", ".md"))
 async def read_page(args: ReadPage, page: Page) -> Reading:
+    if args.cursor and pdf_tab.is_cursor(args.cursor):
+        return await read_pdf(page, args.cursor, args.max_chars)
     scope = Target(args.scope) if args.scope else None
     cursor = Bookmark.parse(args.cursor) if args.cursor else None
     return await read_markdown(page, scope, args.max_chars, cursor)

@@ -1,16 +1,16 @@
 """Pictures of a tab."""
 
 from contextlib import nullcontext
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from arc_core.errors import InvalidArguments
 from arc_server.browsers.driver import Area
-from arc_server.calls.arguments import OnTab, Text, TimeoutMs
+from arc_server.calls.arguments import Saving, Text, TimeoutMs
 from arc_server.calls.call import Call
 from arc_server.calls.results import Image, Result
-from arc_server.calls.tool import Effect, Family, tool
+from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page import ops, screenshots
 from arc_server.page.driven import DrivenPage
@@ -20,7 +20,7 @@ from arc_server.page.targets import Nth, Target
 _LEGIBLE_SCALE = 0.4
 
 
-class Screenshot(OnTab):
+class Screenshot(Saving):
     """Picture the viewport, the full page or one element, even in a background tab. Fitted to
     2000 px; scale is image pixels per CSS pixel."""
 
@@ -33,6 +33,13 @@ class Screenshot(OnTab):
     max_width: Annotated[int, Field(ge=16)] | None = None
     activate: bool = Field(False, description="Show the tab briefly. Rarely needed.")
     timeout_ms: TimeoutMs = 15000
+
+    @model_validator(mode="after")
+    def _as_the_file_is_named(self) -> Self:
+        jpeg = (self.save_as or "").lower().endswith((".jpg", ".jpeg"))
+        if jpeg and "format" not in self.model_fields_set:
+            vars(self)["format"] = "jpeg"
+        return self
 
 
 class Truncated(Result):
@@ -51,14 +58,19 @@ class Pictured(Result):
     hidden_frames: int | None = None
     re_resolved: bool | None = None
     note: str | None = None
-    image: Image = Field(exclude=True)
+    image: Image | None = Field(exclude=True)
 
     def images(self) -> tuple[Image, ...]:
-        return (self.image,)
+        return (self.image,) if self.image else ()
 
 
 @tool(
-    "Screenshot", Family.CDP, Effect.READS_PAGE, own_tab_only=True, gated=lambda args: args.activate
+    "Screenshot",
+    Family.CDP,
+    Effect.READS_PAGE,
+    own_tab_only=True,
+    gated=lambda args: args.activate,
+    saves=Saves("image", ".png"),
 )
 async def screenshot(args: Screenshot, page: Page, rules: Guardrails, call: Call) -> Pictured:
     if args.selector is not None and args.full_page:

@@ -6,17 +6,17 @@ from typing import Any
 from pydantic import Field
 
 from arc_core import wire
-from arc_server.calls.arguments import OnTab, TimeoutMs
+from arc_server.calls.arguments import Saving, TimeoutMs
 from arc_server.calls.call import Call, WaitTimedOut
 from arc_server.calls.results import Result
-from arc_server.calls.tool import Effect, Family, tool
+from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.page import ops, syntax
 from arc_server.page.page import Page
 
 _LONGEST_CODE = 2_000_000
 
 
-class ExecuteJavascript(OnTab):
+class ExecuteJavascript(Saving):
     """Run JavaScript in a tab and return its value as JSON; a promise is awaited. It sees the
     page's DOM but not the page's variables. `A` has all(selector), one(selector), and for an
     element click, setValue, key, describe and visible."""
@@ -40,6 +40,7 @@ class Evaluated(Result):
     destructive=True,
     carries_values=True,
     runs_scripts=True,
+    saves=Saves("result", ".json"),
 )
 async def execute_javascript(args: ExecuteJavascript, call: Call) -> Evaluated:
     script = syntax.checked(args.code)

@@ -9,9 +9,9 @@ from arc_core.snapshot import line
 from arc_core.snapshot_dense import dense_line
 from arc_core.snapshot_parts import Cursor
 from arc_core.snapshot_search import search
-from arc_server.calls.arguments import Count, OnTab, Text
+from arc_server.calls.arguments import Count, OnTab, Saving, Text
 from arc_server.calls.results import Result
-from arc_server.calls.tool import Effect, Family, tool
+from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.page.page import Page
 from arc_server.page.snapshots import (
     DEFAULT_CHARS,
@@ -22,7 +22,7 @@ from arc_server.page.snapshots import (
 )
 
 
-class TakeSnapshot(OnTab):
+class TakeSnapshot(Saving):
     """List a page as a tree of roles, names and text, with a ref to act on for each element."""
 
     interactive_only: bool = False
@@ -36,7 +36,7 @@ class TakeSnapshot(OnTab):
     diff: bool = Field(False, description="Only changes since the last snapshot.")
 
 
-@tool("Page Snapshot", Family.SNAPSHOTS, Effect.READS_PAGE)
+@tool("Page Snapshot", Family.SNAPSHOTS, Effect.READS_PAGE, saves=Saves("snapshot", ".txt"))
 async def snapshot(args: TakeSnapshot, page: Page) -> Snapshot:
     if args.diff and args.cursor:
         raise InvalidArguments("A diff has no cursor.", remedy="Give diff or cursor, not both.")

@@ -1,15 +1,26 @@
 """`TabDriver` on a DevTools session."""
 
 import asyncio
+import base64
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
+from arc_server.browsers.cdp.emulation import CdpEmulation
 from arc_server.browsers.cdp.frames import CdpFrame, FrameTree
 from arc_server.browsers.cdp.input import CdpInput
 from arc_server.browsers.cdp.logs import CdpLogs
 from arc_server.browsers.cdp.session import CLOSED, Json
 from arc_server.browsers.cdp.tab import TabSession
-from arc_server.browsers.driver import Clip, ImageFormat, Layout, Logs, RawInput, Screen, TabDriver
+from arc_server.browsers.driver import (
+    Clip,
+    ImageFormat,
+    Layout,
+    Logs,
+    Paper,
+    RawInput,
+    Screen,
+    TabDriver,
+)
 from arc_server.browsers.errors import (
     CommandFailed,
     CommandTimedOut,
@@ -84,6 +95,7 @@ class CdpDriver(TabDriver):
         self._focus = _Switch(
             session, lambda on: session.begin("Emulation.setFocusEmulationEnabled", {"enabled": on})
         )
+        self._emulation = CdpEmulation(session)
 
     @property
     def input(self) -> RawInput:
@@ -92,6 +104,10 @@ class CdpDriver(TabDriver):
     @property
     def screen(self) -> Screen:
         return self._screen
+
+    @property
+    def emulation(self) -> CdpEmulation:
+        return self._emulation
 
     @property
     def logs(self) -> Logs:
@@ -165,3 +181,9 @@ class CdpScreen:
         with self.drawing():
             picture = await self.session.ask("Page.captureScreenshot", params, timeout=timeout)
         return str(picture["data"])
+
+    async def print_pdf(self, paper: Paper, timeout: float) -> bytes:
+        size = {"paperWidth": paper.width, "paperHeight": paper.height}
+        params = size | {"landscape": paper.landscape, "printBackground": True}
+        printed = await self.session.ask("Page.printToPDF", params, timeout=timeout)
+        return base64.b64decode(printed["data"])

@@ -10,6 +10,7 @@ from arc_server.browsers.cdp.driver import CdpDriver
 from arc_server.browsers.cdp.session import CLOSED, Json
 from arc_server.browsers.cdp.tab import TabSession, past_commit
 from arc_server.browsers.chromium.link import Link
+from arc_server.browsers.driver import Device
 from arc_server.browsers.errors import (
     CommandFailed,
     CommandTimedOut,
@@ -48,6 +49,7 @@ class AttachedTabs:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._in_use: dict[str, _InUse] = {}
+        self._emulated: dict[str, Device] = {}
         self._attaching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._own: set[str] = set()
 
@@ -168,6 +170,14 @@ class AttachedTabs:
                 used.internal = _if_internal(params["frame"]["url"])
                 used.seen_loading, used.asleep = True, False
 
+        def detached(_: Json) -> None:
+            # The extension lets go of an idle tab, which must not lose its viewport by that.
+            if (device := used.driver.emulation.device) != Device():
+                self._emulated[tab_id] = device
+
+        if device := self._emulated.pop(tab_id, None):
+            used.driver.emulation.resume(device)
+        used.session.on(CLOSED, detached)
         self._in_use[tab_id] = used
         used.session.on(CLOSED, lambda _: self._in_use.pop(tab_id, None))
         used.session.on("Page.frameNavigated", committed)

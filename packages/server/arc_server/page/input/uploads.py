@@ -5,18 +5,13 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from arc_core.errors import ToolError
 from arc_server.calls.results import Result
+from arc_server.guardrails.output_folder import BadPath
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page import ops
 from arc_server.page.driven import DrivenPage
 from arc_server.page.input.mouse import KeepsSlipping
 from arc_server.page.targets import Target
-
-
-class BadPath(ToolError):
-    code = "bad_path"
-    remedy = "Give the absolute path of a regular file that can be read."
 
 
 class File(Result):

@@ -1,0 +1,33 @@
+"""Names for files that a site or a page suggested."""
+
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
+from pathlib import PurePosixPath
+
+_RESERVED = frozenset('<>:"|?*/\\')
+_LONGEST_STEM = 180
+"""In bytes. A file system takes 255, and a number and a suffix may follow."""
+_LONGEST_SUFFIX = 12
+
+
+def safe_name(suggested: str, otherwise: str = "download") -> str:
+    """One visible name that leads to no other folder, and that reads as what it is."""
+    kept = ("_" if c in _RESERVED or unicodedata.category(c)[0] == "C" else c for c in suggested)
+    stem, suffix = _split("".join(kept).strip(". ") or otherwise)
+    return stem.encode()[:_LONGEST_STEM].decode(errors="ignore") + suffix
+
+
+def numbered(name: str) -> Iterator[str]:
+    """`a.csv`, `a (1).csv`, `a (2).csv` and so on, as a browser counts."""
+    stem, suffix = _split(name)
+    return (f"{stem} ({number}){suffix}" if number else name for number in count())
+
+
+def _split(name: str) -> tuple[str, str]:
+    suffix = PurePosixPath(name).suffix
+    if len(suffix) > _LONGEST_SUFFIX:
+        suffix = ""
+    elif name.removesuffix(suffix).endswith(".tar"):
+        suffix = ".tar" + suffix
+    return name.removesuffix(suffix), suffix
