@@ -6,6 +6,7 @@ import { concludeSubmission, forgetSubmission, headingFor, isLeaving } from "./a
 import { beginAction, beginCall, documentId } from "./dom/context.js";
 import { Fault, faultOf } from "./dom/fault.js";
 import { admit } from "./dom/guardrails.js";
+import { fetchFrom } from "./dom/listeners.js";
 import { notePasswords, secretParameters } from "./dom/secrets.js";
 import * as refs from "./refs/refs.js";
 import { showsPdf } from "./read/pdf.js";
@@ -26,6 +27,7 @@ import { showsPdf } from "./read/pdf.js";
 
 const REMEMBERED_CALLS = 16;
 const MICROTASKS_PER_PAUSE = 40;
+const GIVES_VALUE = /^(fill|setField|type|selectOption|readyForText)$/;
 const MAY_LEAVE = new Set(["click", "pressKey", "submitFields"]);
 
 /** @param {string} name read past any element whose name shadows it */
@@ -46,6 +48,8 @@ function perform(ops, request, script) {
   forgetSubmission();
   beginCall(request.args);
   if (request.op !== "outcome") refs.beginCall(request.args.actedRef);
+  if (request.args.target) request.args.target.takesText = GIVES_VALUE.test(request.op);
+  if (request.args.surveyedOn) fetchFrom(request.args.surveyedOn);
   if (request.op !== "ping") animations.finish();
   if (request.acts) {
     beginAction();

@@ -2,6 +2,7 @@
 
 import { runOperation } from "./call.js";
 import { owner } from "./dom/frames.js";
+import { learn, takeHosts } from "./dom/listeners.js";
 import { ops } from "./ops.js";
 import { parse, ranked } from "./refs/targets.js";
 
@@ -10,6 +11,7 @@ export default {
   call: (request, script) => runOperation(ops, request, script),
   // DevTools asks for a frame's element itself, which JSON cannot carry.
   frames: { owner },
+  listeners: { learn, takeHosts },
   // Core parses and ranks selectors too, and a test holds the two to the same answers.
   targets: { parse, ranked },
 };

@@ -15,6 +15,7 @@ import { frameHasFocus, placeFrame, throughFrame } from "./act/frames.js";
 import { historyLength, reload, traverse } from "./act/navigation.js";
 import { runScript, scriptOutcome } from "./act/scripts.js";
 import { scroll } from "./act/scrolling.js";
+import { selectText } from "./act/selecting.js";
 import { openedFrom, quiet, startWatching } from "./act/settling.js";
 import {
   aimAtElement,
@@ -28,6 +29,7 @@ import {
 } from "./act/trusted_input.js";
 import { outcome, ping } from "./call.js";
 import { guardInput } from "./dom/guardrails.js";
+import { survey } from "./dom/listeners.js";
 import { html, links, pageContent, pageInfo, queryElements } from "./read/content.js";
 import { captureRead, captureStart, networkEntries } from "./read/logs.js";
 import { fetchedPdf, fetchPdf } from "./read/pdf.js";
@@ -83,10 +85,12 @@ export const ops = {
   scriptOutcome,
   scroll,
   selectOption,
+  selectText,
   selectorPresence,
   setField,
   snapshot,
   submitFields,
+  survey,
   textPresence,
   throughFrame,
   traverse,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any
 
-from arc_core.snapshot import NAME_CAP, VALUE_CAP, quoted
+from arc_core.snapshot import NAME_CAP, VALUE_CAP, quoted, traits
 
 Piece = str | Sequence[Any] | Mapping[str, Any] | None
 """Plain text; text with its style and its link's ref; a control; or the start of another cell."""
@@ -188,6 +188,7 @@ def _control(facts: Mapping[str, Any]) -> str:
         parts.append(quote(facts["name"], _LONGEST_NAME))
     if "ref" in facts:
         parts.append(f"ref=e{facts['ref']}")
+    parts += map(defused, traits(more))
     if "value" in more:
         parts.append(f"value={quote(more['value'], VALUE_CAP)}")
     if more.get("options"):

@@ -1,15 +1,16 @@
 """A page's tree as lines of text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 TEXT = "text"
 NAME_CAP, TEXT_CAP, VALUE_CAP, HREF_CAP = 100, 160, 80, 100
 
 _DEEPEST_INDENT = 40
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_WORD = re.compile(r"[\w.:-]{1,30}")
 _SYNTAX = re.compile(r'[\\"]|(?<=\[ref)=')
 _NOT_PLAIN = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029\\"=]')
 
@@ -18,6 +19,17 @@ class Details(TypedDict, total=False):
     level: int
     value: str
     href: str
+    text: str
+    """A control's visible text, where its name does not hold that."""
+    hint: str
+    """A guess at what a control with no name is for."""
+    type: str
+    min: str
+    max: str
+    step: str
+    accept: str
+    unsaid: str
+    """A digest of what the line leaves out."""
     states: list[str]
     box: list[int]
     inViewport: bool
@@ -94,10 +106,23 @@ def line(node: Node) -> Line:
     return Line(text, node.ref)
 
 
+def traits(details: Mapping[str, Any]) -> Iterable[str]:
+    """What a control's role and name do not say."""
+    if "hint" in details:
+        yield f"hint={quoted(details['hint'], NAME_CAP)} (guess)"
+    if "text" in details:
+        yield f"text={quoted(details['text'], NAME_CAP)}"
+    for key in ("type", "min", "max", "step", "accept"):
+        if key in details:
+            value = details[key]
+            yield f"{key}={value if _WORD.fullmatch(value) else quoted(value, VALUE_CAP)}"
+
+
 def _after_ref(details: Details) -> Iterable[str]:
     if "box" in details:
         yield f"[box={','.join(map(str, details['box']))}]"
         yield "[in-viewport]" if details.get("inViewport") else "[offscreen]"
+    yield from traits(details)
     if "value" in details:
         yield f"value={quoted(details['value'], VALUE_CAP)}"
     if "href" in details:

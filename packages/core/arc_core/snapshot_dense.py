@@ -28,7 +28,15 @@ def dense_lines(nodes: Sequence[Node], *, whole: bool = True) -> list[Line]:
     """For nodes that `folded` has given. Unless `whole`, the last row may lack cells, and is left
     out. A line keeps its node's ref even if it does not show it, so that a cursor can hang on it.
     """
+    return dense_groups(nodes, whole=whole)[0]
+
+
+def dense_groups(
+    nodes: Sequence[Node], *, whole: bool = True
+) -> tuple[list[Line], list[Sequence[Node]]]:
+    """The same lines, and the nodes that each stands for."""
     lines: list[Line] = []
+    groups: list[Sequence[Node]] = []
     shown_above: list[int] = []
     index = 0
     while index < len(nodes):
@@ -44,9 +52,10 @@ def dense_lines(nodes: Sequence[Node], *, whole: bool = True) -> list[Line]:
             text = "" if _only_wraps(nodes, index) else _words(node)
         if text:
             lines.append(Line(" " * min(len(shown_above), _DEEPEST_INDENT) + text, node.ref))
+            groups.append(nodes[index:end])
             shown_above.append(node.depth)
         index = end
-    return lines
+    return lines, groups
 
 
 def dense_line(node: Node) -> Line:
@@ -74,7 +83,8 @@ def dense_changes(changes: Changes) -> list[Line]:
 
 def _keys(each: Line) -> set[int | str]:
     """A line has changed, not gone, if it keeps its ref, or if only its refs are new."""
-    return {each.ref, _REF.sub("", each.text)} - {0}
+    text = _REF.sub("", each.text)
+    return {each.ref, text} if each.ref else {text}
 
 
 def _inside(nodes: Sequence[Node], index: int) -> Sequence[Node]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from arc_core.errors import ToolError
-from arc_core.snapshot import Line
+from arc_core.snapshot import Line, Node
 
 _CURSOR = re.compile(r"e([0-9]{1,15})\+([0-9]{1,9})")
+_UNSAID = "\0"
 
 
 class BadCursor(ToolError):
@@ -94,6 +95,32 @@ class Changes:
         return [Line("## added or changed", 0), *self.added, *removed]
 
 
+def for_comparing(lines: Sequence[Line], groups: Sequence[Sequence[Node]]) -> list[Line]:
+    """Each line with what it cuts from its nodes, which `Changes` compares and then drops."""
+
+    def whole(line: Line, nodes: Sequence[Node]) -> Line:
+        keys = ("value", "href", "text", "unsaid")
+        cut = [(node.name, *map(node.details.get, keys)) for node in nodes]
+        return Line(f"{line.text}{_UNSAID}{cut}", line.ref)
+
+    return [
+        whole(line, nodes) if "…" in line.text or "..." in line.text else line
+        for line, nodes in zip(lines, groups, strict=True)
+    ]
+
+
+def shared_part(
+    before: Sequence[Line], after: Sequence[Line], before_whole: bool, after_whole: bool
+) -> tuple[Sequence[Line], Sequence[Line]]:
+    """Where a reading stopped early, both as far as the last ref that they share."""
+    if not (before_whole and after_whole):
+        places = {line.ref: index for index, line in enumerate(before) if line.ref}
+        for index in reversed(range(len(after))):
+            if after[index].ref in places:
+                return before[: places[after[index].ref]], after[:index]
+    return before, after
+
+
 def _beyond(lines: Sequence[Line], others: Sequence[Line]) -> list[Line]:
     unmatched = Counter(other.text.lstrip() for other in others)
     extra = []
@@ -101,5 +128,5 @@ def _beyond(lines: Sequence[Line], others: Sequence[Line]) -> list[Line]:
         text = line.text.lstrip()
         unmatched[text] -= 1
         if unmatched[text] < 0:
-            extra.append(Line(text, line.ref))
+            extra.append(Line(text.partition(_UNSAID)[0], line.ref))
     return extra

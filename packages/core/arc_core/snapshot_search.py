@@ -1,5 +1,6 @@
 """The lines of a snapshot that match a query, under their ancestors."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,8 @@ from arc_core.snapshot import TEXT, Details, Line, Node, line
 _ANCESTOR_NAME_CAP = 40
 _MOST_ANCESTORS = 12
 _LEAD_IN = 40
+_MARKS = re.compile(r"~~|[_^](?=[-+\d])")
+"""Of struck, raised and lowered text."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +49,15 @@ def _plain(text: str) -> str:
     if not text.isascii():
         composed = unicodedata.normalize("NFC", text)
         text = "".join(c for c in composed if unicodedata.category(c) != "Cf")
-    return " ".join(text.lower().split())
+    return " ".join(_MARKS.sub("", text).lower().split())
 
 
 def _rank(node: Node, phrase: str) -> tuple[bool, bool, bool, bool] | None:
     """Lower is better: the whole name, the phrase, every word in the name; a ref before text."""
     name, details, words = _plain(node.name), node.details, phrase.split()
     role = "" if node.role == TEXT else node.role
-    others = (role, details.get("value", ""), details.get("href", ""), *details.get("states", ()))
+    said = (str(details.get(key, "")) for key in ("value", "href", "text", "hint", "type"))
+    others = (role, *said, *details.get("states", ()))
     everything = f"{name} {_plain(' '.join(others))}"
     if not all(word in everything for word in words):
         return None

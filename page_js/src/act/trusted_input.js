@@ -5,7 +5,7 @@ import * as dom from "../dom/dom.js";
 import { controlOf, describe, isDisabled, isInert, isRendered, labelsOf } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
 import * as frames from "../dom/frames.js";
-import { elementAt } from "../dom/geometry.js";
+import { elementAt, pathOf } from "../dom/geometry.js";
 import { guardInput, guardTyping } from "../dom/guardrails.js";
 import { isSecret } from "../dom/secrets.js";
 import { truncate } from "../dom/text.js";
@@ -55,7 +55,7 @@ function watchPointer(token, element, at, exclusive) {
   const seen = { pressed: false, entered: false, dropped: false, intruder: null, chooser: false };
   let dragStart = null;
   newest = token;
-  const reaches = (event) => event.composedPath().some((node) => wanted.includes(node));
+  const reaches = (event) => pathOf(event).some((node) => wanted.includes(node));
   const isOurs = (event) => {
     if (!event.isTrusted || newest !== token || performance.now() > until) return false;
     const { x, y } = inTab(event.target, event.clientX, event.clientY);
@@ -67,14 +67,14 @@ function watchPointer(token, element, at, exclusive) {
     if (seen.pressed || !isOurs(event)) return;
     seen.pressed = !seen.intruder && (!exclusive || reaches(event));
     if (seen.pressed) return;
-    seen.intruder ??= pointer.tagOf(event.composedPath()[0]);
+    seen.intruder ??= pointer.tagOf(pathOf(event)[0]);
     event.preventDefault();
     event.stopImmediatePropagation();
   });
   // The browser's own menu and file chooser would open in front of the user, out of our reach.
   on(["contextmenu"], (event) => isOurs(event) && event.preventDefault(), false);
   on(["click"], (event) => {
-    const [target] = event.composedPath();
+    const [target] = pathOf(event);
     const opens = dom.nodeType(target) === 1 && dom.matches(target, "input[type=file]");
     if (!opens || performance.now() > until) return;
     event.preventDefault();

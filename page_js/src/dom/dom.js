@@ -16,7 +16,13 @@ function unshadowed(type, name) {
 export const parentNode = unshadowed(Node, "parentNode");
 const firstChild = unshadowed(Node, "firstChild");
 const nextSibling = unshadowed(Node, "nextSibling");
-export const shadowRoot = unshadowed(Element, "shadowRoot");
+const openRoot = unshadowed(Element, "shadowRoot");
+/** By host, those that a driver has found. @type {?WeakMap<Element, ShadowRoot>} */
+let closedRoots = null;
+/** @param {Element} element @returns {?ShadowRoot} */
+export const shadowRoot = (element) => openRoot(element) ?? closedRoots?.get(element) ?? null;
+/** @param {ShadowRoot} root to be read like an open one from now on */
+export const openClosedRoot = (root) => (closedRoots ??= new WeakMap()).set(root.host, root);
 const assignedSlot = unshadowed(Element, "assignedSlot");
 
 /** Any property of any node. @type {(node: Node, name: string) => any} */
@@ -54,7 +60,9 @@ export const frameDocument = (element) => {
 /** @param {Node} node @returns {?Element} its slot, parent or host; null at the top of its frame */
 export const parent = (node) => {
   const slot = nodeType(node) === 1 ? assignedSlot(node) : node.assignedSlot;
-  const parent = slot ?? parentNode(node);
+  let parent = slot ?? parentNode(node);
+  const slots = closedRoots?.get(parent)?.querySelectorAll("slot");
+  if (slots) parent = [...slots].find((each) => each.assignedNodes().includes(node)) ?? parent;
   if (!parent) return null;
   return nodeType(parent) === 1 ? parent : (nodeType(parent) === 11 && parent.host) || null;
 };

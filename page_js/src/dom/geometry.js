@@ -45,9 +45,25 @@ export const elementAt = ([x, y]) => {
     }
     const inner = frame
       ? dom.call(frame, "elementFromPoint", x, y)
-      : dom.get(found, "shadowRoot")?.elementFromPoint(x, y);
+      : dom.shadowRoot(found)?.elementFromPoint(x, y);
     if (!inner || inner === found) break;
     found = inner;
   }
   return found;
 };
+
+/**
+ * `composedPath` stops at the host of a closed root. A pointer's event is followed on by its point.
+ * @param {Event} event @returns {EventTarget[]}
+ */
+export function pathOf(event) {
+  const path = event.composedPath();
+  const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
+  for (let at = /** @type {Element} */ (path[0]); x !== undefined && dom.nodeType(at) === 1; ) {
+    const inner = dom.shadowRoot(at)?.elementFromPoint(x, y);
+    if (!inner || path.includes(inner) || !dom.contains(at, inner)) break;
+    at = inner;
+    path.unshift(...dom.lineage(at).filter((each) => !path.includes(each)));
+  }
+  return path;
+}

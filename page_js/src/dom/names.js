@@ -1,15 +1,15 @@
 // @ts-nocheck
 // Accessible names, by the accname specification and, where it leaves room, as Chromium has them.
 
+import { appearanceOf } from "./appearance.js";
 import * as dom from "./dom.js";
 import { labelsOf, referenced } from "./elements.js";
 import { isWithdrawn, plainRole } from "./roles.js";
 import { isSecret } from "./secrets.js";
-import { fold, neverShown, oneLine, shownChildren, shownText, visibleText } from "./text.js";
+import { neverShown, oneLine, shownChildren, shownText } from "./text.js";
+import { readableText } from "./wording.js";
 
 const LONGEST = 1000;
-// A sign, or the name of a glyph in an icon font.
-const ICON = /^(\P{N}{0,2}|[a-z_]{1,24})$/u;
 const BY_CONTENT = new Set(
   (
     "button link heading tab menuitem menuitemcheckbox menuitemradio option checkbox radio " +
@@ -22,7 +22,6 @@ const KEEPS_CONTENT = new RegExp(
     "tabpanel|toolbar|radiogroup|article|group|figure|banner|complementary|" +
     "blockquote|form|search|note|alert|status|log|timer|img)$",
 );
-const NAMED_BY_ATTRIBUTE = "[aria-label],[aria-labelledby],[title]";
 const HAS_VALUE = /^(textbox|searchbox|combobox|slider|spinbutton|progressbar|meter)$/;
 const TAKES_TEXT = /box$|^spin/;
 const LABELLED = /^(input|select|textarea|button|meter|output|progress)$/;
@@ -53,7 +52,7 @@ export const accessibleValue = (element, role) => {
   if (isSecret(element)) return null;
   if (tag === "input" || tag === "textarea") return spoken ?? element.value;
   return (
-    spoken ?? (role.endsWith("box") ? visibleText(element, LONGEST) : dom.attr(element, "value"))
+    spoken ?? (role.endsWith("box") ? readableText(element, LONGEST) : dom.attr(element, "value"))
   );
 };
 
@@ -62,15 +61,15 @@ const contentsOf = (sources, options) =>
   sources.map((source) => contentOf(source, { ...options, whole: true })).join(" ");
 
 /** The name that markup gives it, short of its content. @returns {string} */
-function declaredName(element, tag, { referred, nested }) {
+function declaredName(element, tag, { referred, nested, reword }) {
   let name = "";
   if (dom.hasAttrs(element)) {
     const sources = referred ? [] : referenced(element, "aria-labelledby");
-    if (sources.length) name = contentsOf(sources, { referred: true });
+    if (sources.length) name = contentsOf(sources, { referred: true, reword });
     if (!name.trim()) name = dom.attr(element, "aria-label") ?? "";
   }
   if (!name.trim() && !nested && LABELLED.test(tag)) {
-    name = contentsOf(labelsOf(element), { without: element });
+    name = contentsOf(labelsOf(element), { without: element, reword });
   }
   if (name.trim()) return name;
   if (tag === "input" && Object.hasOwn(BUTTON_DEFAULTS, element.type)) {
@@ -81,7 +80,7 @@ function declaredName(element, tag, { referred, nested }) {
   if (tag === "option" || tag === "optgroup") return dom.attr(element, "label") ?? "";
   if (!Object.hasOwn(CAPTIONS, tag) || (nested && tag !== "svg")) return "";
   const caption = dom.call(element, "querySelector", `:scope > ${CAPTIONS[tag]}`);
-  return !caption ? "" : tag === "svg" ? caption.textContent : contentOf(caption, {});
+  return !caption ? "" : tag === "svg" ? caption.textContent : contentOf(caption, { reword });
 }
 
 /**
@@ -90,7 +89,7 @@ function declaredName(element, tag, { referred, nested }) {
  *   root's own attributes speak; `referred` is set on the way from an `aria-labelledby`
  * @returns {string}
  */
-function contentOf(root, { whole, referred, without }) {
+function contentOf(root, { whole, referred, without, reword }) {
   // Hidden text counts when it is pointed at.
   const evenHidden = whole && !dom.call(root, "checkVisibility", { visibilityProperty: true });
   const levels = [];
@@ -98,7 +97,7 @@ function contentOf(root, { whole, referred, without }) {
   dom.walk(root, {
     done: () => text.length > LONGEST && text.replace(/\s+/g, " ").length > LONGEST,
     enter(element, tag) {
-      const style = dom.styleOf(element);
+      const style = reword ? appearanceOf(element, levels.at(-1)?.style) : dom.styleOf(element);
       const { display } = style;
       const inner = element !== root;
       if (element === without || neverShown(tag)) return false;
@@ -113,19 +112,24 @@ function contentOf(root, { whole, referred, without }) {
           return false;
         }
       }
-      const edge = (display === "inline" || display === "contents") && tag !== "br" ? "" : " ";
+      const edge = /^(inline|contents|ruby)$/.test(display) && tag !== "br" ? "" : " ";
       text += edge;
-      levels.push({ style, shown, edge, start: text.length });
-      if (shown) text += generated(element, "::before");
+      const writes = shown && !style.bare;
+      const before = writes ? generated(element, "::before") : "";
+      const after = writes ? generated(element, "::after") : "";
+      if (reword && writes) style.bare = !before && !after;
+      levels.push({ style, shown, edge, after, start: text.length });
+      text += before;
       return shownChildren(element, style, tag, display);
     },
-    text({ data }) {
+    text(node) {
       const { style, shown } = levels[levels.length - 1];
-      if (shown) text += shownText(data, style);
+      const plain = shown ? shownText(node.data, style) : "";
+      text += reword && shown && !evenHidden ? reword(node, style, plain) : plain;
     },
     leave(element) {
-      const { shown, edge, start } = levels.pop();
-      if (shown) text += generated(element, "::after");
+      const { shown, edge, after, start } = levels.pop();
+      text += after;
       const title = shown && (element !== root || whole) && dom.attr(element, "title");
       if (title && !text.slice(start).trim()) text += ` ${title} `;
       text += edge;
@@ -140,25 +144,22 @@ export const keepsContent = (element) => {
   return role !== "img" && KEEPS_CONTENT.test(role);
 };
 
-/** @returns {boolean} whether its name says all that its text does, give or take an icon */
-export const nameCoversText = (element, role, name) => {
-  if (!name || !(BY_CONTENT.has(role) || role === "generic")) return false;
-  // A link is named by its title only if it has no text.
-  const named = role === "link" ? "[aria-label],[aria-labelledby]" : NAMED_BY_ATTRIBUTE;
-  if (!dom.matches(element, named)) return true;
-  const text = contentName(element, role);
-  return ICON.test(text) || fold(name).includes(fold(text));
-};
+/** @param {string} role @returns {boolean} */
+export const isNamedByContent = (role) => BY_CONTENT.has(role);
 
 /** @param {Element} element @param {string} role @returns {string} its content, as a name */
 export const contentName = (element, role) =>
   role.endsWith("box") ? "" : oneLine(contentOf(element, {}));
 
-/** @param {Element} element @param {string} role @returns {string} */
-export const accessibleName = (element, role) => {
+/**
+ * @param {Element} element @param {string} role
+ * @param {(node: Text, look: any, plain: string) => string} [reword] for each text in the name
+ * @returns {string}
+ */
+export const accessibleName = (element, role, reword) => {
   const tag = dom.tagOf(element);
-  let name = declaredName(element, tag, {});
-  if (!name.trim() && BY_CONTENT.has(role)) name = contentOf(element, {});
+  let name = declaredName(element, tag, { reword });
+  if (!name.trim() && BY_CONTENT.has(role)) name = contentOf(element, { reword });
   if (!name.trim()) name = dom.attr(element, "title") ?? "";
   // A field may show its value as its tooltip.
   if (name && tag === "input" && name === element.value && isSecret(element)) name = "";

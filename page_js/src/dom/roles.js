@@ -3,6 +3,7 @@
 
 import * as dom from "./dom.js";
 import { modalDialog } from "./elements.js";
+import { isClickable } from "./listeners.js";
 import { accessibleName, contentName } from "./names.js";
 import { isSecret } from "./secrets.js";
 import { fold, normalize, shownChildren } from "./text.js";
@@ -39,8 +40,6 @@ const BY_INPUT_TYPE = mapOf(
 const NEEDS_NAME = setOf("form region group figure");
 const SECTIONS = "article,aside,main,nav,section,[role=article],[role=main],[role=region]";
 const FOCUSABLE = "a[href],button,input,select,textarea,summary,[tabindex]";
-const HANDLED = "[onclick],[onmousedown],[onpointerdown],[ondblclick]";
-const MAY_TAKE_CLICKS = `${HANDLED},[tabindex]`;
 const STATEFUL = setOf("input select textarea option summary");
 const PRESENTATIONAL = "[role=none],[role=presentation]";
 
@@ -171,9 +170,10 @@ function statesOf(element, tag, role) {
 export const withRole = (role, name, partial, root) => {
   const found = [];
   const clean = partial ? fold : normalize;
-  const wanted = name === null ? null : clean(name);
+  const wanted = name === null ? null : clean(name.replace(/\p{Co}/gu, ""));
   const named = (element) => {
-    const own = clean(accessibleName(element, role) || contentName(element, role));
+    const whole = accessibleName(element, role) || contentName(element, role);
+    const own = clean(whole.replace(/\p{Co}/gu, ""));
     return partial ? own.includes(wanted) : own === wanted;
   };
   const styles = [];
@@ -193,22 +193,4 @@ export const withRole = (role, name, partial, root) => {
   });
   const modal = found.length && modalDialog(document);
   return modal ? found.filter((element) => dom.contains(modal, element)) : found;
-};
-
-/**
- * Whether an element with no interactive role takes clicks. Listeners cannot be seen from here.
- * @param {Element} element
- * @param {{cursor: string}} style
- * @param {string} [outerCursor] its parent's, which it inherits
- * @returns {boolean}
- */
-export const isClickable = (element, style, outerCursor) => {
-  const tag = dom.tagOf(element);
-  // A styled checkbox is often a label with its input hidden.
-  if (tag === "label" && element.control) return !element.control.checkVisibility();
-  if (tag === "body" || tag === "html") return false;
-  if (dom.hasAttrs(element) && dom.matches(element, MAY_TAKE_CLICKS)) {
-    if (dom.matches(element, HANDLED) || parseInt(dom.attr(element, "tabindex")) >= 0) return true;
-  }
-  return outerCursor !== "pointer" && style.cursor === "pointer";
 };

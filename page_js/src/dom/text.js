@@ -1,6 +1,7 @@
 // @ts-nocheck
 // Text as it reads on screen.
 
+import { appearanceOf } from "./appearance.js";
 import * as dom from "./dom.js";
 
 // Soft hyphens, zero-width characters, direction marks and variation selectors.
@@ -8,7 +9,8 @@ const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const UNEVEN_SPACE = /[\s\x85]{2,}|[^\S ]|\x85/g;
 const AS_TYPED = { "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "‐": "-", "‑": "-" };
 const RUNS_ON = /^(inline|contents|ruby)/;
-const NEVER_SHOWN = new Set(["head", "script", "style", "template", "noscript", "title", "desc"]);
+// A ruby annotation does show, but in a line of text it would split the word that it stands over.
+const NEVER_SHOWN = new Set("head script style template noscript title desc rt rp".split(" "));
 // While these are inline they have no box, and so `content-visibility` has no effect on them.
 const WORDING = new Set(["span", "a", "b", "i", "em", "strong", "code", "small", "label"]);
 const NO_TEXT_INSIDE = new Set(["textarea", "video", "audio", "progress", "meter"]);
@@ -60,7 +62,7 @@ export const transformed = (text, transform) => {
 
 /**
  * @param {Element} element
- * @param {CSSStyleDeclaration} style
+ * @param {{display: string, contentVisibility: string}} style
  * @returns {Node[] | undefined} the children that show, where that is not all of them
  */
 export const shownChildren = (
@@ -82,9 +84,10 @@ export const shownChildren = (
  * Like `innerText`, which sees into no shadow root or frame. A hidden element gives its own text.
  * @param {Element} root
  * @param {number} [enough] stop soon after this many characters
+ * @param {?import("./wording.js").Wording} [wording] to have it as a person reads it
  * @returns {string}
  */
-export const visibleText = (root, enough = Infinity) => {
+export const visibleText = (root, enough = Infinity, wording = null) => {
   const rootHidden = dom.styleOf(root).visibility !== "visible";
   const parts = [];
   const styles = [];
@@ -92,6 +95,7 @@ export const visibleText = (root, enough = Infinity) => {
   let breaks = 0;
   let gap = "";
   const edge = (element, display) => {
+    if (wording && !runsOn(display)) wording.last = null;
     if (dom.tagOf(element) === "p") breaks = 2;
     else if (display === "table-cell") return;
     else if (!runsOn(display) || dom.isFrame(element)) breaks ||= 1;
@@ -106,11 +110,12 @@ export const visibleText = (root, enough = Infinity) => {
   dom.walk(root, {
     done: () => length > enough,
     enter(element, tag) {
-      const style = dom.styleOf(element);
+      const style = wording ? appearanceOf(element, styles.at(-1)?.style) : dom.styleOf(element);
       const { display } = style;
       if (element !== root && (display === "none" || NEVER_SHOWN.has(tag))) return false;
       if (tag === "br") breaks++;
       else edge(element, display);
+      if (wording && tag === "br") wording.last = null;
       styles.push({ style, display });
       return shownChildren(element, style, tag, display);
     },
@@ -119,14 +124,15 @@ export const visibleText = (root, enough = Infinity) => {
       edge(element, display);
       if (display === "table-cell") gap = "\t";
     },
-    text({ data }) {
+    text(node) {
       const { style } = styles[styles.length - 1];
-      if (!/[^ \t\n\r\f]/.test(data) && !style.whiteSpace.startsWith("pre")) {
-        gap ||= data && " ";
+      const shown = rootHidden || style.visibility === "visible";
+      const text = shown && wording ? wording.of(node, style) : shownText(node.data, style);
+      if (!/[^ \t\n\r\f]/.test(text) && !(text && style.whiteSpace.startsWith("pre"))) {
+        gap ||= text && " ";
         return;
       }
-      if (!rootHidden && style.visibility !== "visible") return;
-      const text = shownText(data, style);
+      if (!shown) return;
       if (/^(pre|break)/.test(style.whiteSpace)) return write(text);
       const single = text.replace(/[ \t\n\r\f]+/g, " ");
       if (single.startsWith(" ")) gap ||= " ";
@@ -137,7 +143,7 @@ export const visibleText = (root, enough = Infinity) => {
   return parts.join("");
 };
 
-/** @param {string} data @param {CSSStyleDeclaration} style its parent's @returns {string} */
+/** @param {string} data @param {any} style its parent's @returns {string} */
 export const shownText = (data, style) =>
   (style.webkitTextSecurity || "none") === "none"
     ? transformed(data, style.textTransform)

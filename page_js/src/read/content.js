@@ -6,8 +6,10 @@ import { describe, hrefOf, isVisible } from "../dom/elements.js";
 import * as frames from "../dom/frames.js";
 import { accessibleName } from "../dom/names.js";
 import { REDACTED, isSecret, publicAttributes, withoutValues } from "../dom/secrets.js";
-import { fold, head, oneLine, truncate, visibleText } from "../dom/text.js";
+import { fold, head, oneLine, truncate } from "../dom/text.js";
+import { Wording, readableText } from "../dom/wording.js";
 import * as targets from "../refs/targets.js";
+import { omissionsOf } from "./omissions.js";
 
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const RAW_TEXT = /^(script|style|noscript|xmp)$/;
@@ -16,20 +18,6 @@ const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\xa0"
 const MOST_HEADINGS = 30;
 
 const escaped = (text, special) => text.replace(special, (character) => ENTITIES[character]);
-
-/** @param {Element} element @returns {string} the browser's own, where that misses nothing */
-export const pageText = (element) => {
-  // `innerText` also leaves out whatever is drawn only when it is scrolled to.
-  const missed = (at) =>
-    dom.shadowRoot(at) ||
-    /^(slot|i?frame)$/.test(dom.tagOf(at)) ||
-    dom.styleOf(at).contentVisibility === "auto";
-  const plain =
-    dom.call(element, "checkVisibility", { contentVisibilityAuto: true }) &&
-    !missed(element) &&
-    ![].some.call(dom.call(element, "querySelectorAll", "*"), missed);
-  return (plain && dom.get(element, "innerText")) || visibleText(element);
-};
 
 /** @param {Element[]} elements @returns {Element[]} less those whose frame is inside another */
 const outsideOwnFrames = (elements) => {
@@ -44,13 +32,15 @@ function partOf(text, { offset, maxChars }) {
   return { text: part, length: text.length, end: offset + part.length };
 }
 
-export const pageContent = ({ target, firstOnly, ...part }) => {
+export const pageContent = ({ target, firstOnly, ...options }) => {
   const matches = target ? targets.all(target) : [dom.body()].filter(Boolean);
   if (target && !matches.length) throw targets.noMatch(target, { matched: 0 });
   if (target && matches.length === 1) frames.follow(matches[0]);
   const used = firstOnly ? matches.slice(0, 1) : outsideOwnFrames(matches);
-  const text = used.map(pageText).join("\n\n");
-  return { ...partOf(text, part), matched: matches.length, returned: used.length };
+  const wording = new Wording(options.includeHidden);
+  const text = used.map((element) => wording.within(element)).join("\n\n");
+  const omitted = omissionsOf(wording, options);
+  return { ...partOf(text, options), matched: matches.length, returned: used.length, omitted };
 };
 
 /** @param {Element} root @returns {Set<Node>} whose `outerHTML` may say too much or too little */
@@ -78,7 +68,12 @@ function markup(root, outer) {
     const light = dom.childNodes((tag === "template" && element.content) || element);
     const shadow = dom.shadowRoot(element);
     if (!shadow) return light;
-    return ['<template shadowrootmode="open">', ...dom.childNodes(shadow), "</template>", ...light];
+    return [
+      `<template shadowrootmode="${shadow.mode}">`,
+      ...dom.childNodes(shadow),
+      "</template>",
+      ...light,
+    ];
   };
   const todo = outer ? [root] : inside(root).reverse();
   while (todo.length) {
@@ -123,7 +118,7 @@ export const queryElements = ({ target, limit, visibleOnly }) => {
 export const links = ({ query, unique, limit }) => {
   const all = dom.query("a[href]");
   const wanted = fold(query ?? "");
-  const textOf = (link) => oneLine(visibleText(link, 1000)) || accessibleName(link, "link");
+  const textOf = (link) => oneLine(readableText(link, 1000)) || accessibleName(link, "link");
   const holds = (link) => [hrefOf(link), textOf(link)].some((t) => fold(t).includes(wanted));
   const matched = wanted ? all.filter(holds) : all;
   const seen = new Set();
@@ -156,7 +151,7 @@ export const pageInfo = () => {
     description: description ? truncate(description, 1000) : null,
     headings: headings.slice(0, MOST_HEADINGS).map((heading) => ({
       level: heading.localName,
-      text: truncate(oneLine(visibleText(heading, 300)), 150),
+      text: truncate(oneLine(readableText(heading, 300)), 150),
     })),
     omittedHeadings: Math.max(0, headings.length - MOST_HEADINGS) || null,
     counts: {
@@ -166,7 +161,7 @@ export const pageInfo = () => {
       buttons: those("button,[role=button],[type=submit],[type=button]").length,
       iframes: those("iframe").length,
     },
-    textLength: dom.body() ? pageText(dom.body()).length : 0,
+    textLength: dom.body() ? readableText(dom.body()).length : 0,
     visibility: dom.get(document, "visibilityState"),
     viewport: { w: innerWidth, h: innerHeight },
     scroll: {

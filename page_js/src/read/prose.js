@@ -1,29 +1,33 @@
 // @ts-nocheck
 // What each element of a page is in prose. Core renders the blocks as Markdown.
 
+import { appearanceOf } from "../dom/appearance.js";
 import * as dom from "../dom/dom.js";
 import { isVisible } from "../dom/elements.js";
 import * as frames from "../dom/frames.js";
 import { accessibleName, accessibleValue } from "../dom/names.js";
-import {
-  ariaStates,
-  isClickable,
-  isEditor,
-  isInteractive,
-  isWithdrawn,
-  plainRole,
-} from "../dom/roles.js";
+import { ariaStates, isEditor, isInteractive, isWithdrawn, plainRole } from "../dom/roles.js";
 import {
   fold,
   head,
   neverShown,
+  oneLine,
   runsOn,
   shownChildren,
-  shownText,
   truncate,
   visibleText,
 } from "../dom/text.js";
-import * as identity from "../refs/identity.js";
+import { spelt } from "../dom/wording.js";
+import {
+  describeControl,
+  isDrawing,
+  isOutOfSight,
+  isUsableUnseen,
+  namesOf,
+  takesClicks,
+} from "./controls.js";
+import { hintOf } from "./hints.js";
+import { markerOf, rowsHeld } from "./omissions.js";
 
 const DEEPEST_NEST = 12;
 const WIDEST_SPAN = 50;
@@ -34,6 +38,8 @@ const VALUE_CAP = 80;
 const MOST_OPTIONS = 20;
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]{1,20})/;
 const CONTROLS = "a[href],button,input,select,textarea";
+const STRUCK = { name: "struck" };
+const UNSTRUCK = { unstruck: true };
 const GAUGE = /^(slider|spinbutton|progressbar|meter)$/;
 
 /** @param {Element} code @returns {string} */
@@ -59,6 +65,14 @@ function isLayout(table) {
   if (dom.tagOf(table) !== "table" || table.tHead) return false;
   if (table.rows[0]?.querySelector(":scope > th")) return false;
   return table.rows.length === 1 || !!table.querySelector("table,h1,h2,h3,pre");
+}
+
+/** @param {Element} cell @param {"col" | "row"} way @returns {number} by markup or by style */
+export function spanOf(cell, way) {
+  const marked = parseInt(dom.attr(cell, `${way}span`) ?? dom.attr(cell, `aria-${way}span`));
+  if (marked > 0 || way === "row" || !dom.hasAttrs(cell)) return marked > 0 ? marked : 1;
+  const { gridColumnStart: start, gridColumnEnd: end } = dom.styleOf(cell);
+  return Math.max(1, +/span (\d+)/.exec(`${start} ${end}`)?.[1] || end - start || 1);
 }
 
 const isShort = (row) => dom.get(row, "textContent").length < LONGEST_ROW;
@@ -87,8 +101,8 @@ export class Prose {
   level = { kind: "line", detail: "", nest: [] };
 
   /** @param {Blocks} blocks @param {?Block} start @param {Node[]} path from its node up */
-  constructor(blocks, start, path) {
-    Object.assign(this, { blocks, start, path });
+  constructor(blocks, start, path, wording) {
+    Object.assign(this, { blocks, start, path, wording });
   }
 
   done = () => this.blocks.full;
@@ -107,21 +121,24 @@ export class Prose {
     const { level } = this;
     const offset = this.resume(node);
     if (!level.shown || level.quiet) return;
-    this.blocks.writeLong(level, shownText(node.data, level.style), node, offset);
+    if (level.look.struck) level.textStyle ??= STRUCK;
+    this.blocks.writeLong(level, spelt(this.wording.of(node, level.look, UNSTRUCK)), node, offset);
   };
 
   enter = (element) => {
     const { blocks, level: outer, path } = this;
     const tag = dom.tagOf(element);
-    const style = dom.styleOf(element);
-    const { display, whiteSpace } = style;
+    const look = appearanceOf(element, outer.look, tag);
+    const { display, whiteSpace } = look;
     if (display === "none" || neverShown(tag)) return false;
     const offset = this.resume(element);
     // An earlier part has told of the elements on the way down to this one's start.
     const told = element === path.at(-1) && !!path.pop() && path.length > 0;
     const role = plainRole(element);
-    const level = { ...outer, outer, element, style, role, cursor: style.cursor, ends: false };
-    level.shown = style.visibility === "visible";
+    const level = { ...outer, outer, element, look, role, cursor: look.cursor, ends: false };
+    level.shown = look.visibility === "visible";
+    if (level.textStyle === STRUCK) level.textStyle = undefined;
+    if (tag === "br" || !runsOn(display)) this.wording.last = null;
     level.spaces = (outer.kind === "code" || /^(pre|break)/.test(whiteSpace)) && whiteSpace;
     level.boxed = !outer.quiet && (!runsOn(display) || dom.isFrame(element));
     level.inert ||= dom.attr(element, "inert") !== null;
@@ -130,22 +147,33 @@ export class Prose {
     else if (tag === "br") blocks.edge(outer, "\n");
     else if (level.boxed) blocks.edge(outer, role === "listitem" || tag === "p" ? "\n" : " ");
     this.level = level;
+    if (level.shown && !level.quiet && !told) this.mark(level, tag);
     if (!level.quiet) this.shapeText(level, tag);
     if (!level.quiet && /^(line|paragraph)$/.test(level.kind)) this.shapeBlock(level, tag);
     const whole = level.shown && this.show(level, tag, told, offset);
-    const nodes = whole ? [] : shownChildren(element, style);
+    const nodes = whole ? [] : shownChildren(element, look);
     if (!told) return nodes;
     const all = nodes ?? dom.children(element);
     return all.slice(Math.max(0, all.indexOf(path.at(-1))));
   };
 
+  /** Tell of what is not text, and of a list that holds only some of its rows. */
+  mark(level, tag) {
+    const { element, look, role } = level;
+    const marker = markerOf(element, tag);
+    const rows = rowsHeld(element, look.scrolls);
+    if (!(marker || rows) || frames.isOpaque(element) || isOutOfSight(element, tag, look)) return;
+    const states = [marker?.state, rows].filter(Boolean);
+    const more = { type: marker?.type, states: states.length ? states : undefined };
+    const name = truncate(namesOf(element, role, this.wording).name, NAME_CAP);
+    const shownAs = marker?.role ?? (role === "generic" ? "list" : role);
+    this.blocks.addControl(level, { element, role: shownAs, name, more }, element);
+    level.marked = element;
+  }
+
   shapeText(level, tag) {
-    const { blocks } = this;
     const { element, role, kind } = level;
     if (/^(code|kbd|samp|tt|pre)$/.test(tag)) level.textStyle ??= { name: "code" };
-    if (/^(del|s|strike)$/.test(tag)) level.textStyle ??= { name: "struck" };
-    const power = tag === "sup" && !blocks.gap && /^[-−]?\d+$/.test(element.textContent);
-    if (power && /\d/.test(blocks.tail.slice(-1))) blocks.write(level, "^", element);
     if (/^(table|grid|treegrid)$/.test(role) || (tag === "table" && element.tHead)) {
       level.table = kind === "row" || isLayout(element) ? null : { spans: [] };
     }
@@ -192,12 +220,10 @@ export class Prose {
 
   /** Keep each cell under its heading, whatever spans rows or columns. */
   cell(row, element) {
-    const span = (name) =>
-      parseInt(dom.attr(element, name) ?? dom.attr(element, `aria-${name}`)) || 1;
     const advance = () => row.columns++ && row.pieces.push({});
     for (; row.owed > 0; row.owed--) advance();
     while (row.spans[row.columns] > 0) advance();
-    const [width, height] = [Math.min(span("colspan"), WIDEST_SPAN), span("rowspan")];
+    const [width, height] = [Math.min(spanOf(element, "col"), WIDEST_SPAN), spanOf(element, "row")];
     for (let i = 0; i < width && height > 1; i++) row.table.spans[row.columns + i] = height - 1;
     advance();
     row.owed = width - 1;
@@ -205,45 +231,66 @@ export class Prose {
 
   /** Tell of a link, a control or a picture. @returns {boolean} whether that is all of it */
   show(level, tag, told, offset) {
-    const { element, role, outer, style } = level;
-    if (role === "img" && !told) {
-      const name = level.withdrawn || level.quiet ? "" : accessibleName(element, role);
+    const { element, role, outer, look } = level;
+    const { wording } = this;
+    if (level.marked === element) return false;
+    const opaque = frames.isOpaque(element);
+    const control = isInteractive(role) || GAUGE.test(role) || opaque;
+    // The box that scrolls a grid's rows would part them from their headings.
+    const amongRows = outer.table && level.kind !== "row";
+    const drawing = (level.inDrawing ||= isDrawing(element, tag)) && tag === "svg";
+    const clickable =
+      !(control || drawing || level.inert || tag === "pre") &&
+      takesClicks(element, tag, look, outer) &&
+      !(amongRows && dom.call(element, "querySelector", "tr,[role=row]"));
+    if (!control && !clickable && role !== "img") return false;
+    if (!opaque && !wording.includeHidden && isOutOfSight(element, tag, look)) {
+      const own = accessibleName(element, role) || oneLine(visibleText(element, NAME_CAP));
+      if (!((control || clickable) && isUsableUnseen(element, tag, look, own))) {
+        if (!dom.get(element, "firstChild")) wording.hidden.add(element);
+        return tag === "select";
+      }
+    }
+    if (role === "img" && !told && !clickable) {
+      const name = level.withdrawn || level.quiet ? "" : namesOf(element, role, wording).name;
       if (name && level.link) this.blocks.write(level, ` ${name} `, element);
       else if (name) this.blocks.addControl(level, { role, name }, element);
       if (tag === "svg" || level.link || level.inControl) return tag === "img";
     }
-    if (level.inert) return false;
+    if (level.inert || !(control || clickable)) return false;
     if (role === "link") {
-      Object.assign(level, { link: { element, spoken: told }, inControl: true, quiet: false });
+      const link = { element, spoken: told };
+      Object.assign(level, { link, inControl: true, inRow: false, quiet: false });
       return false;
     }
-    const opaque = dom.isFrame(element) && !dom.frameDocument(element);
-    const control = isInteractive(role) || GAUGE.test(role) || opaque;
-    // The box that scrolls a grid's rows would part them from their headings.
-    const amongRows = outer.table && level.kind !== "row";
-    const holdsRows = amongRows && dom.call(element, "querySelector", "tr,[role=row]");
-    const plain = !level.inControl && tag !== "pre" && !holdsRows;
-    if (!control && !(plain && isClickable(element, style, outer.cursor))) return false;
     level.inControl ||= control && !/^(listbox|treeitem)$/.test(role);
+    level.inRow = (clickable || role === "tab") && !!wording.within(element, 0);
     return this.showControl(level, tag, control ? role : "clickable", told, offset);
   }
 
   /** @returns {boolean} whether it is a field, which holds nothing but its value */
   showControl(level, tag, shownAs, told, offset) {
     const { element, role } = level;
+    const { wording } = this;
     const field = /^(input|select|textarea)$/.test(tag);
-    const text = field ? "" : fold(visibleText(element, NAME_CAP));
+    const own = field ? "" : oneLine(wording.within(element, NAME_CAP));
+    const text = fold(own);
     const inner = shownAs !== role && dom.call(element, "querySelector", CONTROLS);
     const holds = inner && isVisible(inner);
-    if (holds && fold(visibleText(inner, NAME_CAP)) === text) return false;
+    if (holds && fold(wording.within(inner, NAME_CAP)) === text) return false;
     const brief = text.length <= NAME_CAP && (shownAs === role || (role === "generic" && !holds));
-    const name = brief ? identity.nameOf(element, role) : "";
-    level.quiet ||= brief && !isEditor(element) && !!name && fold(name).includes(text);
+    const given = namesOf(element, role, wording).name;
+    const name = brief ? given || (role === "generic" ? own : "") : "";
     const more = detailsOf(element, role);
+    describeControl(more, element, tag, role, given);
+    level.quiet ||= brief && !isEditor(element) && !!name && fold(name).includes(text);
+    // Its text follows it.
+    if (!field) delete more.text;
+    more.value &&= spelt(wording.legible(more.value));
     const long = field && (more.value?.length > VALUE_CAP || more.value?.includes("\n"));
     const { value } = more;
     if (long || !(field || GAUGE.test(role))) delete more.value;
-    const label = name || holds ? name : truncate(accessibleName(element, role), NAME_CAP / 2);
+    const label = name || holds ? name : truncate(given, NAME_CAP / 2);
     const control = { element, role: shownAs, name: truncate(label, 1000), more };
     if (!told && !offset) this.blocks.addControl(level, control, element);
     if (long) {
@@ -254,11 +301,14 @@ export class Prose {
   }
 
   leave = () => {
-    const { blocks, level } = this;
+    const { blocks, level, wording } = this;
     const { outer, link, element } = level;
     if (link !== outer.link && !link.spoken && !blocks.full) {
-      blocks.add(level, { text: accessibleName(element, "link") || "link", link }, element);
+      const { name } = namesOf(element, "link", wording);
+      const hint = !name && hintOf(element);
+      blocks.add(level, { text: name || (hint ? `link (guess: ${hint})` : "link"), link }, element);
     }
+    if (!runsOn(level.look.display)) wording.last = null;
     if (level.ends) blocks.flush();
     else if (level.boxed) blocks.edge(outer);
     this.level = outer;

@@ -4,10 +4,12 @@
 import * as dom from "../dom/dom.js";
 import { isDrawn, isVisible, modalDialog } from "../dom/elements.js";
 import * as frames from "../dom/frames.js";
-import { isWithdrawn } from "../dom/roles.js";
-import { oneLine, truncate, visibleText } from "../dom/text.js";
+import { oneLine, truncate } from "../dom/text.js";
+import { Wording, readableText } from "../dom/wording.js";
 import * as refs from "../refs/refs.js";
 import * as targets from "../refs/targets.js";
+import { coveringDialog } from "./dialogs.js";
+import { omissionsOf } from "./omissions.js";
 import { Blocks, Prose } from "./prose.js";
 
 const KEPT_READINGS = 16;
@@ -25,25 +27,13 @@ const readings = new Map();
 const wordsOf = (node) =>
   dom.get(node, "nodeName") + dom.get(node, "textContent").slice(0, FIRST_WORDS);
 
-/** @param {Element} dialog @returns {boolean} a closed one is often only moved off the screen */
-function isOpen(dialog) {
-  const onScreen = (element) => {
-    const { x, y, w, h } = dom.box(element);
-    return isVisible(element) && x < innerWidth && y < innerHeight && x + w > 0 && y + h > 0;
-  };
-  if (dom.closest(dialog, isWithdrawn) || dom.styleOf(dialog).opacity === "0") return false;
-  return onScreen(dialog) || dom.query("*", dialog).slice(0, 50).some(onScreen);
-}
-
 /** @returns {{root: ?Element, region: string, alerts?: string[]}} */
 function usualRegion() {
-  const found = dom.query("main,[role=main],[aria-modal=true],[role=alert]");
-  const those = (css) => found.filter((at) => !dom.frameOf(at) && dom.matches(at, css));
-  const dialogs = those("[aria-modal=true]").filter(isOpen);
-  const focused = dialogs.findLast((dialog) => dom.contains(dialog, dom.active()));
-  const modal = modalDialog(document) ?? focused ?? dialogs.at(-1);
+  const modal = modalDialog(document) ?? coveringDialog();
   if (modal) return { root: modal, region: "modal" };
-  const textOf = (element) => (isDrawn(element) ? oneLine(visibleText(element, 300)) : "");
+  const found = dom.query("main,[role=main],[role=alert]");
+  const those = (css) => found.filter((at) => !dom.frameOf(at) && dom.matches(at, css));
+  const textOf = (element) => (isDrawn(element) ? oneLine(readableText(element, 300)) : "");
   const [main, ...others] = those("main,[role=main]").filter(textOf);
   if (!main || !others.every((other) => dom.contains(main, other))) {
     return { root: dom.body(), region: "page" };
@@ -94,7 +84,7 @@ function factOf({ text, style, link, control }) {
 }
 
 /** @param {{target?: Target, from?: {reading: string, block: number}, budget: number}} args */
-export const prose = ({ target, from, budget, numbering }) => {
+export const prose = ({ target, from, budget, numbering, ...options }) => {
   const scope = target && !from ? targets.pick(target) : null;
   // A reading that this document does not know may be of a frame of another origin.
   const strange = target && from && !readings.has(from.reading);
@@ -106,7 +96,8 @@ export const prose = ({ target, from, budget, numbering }) => {
   const path = [];
   for (let at = start?.node; at && path.at(-1) !== root; at = dom.above(at)) path.push(at);
   const gathered = new Blocks(budget);
-  if (root && isDrawn(root)) dom.walk(root, new Prose(gathered, start, path));
+  const wording = new Wording(options.includeHidden);
+  if (root && isDrawn(root)) dom.walk(root, new Prose(gathered, start, path, wording));
   gathered.flush();
   const blocks = gathered.all;
   const told = blocks.flatMap(({ pieces }) => pieces.map(({ link, control }) => link ?? control));
@@ -125,6 +116,7 @@ export const prose = ({ target, from, budget, numbering }) => {
   return {
     blocks: blocks.map((b) => [b.kind, b.pieces.map(factOf), b.detail, b.nest, b.kept]),
     stopped: gathered.full,
+    omitted: omissionsOf(wording, options),
     reading,
     region,
     alerts,

@@ -1,14 +1,21 @@
 // @ts-nocheck
 // An item of a list, a table or a feed, as a record.
 
+import { appearanceOf } from "../dom/appearance.js";
 import { turn } from "../dom/context.js";
 import * as dom from "../dom/dom.js";
 import { hrefOf } from "../dom/elements.js";
+import { Fault } from "../dom/fault.js";
 import * as frames from "../dom/frames.js";
-import { accessibleName, accessibleValue } from "../dom/names.js";
+import { accessibleValue } from "../dom/names.js";
 import { isSecret, publicAttributes } from "../dom/secrets.js";
 import { digest, oneLine, truncate, visibleText } from "../dom/text.js";
+import { Wording, readableText } from "../dom/wording.js";
 import * as targets from "../refs/targets.js";
+import { namesOf } from "./controls.js";
+import { omissionsOf, rowsHeld } from "./omissions.js";
+import { spanOf } from "./prose.js";
+import { mainRow, rowAround, rowsLike } from "./rows.js";
 
 /** @typedef {{name: string, target: ?Target, attribute: ?string}} Field */
 
@@ -24,9 +31,15 @@ const TIME = "time,[datetime]";
 const OWN_ID = /^(id|data-(key|urn|uuid|((post|item|row|entry|message|record|tweet)-?)?id))$/;
 const WIDEST_SPAN = 100;
 
+/** That of the latest `finder`. */
+let wording = new Wording();
+
 const is = (element, css) => dom.matches(element, css);
 const displayed = (element) =>
-  dom.call(element, "checkVisibility") || dom.styleOf(element).display === "contents";
+  dom.call(element, "checkVisibility") ||
+  dom.styleOf(element).display === "contents" ||
+  // A grid that is drawn on a canvas keeps its rows inside it.
+  !!dom.closest(dom.parent(element), "canvas");
 const within = (element, css) =>
   [...(is(element, css) ? [element] : []), ...dom.query(css, element)].filter(displayed);
 /** @returns {Element[]} those that belong to `holder`, and not to another such inside it */
@@ -42,6 +55,9 @@ function isHeading(row) {
   return is(row, "thead > *") || (filled.length > 0 && filled.every(heads) && cells.length > 1);
 }
 
+/** @param {Element} cell @returns {string} one that only screen readers get still names a column */
+const headingOf = (cell) => readableText(cell, 100) || truncate(visibleText(cell, 30), 30);
+
 /** @type {WeakMap<Element, {turn: object, names: string[], grid: Map<Element, Element[]>}>} */
 const layouts = new WeakMap();
 
@@ -54,8 +70,8 @@ function layoutOf(table) {
     let x = 0;
     for (const cell of cellsOf(row)) {
       while (lines[y][x]) x++;
-      const wide = Math.min(cell.colSpan ?? 1, WIDEST_SPAN);
-      for (const line of lines.slice(y, y + (cell.rowSpan || 1))) {
+      const wide = Math.min(spanOf(cell, "col"), WIDEST_SPAN);
+      for (const line of lines.slice(y, y + spanOf(cell, "row"))) {
         for (let i = 0; i < wide; i++) line[x + i] = cell;
       }
       x += wide;
@@ -66,7 +82,7 @@ function layoutOf(table) {
   const names = [];
   for (let x = 0; headings.some((line) => x < line.length); x++) {
     const above = [...new Set(headings.map((line) => line[x]))].filter(Boolean);
-    const name = oneLine(above.map((cell) => visibleText(cell, 100)).join(" ")) || `${x + 1}`;
+    const name = oneLine(above.map(headingOf).join(" ")) || `${x + 1}`;
     names.push(names.includes(name) ? `${name} (${x + 1})` : name);
   }
   const grid = new Map(rows.map((row, y) => [row, lines[y]]));
@@ -75,10 +91,10 @@ function layoutOf(table) {
 
 /** @param {Element} element @returns {?string} null for a secret */
 function textOf(element) {
-  if (!is(element, "input,select,textarea")) return visibleText(element).trim();
+  if (!is(element, "input,select,textarea")) return wording.within(element).trim();
   if (isSecret(element)) return null;
   if (is(element, "[type=checkbox],[type=radio]")) return String(element.checked);
-  return accessibleValue(element, "textbox");
+  return wording.legible(accessibleValue(element, "textbox") ?? "");
 }
 
 /** @param {Element} row @param {Function} cut @returns {?(object|string[])} by heading, if any */
@@ -88,7 +104,7 @@ function cellsIn(row, cut) {
   const line = grid?.get(row) ?? cellsOf(row);
   const entries = [];
   line.forEach((cell, x) => {
-    if (cell === line[x - 1] || !displayed(cell)) return;
+    if (!displayed(cell)) return;
     const [field] = within(cell, "input,select,textarea");
     entries.push([names[x] ?? `${x + 1}`, cut(textOf(cell) || (field ? textOf(field) : ""))]);
   });
@@ -110,18 +126,31 @@ function fieldIn(row, { target, attribute }) {
 
 /** @param {Element} row @returns {string[]} */
 const timesIn = (row) =>
-  within(row, TIME).map((at) => dom.attr(at, "datetime") || oneLine(visibleText(at, 100)));
+  within(row, TIME).map((at) => dom.attr(at, "datetime") || oneLine(readableText(at, 100)));
+
+/** @param {Element} element @returns {boolean} false, and counted, if nobody can see it */
+function inSight(element) {
+  const { concealed, outside } = appearanceOf(element);
+  if (wording.includeHidden || !(concealed || outside)) return true;
+  wording.hidden.add(element);
+  return false;
+}
 
 /** @param {Element} row @param {Function} cut @returns {object} */
 function usualRecord(row, cut) {
   const cells = is(row, ROW) && cellsIn(row, cut);
   const record = cells ? { cells } : { text: cut(textOf(row)) };
   const names = within(row, AUTHOR).filter((at) => at !== row);
-  const author = names.map((at) => oneLine(visibleText(at, 200))).find(Boolean);
-  const links = within(row, "a[href]").map((link) => ({
-    text: truncate(oneLine(visibleText(link, 200)) || accessibleName(link, "link"), 200),
-    href: cut(hrefOf(link)),
-  }));
+  const author = names.map((at) => oneLine(wording.within(at, 200))).find(Boolean);
+  const links = within(row, "a[href]")
+    .filter(inSight)
+    .map((link) => ({
+      text: truncate(
+        oneLine(wording.within(link, 200)) || namesOf(link, "link", wording).name,
+        200,
+      ),
+      href: cut(hrefOf(link)),
+    }));
   const times = timesIn(row);
   return {
     ...record,
@@ -183,18 +212,32 @@ export function recordOf(row, { fields, mostChars }) {
   return { record, columns, mark, key: keyOf(row), time: timesIn(row)[0] ?? null, cut: wasCut };
 }
 
-/** @param {{target: ?Target, rows: Target}} args @returns {() => Element[]} the matches */
-export function finder({ target, rows }) {
+/** @param {{target: ?Target, rows: ?Target}} args @returns {() => Element[]} the matches */
+export function finder({ target, rows, includeHidden }) {
   let [scope] = target ? targets.all(target) : [];
   if (target && !scope) throw targets.noMatch(target, { matched: 0 });
   frames.follow(scope);
+  wording = new Wording(includeHidden);
+  if (!rows) {
+    const roots = scope ? [scope] : [...dom.query("main,[role=main]"), dom.body()];
+    const row = roots.reduce((found, root) => found ?? (root && mainRow(root)), null);
+    if (row) return inScope(scope, rowsLike(row));
+    const message = "Nothing repeats there. Give a selector for the rows, or use read_page.";
+    throw new Fault("no_match", message, { matched: 0 });
+  }
   // A list's ref could go stale as the list's content changes under it.
   const held = rows.form === "ref" && targets.all(rows, scope);
+  const whole = held?.[0] && is(held[0], `${TABLE},${LIST},tbody,[role=rowgroup]`);
+  const example = held?.[0] && !whole && rowAround(held[0]);
+  if (example) return inScope(scope, rowsLike(example));
   return () => {
     if (scope && !dom.connected(scope)) scope = targets.all(target)[0] ?? scope;
     return held || targets.all(rows, scope);
   };
 }
+
+/** @param {?Element} scope @param {() => Element[]} find @returns {() => Element[]} */
+const inScope = (scope, find) => () => find().filter((row) => !scope || dom.contains(scope, row));
 
 /** What the page holds now, from item `skip` on, and a little more than `budget` characters. */
 export const readRecords = ({ skip, budget, ...args }) => {
@@ -202,9 +245,16 @@ export const readRecords = ({ skip, budget, ...args }) => {
   if (!matches.length) throw targets.noMatch(args.rows, { matched: 0 });
   const items = itemsOf(matches);
   const rows = [];
-  for (let i = skip; i < items.length && budget >= 0; i++) {
-    rows.push({ ...recordOf(items[i], args), node: i });
-    budget -= JSON.stringify(rows.at(-1).record).length;
+  let next = skip;
+  for (; next < items.length && budget >= 0; next++) {
+    const before = wording.hidden.size;
+    const row = recordOf(items[next], args);
+    const unseen = wording.hidden.size > before && !wording.within(items[next], 0).trim();
+    if (unseen && !args.fields.some((field) => field.attribute)) continue;
+    rows.push({ ...row, node: next });
+    budget -= JSON.stringify(row.record).length;
   }
-  return { rows, total: items.length };
+  const around = dom.lineage(items[0]).slice(1, 8);
+  const part = around.map((at) => rowsHeld(at, appearanceOf(at).scrolls)).find(Boolean);
+  return { rows, next, total: items.length, part, omitted: omissionsOf(wording, args) };
 };

@@ -29,12 +29,37 @@ export const frameElement = ({ target }) => {
   return { box, cut: box.w < whole.w - 1 || box.h < whole.h - 1, reResolved };
 };
 
+/** @returns {?string} the box that scrolls the most content out of the picture */
+function innerBox() {
+  const beyond = (box, side) => dom.get(box, `scroll${side}`) - dom.get(box, `client${side}`);
+  const hidden = (box) => {
+    const style = dom.styleOf(box);
+    const frame = dom.frameOf(box) && box === dom.documentOf(box).scrollingElement;
+    const scrolls = (overflow) => frame || /auto|scroll/.test(overflow);
+    const own =
+      dom.parent(box) && (box !== dom.body() || dom.styleOf(dom.root()).overflow !== "visible");
+    if (!(own || frame) || !(scrolls(style.overflowY) || scrolls(style.overflowX))) return 0;
+    const [w, h] = [dom.get(box, "clientWidth"), dom.get(box, "clientHeight")];
+    const [right, below] = [beyond(box, "Width"), beyond(box, "Height")];
+    return Math.min(w, h) < 50 || Math.max(right, below) < 20 ? 0 : right * h + below * w;
+  };
+  const [[box, area] = []] = dom
+    .query("*")
+    .map((at) => [at, hidden(at)])
+    .sort((a, b) => b[1] - a[1]);
+  if (!area) return null;
+  const side = beyond(box, "Height") >= 20 ? "Height" : "Width";
+  const id = /^[\w-]{1,40}$/.exec(dom.attr(box, "id") ?? "");
+  const [shown, whole] = [dom.get(box, `client${side}`), dom.get(box, `scroll${side}`)];
+  return `${dom.tagOf(box)}${id ? `#${id}` : ""} shows ${shown} of ${whole} px`;
+}
+
 /**
  * A frame of another origin could show what the guardrails forbid reading, or any local file.
  * An animation hides it without touching the DOM, and ends by itself.
- * @param {{restricted: boolean}} args
+ * @param {{restricted: boolean, fullPage: boolean}} args
  */
-export const beginScreenshot = ({ restricted }) => {
+export const beginScreenshot = ({ restricted, fullPage }) => {
   endScreenshot();
   const careful = restricted || location.protocol === "file:";
   const frames = careful ? dom.query("iframe,frame,object,embed,fencedframe") : [];
@@ -46,7 +71,13 @@ export const beginScreenshot = ({ restricted }) => {
       throw new Fault("blocked", message, { blocked: true, rule: "ARC_MCP_BLOCK_READS" });
     }
   }
-  return { width: innerWidth, height: innerHeight, density: devicePixelRatio, veils: veils.length };
+  return {
+    width: innerWidth,
+    height: innerHeight,
+    density: devicePixelRatio,
+    inner: fullPage ? innerBox() : null,
+    veils: veils.length,
+  };
 };
 
 export const endScreenshot = () => {

@@ -1,44 +1,52 @@
 // @ts-nocheck
 // Gathers the facts of a snapshot. Core folds, renders, cuts and compares them.
 
+import { appearanceOf } from "../dom/appearance.js";
 import * as changes from "../dom/changes.js";
 import { dense, framed } from "../dom/context.js";
 import * as dom from "../dom/dom.js";
 import { isRendered, modalDialog, roundedBox } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
 import * as frames from "../dom/frames.js";
-import { overlap } from "../dom/geometry.js";
-import { accessibleName, accessibleValue, keepsContent, nameCoversText } from "../dom/names.js";
+import { elementAt, overlap, unclipped } from "../dom/geometry.js";
+import { PRESS, listensTo } from "../dom/listeners.js";
+import { accessibleName, accessibleValue, isNamedByContent, keepsContent } from "../dom/names.js";
+import { ariaStates, isInteractive, isWithdrawn, roleOf } from "../dom/roles.js";
 import {
-  ariaStates,
-  isClickable,
-  isInteractive,
-  isWithdrawn,
-  plainRole,
-  roleOf,
-} from "../dom/roles.js";
-import {
+  digest,
   fold,
   head,
   neverShown,
   oneLine,
   runsOn,
   shownChildren,
-  shownText,
   truncate,
   visibleText,
 } from "../dom/text.js";
-import * as identity from "../refs/identity.js";
+import { Wording, spelt } from "../dom/wording.js";
 import * as refs from "../refs/refs.js";
 import * as targets from "../refs/targets.js";
+import {
+  describeControl,
+  isDrawing,
+  isOutOfSight,
+  isUsableUnseen,
+  namesOf,
+  servedBy,
+  takesClicks,
+} from "./controls.js";
+import { coveringDialog } from "./dialogs.js";
+import { markerOf, omissionsOf, rowsHeld } from "./omissions.js";
 
 /**
  * @typedef {object} Item an element that gets a line, or a run of text
  * @property {number} depth
  * @property {?Item} parent
- * @property {string} name
+ * @property {string} label the name or the text that its line shows
  * @property {Element} [element]
  * @property {string} [role]
+ * @property {string} [shownAs] in place of its role
+ * @property {string} [name] as its ref records it
  * @property {object} [more] level, value, href, states, box, inViewport, opaque, partial
  * @property {boolean} [wanted] false to leave it out, unless something below it is wanted
  */
@@ -49,6 +57,7 @@ const MOST_OPTIONS = 20;
 const NAME_CAP = 100;
 const TEXT_CAP = 160;
 const VALUE_CAP = 80;
+const EXCERPT = 2000;
 // Nothing inside these is drawn far from them, so off screen they need no look.
 const SELF_CONTAINED = /^(tr|li|p|dt|pre)$/;
 
@@ -68,16 +77,16 @@ function textBox(node, parent) {
 /** @param {Element} element @returns {boolean} whether the server is to read on inside it */
 const isClosed = (element) => frames.isOpaque(element) && frames.shows(element);
 
-/** @param {Element} element @param {string} role @returns {object} */
-function detailsOf(element, role) {
+/** @param {Element} element @param {string} role @param {Wording} wording @returns {object} */
+function detailsOf(element, role, wording) {
   const more = {};
   if (role === "heading") {
     more.level = parseInt(dom.attr(element, "aria-level")) || +dom.tagOf(element)[1] || 2;
   }
   const value = accessibleValue(element, role);
-  if (value) more.value = value.slice(0, 2 * TEXT_CAP);
+  if (value) more.value = spelt(wording.legible(value));
   const href = role === "link" && dom.attr(element, "href");
-  if (href) more.href = href.slice(0, 2 * TEXT_CAP);
+  if (href) more.href = href;
   const states = ariaStates(element, role);
   if (states.length) more.states = states;
   return more;
@@ -92,13 +101,23 @@ function repeatsName(label) {
   return name.length <= NAME_CAP && name.includes(oneLine(visibleText(label, NAME_CAP + 1)));
 }
 
-/** @param {Element} element @param {string} tag @returns {boolean} */
-const givesOnlyText = (element, tag) =>
-  !dom.firstElement(element) &&
-  tag !== "slot" &&
-  !dom.isFrame(element, tag) &&
-  !dom.shadowRoot(element) &&
-  plainRole(element, tag) === "generic";
+/** @param {Element} element @returns {boolean} whether text beside it is for screen readers */
+const hasSpokenTwin = (element) =>
+  [dom.previousElement(element), dom.nextElement(element)].some((twin) => {
+    const look = twin && appearanceOf(twin);
+    return look && (look.concealed || look.outside) && NOT_BLANK.test(dom.get(twin, "textContent"));
+  });
+
+/** @param {Element} element @returns {number[] | undefined} unless it is clipped or covered */
+function boxInSight(element) {
+  const box = unclipped(element);
+  const { x, y, w, h } = overlap(box, frames.screen());
+  const hit = (share) => elementAt([x + w * share, y + h * share]);
+  const reaches = (at) =>
+    at && (dom.contains(element, at) || dom.contains(at, element) || dom.closest(at, "label"));
+  const covered = w > 0 && h > 0 && ![0.5, 0.1, 0.9].map(hit).some(reaches);
+  return box.w > 0 && box.h > 0 && !covered ? Object.values(frames.inTab(box)) : undefined;
+}
 
 /** A visitor for `dom.walk`. */
 class Reader {
@@ -114,6 +133,7 @@ class Reader {
     this.options = options;
     this.excluded = excluded;
     this.path = path;
+    this.wording = new Wording(options.includeHidden);
     this.active = dom.active();
     this.screen = frames.screen();
     this.level = { item: null, clip: this.screen };
@@ -122,32 +142,45 @@ class Reader {
   done = () =>
     (this.stopped ||= this.items.length > FEWEST_ITEMS && this.chars > this.options.budget);
 
-  /** @param {string} name @param {boolean} wanted @param {Element} [element] @returns {Item} */
-  add(name, wanted, element, role) {
+  /** @param {string} label @param {boolean} wanted @param {Element} [element] @returns {Item} */
+  add(label, wanted, element, role) {
     const parent = this.level.item;
     const depth = parent && !this.options.interactiveOnly ? parent.depth + 1 : 0;
     const item = element
-      ? { depth, parent, name, wanted, element, role, more: null, children: 0 }
-      : { depth, parent, name, wanted };
+      ? {
+          depth,
+          parent,
+          label,
+          wanted,
+          element,
+          role,
+          shownAs: role,
+          name: label,
+          more: null,
+          children: 0,
+        }
+      : { depth, parent, label, wanted };
     if (parent) parent.children++;
-    if (wanted) this.chars += Math.min(name.length, NAME_CAP) + (role ? 12 : 0);
+    if (wanted) this.chars += Math.min(label.length, NAME_CAP) + (role ? 12 : 0);
     this.items.push(item);
     return item;
   }
 
   flush() {
-    const name = this.run && oneLine(this.run);
-    if (name) this.add(name, this.runWanted);
+    this.wording.last = null;
+    if (!this.run) return;
+    const text = spelt(oneLine(this.run));
+    if (text) this.add(text, this.runWanted);
     this.run = "";
     this.runWanted = false;
   }
 
   text = (node) => {
     const { level, options } = this;
-    if (level.quiet || options.interactiveOnly || !level.shown) return;
-    const { data } = node;
-    const blank = !NOT_BLANK.test(data);
-    if (!blank || this.run) this.run += blank ? data : shownText(data, level.style);
+    if (level.quiet || level.mute || options.interactiveOnly || !level.shown) return;
+    const text = this.wording.of(node, level.look);
+    const blank = !NOT_BLANK.test(text);
+    if (!blank || this.run) this.run += text;
     if (blank) return;
     this.runWanted ||= !options.viewportOnly || meets(textBox(node, level.element), level.clip);
   };
@@ -157,19 +190,39 @@ class Reader {
     // Below the depth limit, core needs to know only whether there is one line of text or more.
     if (outer.item?.depth >= options.depth && outer.item.children > 1) return false;
     if (neverShown(tag) || this.excluded.has(element)) return false;
-    if (dom.hasAttrs(element) && isWithdrawn(element)) return false;
-    if (outer.quiet && outer.inControl && givesOnlyText(element, tag)) return false;
-    const style = dom.styleOf(element);
-    const { display } = style;
+    const look = appearanceOf(element, outer.look, tag);
+    const { display, cursor } = look;
     if (display === "none") return false;
-    const { item, clip, inControl } = outer;
+    const { item, clip, inControl, inRow, inDrawing, served } = outer;
+    let { withdrawn, mute } = outer;
+    if (!withdrawn && dom.hasAttrs(element) && isWithdrawn(element)) {
+      if (this.behindDialog || dom.attr(element, "inert") !== null) return false;
+      // An icon that takes clicks is often hidden from assistive tools, and so is a drawn price.
+      [withdrawn, mute] = [true, !hasSpokenTwin(element)];
+    }
     const quiet = outer.quiet && !keepsContent(element);
-    const shown = style.visibility === "visible";
+    const shown = look.visibility === "visible";
     const block = tag === "br" || tag === "label" || !runsOn(display);
-    const cursor = inControl ? null : style.cursor;
-    const level = { outer, element, style, shown, item, clip, quiet, inControl, block, cursor };
+    const level = {
+      outer,
+      element,
+      look,
+      shown,
+      item,
+      clip,
+      quiet,
+      block,
+      cursor,
+      withdrawn,
+      mute,
+      inControl,
+      inRow,
+      inDrawing,
+      served,
+    };
     if (block) this.flush();
     if (options.viewportOnly || options.boxes) {
+      const style = dom.styleOf(element);
       level.box = dom.box(element);
       if (style.position === "fixed" && !dom.frameOf(element)) level.clip = this.screen;
       level.onScreen = tag === "option" ? outer.onScreen : meets(level.box, level.clip);
@@ -187,44 +240,96 @@ class Reader {
 
   /** Give the element a line, if it earns one. */
   list(level, tag) {
-    const { element, outer } = level;
-    const { options } = this;
+    const { element, outer, look, withdrawn } = level;
+    const { options, wording } = this;
     const role = roleOf(element, tag);
-    const control = isInteractive(role) && tag !== "option";
-    const clickable = !control && !outer.inControl && isClickable(element, level, outer.cursor);
+    const listens = tag === "body" || tag === "html" ? 0 : listensTo(element);
+    const control = isInteractive(role) && tag !== "option" && (!withdrawn || listens === PRESS);
+    const drawing = (level.inDrawing ||= isDrawing(element, tag)) && tag === "svg";
+    const clickable = !control && !drawing && takesClicks(element, tag, look, outer);
     const narrow = options.interactiveOnly || (level.quiet && role !== "heading");
-    const closed = dom.isFrame(element, tag) && isClosed(element);
-    if (!control && !clickable && !closed && (narrow || role === "generic")) return;
+    const closed = !withdrawn && dom.isFrame(element, tag) && isClosed(element);
+    const marker = !narrow && markerOf(element, tag);
+    const rows = !narrow && rowsHeld(element, look.scrolls);
+    // These are no controls, yet an agent may have to point at them.
+    const pointed = listens || rows || marker || outer.served?.has(element);
+    const plain = narrow || (!pointed && (role === "generic" || withdrawn));
+    if (listens === PRESS && !control && !clickable && !narrow) level.served = servedBy(element);
+    if (!control && !clickable && !closed && plain) return;
+    const { name, accessible } = namesOf(element, role, wording);
+    const unseen = isOutOfSight(element, tag, look);
+    const acts = control || clickable;
+    // With no lines below it, its text is all that an agent has to go by.
+    const bare =
+      (narrow || level.mute || unseen) &&
+      !name &&
+      (clickable || role === "link" || role === "button");
+    let label = bare ? oneLine(wording.within(element, TEXT_CAP)) : name;
+    if (unseen) {
+      const own = accessible || (acts ? oneLine(visibleText(element, NAME_CAP)) : "");
+      const usable = acts && isUsableUnseen(element, tag, look, own);
+      if (!usable && !options.includeHidden) {
+        // A box that is out of sight may hold something that is not.
+        if (acts || role === "img") wording.hidden.add(element);
+        level.quiet ||= acts && isNamedByContent(role);
+        return;
+      }
+      if (usable) label ||= own.replace(/\p{Co}/gu, "");
+    }
+    const heading = role === "heading";
+    if (heading && accessible && !name) return;
     this.flush();
-    const name = identity.nameOf(element, role);
-    const more = detailsOf(element, role);
-    if (clickable) more.clickable = true;
+    const more = detailsOf(element, role, wording);
+    if (clickable || outer.served?.has(element)) more.clickable = true;
     if (closed) more.opaque = frames.key(element);
     const wanted = !options.viewportOnly || level.onScreen;
-    const item = (level.item = this.add(name, wanted, element, role));
-    // With no lines below it, its text is all that an agent has to go by.
-    if (narrow && !name && (clickable || role === "link" || role === "button")) {
-      item.label = oneLine(visibleText(element, TEXT_CAP));
+    const item = (level.item = this.add(label, wanted, element, role));
+    item.name = accessible || (role === "generic" ? undefined : "");
+    if (acts) describeControl(more, element, tag, role, name);
+    else if (role === "generic" && !outer.served?.has(element)) item.shownAs = "group";
+    if (more.hint && /^[a-z_]{2,}$/.test(label)) item.label = "";
+    if (marker && /^(generic|img|iframe)$/.test(role)) item.shownAs = marker.role;
+    if (marker?.type) more.type = marker.type;
+    const focused = element === this.active && "focused";
+    const hidden = unseen && !/^(input|select|textarea)$/.test(tag) && "hidden";
+    if (marker || rows || focused || hidden) {
+      const states = [...(more.states ?? []), marker?.state, rows, hidden, focused].filter(Boolean);
+      if (states.length) more.states = states;
     }
-    if (element === this.active) (more.states ??= []).push("focused");
     if (options.boxes) {
       more.box = Object.values(roundedBox(element));
       more.inViewport = level.onScreen;
+      if (options.uncovered) more.box = boxInSight(element);
     }
     if (Object.keys(more).length) item.more = more;
     level.inControl ||= control && role !== "listbox" && role !== "treeitem";
+    if (acts)
+      level.inRow = (clickable || role === "tab") && !more.hint && !!wording.within(element, 0);
     // Its text is in its name or its value, unless there is too much of it.
-    const inName = name.length <= NAME_CAP && nameCoversText(element, role, name);
+    const byContent =
+      isNamedByContent(role) &&
+      (control || !dom.matches(element, "[aria-label],[aria-labelledby]"));
+    const inName =
+      !!name && byContent && name.length <= NAME_CAP && !(more.text?.length > NAME_CAP);
     const inValue = tag !== "select" && role.endsWith("box") && more.value?.length <= VALUE_CAP;
-    level.quiet = inName || inValue;
+    const repeated =
+      !!name &&
+      !byContent &&
+      role === "generic" &&
+      !more.text &&
+      acts &&
+      !dom.firstElement(element) &&
+      fold(name).includes(fold(visibleText(element, NAME_CAP)));
+    level.quiet = inName || inValue || repeated || (acts && (bare || !!more.hint) && unseen);
   }
 
   childrenOf(level, tag, display) {
     const { element } = level;
     if (level.item?.depth > this.options.depth) return [];
-    let nodes = shownChildren(element, level.style, tag, display);
+    let nodes = shownChildren(element, level.look, tag, display);
     if (tag === "select" && element.length > MOST_OPTIONS && !this.options.words) {
       level.note = `... ${element.length - MOST_OPTIONS} more options`;
+      level.unsaid = digest(element.textContent);
       nodes = [...element.options].slice(0, MOST_OPTIONS);
     }
     if (element !== this.path.at(-1)) return nodes;
@@ -238,23 +343,43 @@ class Reader {
     const { level } = this;
     if (level.block || level.item !== level.outer.item) this.flush();
     if (level.note && !this.options.interactiveOnly) {
-      this.add(level.note, level.item?.wanted);
+      this.add(level.note, level.item?.wanted).more = { unsaid: level.unsaid };
     }
     this.level = level.outer;
   };
 }
 
+/** @param {string} text @returns {string} as it is searched: without the marks of its drawing */
+const searchable = (text) => fold(text).replace(/~~|[\^_]/g, "");
+
 /** @param {Item[]} items @param {string[]} words core decides what matches; this only narrows */
 function wantOnly(items, words) {
-  const folded = words.map(fold);
-  const spelt = ({ role, label, name, more }) =>
-    role ? [role, label ?? name, more?.value, more?.href, more?.states].join(" ") : name;
+  const written = ({ shownAs, label, more = {} }) =>
+    [shownAs, label, ...Object.values(more ?? {})].join(" ");
   for (const item of items) {
     // A lone line of text may become the name of what holds it.
     const lone = !item.role && item.parent?.children === 1;
-    const text = fold(lone ? `${spelt(item.parent)} ${item.name}` : spelt(item));
-    item.wanted = !!item.more?.opaque || folded.every((word) => text.includes(word));
+    const text = searchable(lone ? `${written(item.parent)} ${item.label}` : written(item));
+    item.wanted = !!item.more?.opaque || words.every((word) => text.includes(word));
   }
+}
+
+/**
+ * A long text as it is sent. What is cut off still counts when core searches or compares it.
+ * @param {string} text @param {number} most @param {string[]} [words] that are looked for
+ */
+function shortened(text, most, words) {
+  if (text.length <= most) return text;
+  if (!words) return head(text, most) + digest(text);
+  const left = new Set(words);
+  const excerpts = [];
+  for (let at = 0; at < text.length && left.size; at += EXCERPT) {
+    const excerpt = text.slice(at, at + 1.5 * EXCERPT).toWellFormed();
+    const plain = searchable(excerpt);
+    const holds = [...left].filter((word) => plain.includes(word) && left.delete(word));
+    if (holds.length || !at) excerpts.push(excerpt);
+  }
+  return excerpts.join(" … ");
 }
 
 /** @param {Item[]} items @returns {Item[]} those that are wanted, with their ancestors */
@@ -308,30 +433,40 @@ export const snapshot = ({ target, exclude, after, numbering, ...options }) => {
     after = null;
   }
   const root = scope?.element ?? modalDialog(document) ?? dom.body();
-  const path = after ? pathTo(after, root, numbering) : [];
+  const dialog = root && root === dom.body() && !scope && coveringDialog();
+  const inDialog = dialog && (!after || dom.contains(dialog, placeOf(after, numbering)));
+  const path = after ? pathTo(after, inDialog ? dialog : root, numbering) : [];
   const resumed = !frames.isOpaque(path[0]) && path[0];
   options.depth ??= Infinity;
   options.budget ??= Infinity;
   const reader = new Reader(options, omitted, path);
+  if (inDialog) dom.walk(dialog, reader);
+  reader.flush();
+  if (dialog) omitted.add(dialog);
+  reader.behindDialog = !!dialog;
   if (root) dom.walk(root, reader);
   reader.flush();
-  if (options.words) wantOnly(reader.items, options.words);
+  const words = options.words?.map(searchable);
+  if (words) wantOnly(reader.items, words);
   const items = pruned(reader.items, options.interactiveOnly);
   const shown = items.filter((item) => hasRef(item, options));
   const { numbers, ...table } = refs.issue(shown, numbering);
-  const cap = options.words ? 100_000 : TEXT_CAP + 2;
   let numbered = 0;
   const nodes = items.map((item) => {
-    const { depth, role, name, label, more } = item;
-    const words = head(label ?? name, cap);
-    if (!role) return [depth, words];
+    const { depth, shownAs, label, more } = item;
+    const text = shortened(label, TEXT_CAP + 2, words);
+    if (!shownAs) return more ? [depth, text, "text", 0, more] : [depth, text];
     const ref = hasRef(item, options) ? numbers[numbered++] : 0;
-    return more ? [depth, words, role, ref, more] : [depth, words, role, ref];
+    if (!more) return [depth, text, shownAs, ref];
+    for (const key of ["value", "href", "text"])
+      more[key] &&= shortened(more[key], 2 * TEXT_CAP, words);
+    return [depth, text, shownAs, ref, more];
   });
   return {
     ...table,
     nodes,
     stopped: reader.stopped,
+    omitted: omissionsOf(reader.wording, options),
     resumedAt: (resumed && numbers[shown.findIndex((item) => item.element === resumed)]) || null,
     scope: scope ? { matched: scope.matches, reResolved: scope.reResolved } : null,
     viewport: { w: innerWidth, h: innerHeight },

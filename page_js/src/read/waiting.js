@@ -5,8 +5,8 @@ import { documentId } from "../dom/context.js";
 import * as dom from "../dom/dom.js";
 import { describe, isDrawn, isVisible } from "../dom/elements.js";
 import { digest, normalize, visibleText } from "../dom/text.js";
+import { readableText } from "../dom/wording.js";
 import * as targets from "../refs/targets.js";
-import { pageText } from "./content.js";
 
 const CONTEXT = 60;
 
@@ -36,11 +36,13 @@ export const selectorPresence = ({ target }) => {
 export const textPresence = ({ target, texts, caseSensitive, sendText }) => {
   const scope = target ? present(target).elements : [dom.body()].filter(Boolean);
   const shown = scope.filter((at) => at === dom.body() || isDrawn(at));
-  const whole = shown.map(pageText).join("\n\n");
+  const whole = shown.map((at) => readableText(at)).join("\n\n");
   const text = normalize(whole);
   const seen = { scopeMatches: target ? scope.length : null, textLength: whole.length };
   for (const matched of texts) {
-    const literal = normalize(matched).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    // The marks of raised and struck text may be given or not.
+    const signs = [...normalize(matched)].map((s) => s.replace(/[\\^$.*+?()[\]{}|]/, "\\$&"));
+    const literal = signs.join(/~~|[\^_]/.test(text) ? "(?:~~|[_^])?" : "");
     const hit = new RegExp(literal, caseSensitive ? "" : "i").exec(text);
     if (!hit) continue;
     const end = hit.index + hit[0].length + CONTEXT;
@@ -81,7 +83,7 @@ function spins(root, inside) {
 /** @param {{target?: Target}} args @returns {{digest: string, undrawn: boolean, busy: ?string}} */
 export const activity = ({ target }) => {
   const roots = (target ? targets.all(target) : [dom.body()]).filter(Boolean).filter(isDrawn);
-  const text = roots.map(pageText).join("\n");
+  const text = roots.map((at) => visibleText(at)).join("\n");
   const inside = roots.map((root) => [root, ...dom.query("*", root)]);
   const those = (css) => inside.flat().filter((element) => dom.matches(element, css));
   const gauges = those(GAUGES).filter(isVisible);

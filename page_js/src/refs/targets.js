@@ -5,7 +5,8 @@ import { documentId } from "../dom/context.js";
 import * as dom from "../dom/dom.js";
 import { isRendered, isVisible, labelsOf, modalDialog, referenced } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
-import { isClickable, withRole } from "../dom/roles.js";
+import { isClickable } from "../dom/listeners.js";
+import { withRole } from "../dom/roles.js";
 import { isSecret } from "../dom/secrets.js";
 import { fold, neverShown, runsOn, truncate, visibleText } from "../dom/text.js";
 import * as refs from "./refs.js";
@@ -18,11 +19,17 @@ import * as refs from "./refs.js";
  * @property {?string} [name]
  * @property {boolean} [partial]
  * @property {boolean} [exact]
+ * @property {boolean} [takesText] whether the call is to give it a value
  * @property {number} [nth]
  * @property {import("./refs.js").Numbering} [numbering]
  * @property {boolean} [anyPane] see `refs.resolve`
  * @property {{offer: string, index: number, document: string}} [chosen] core's choice
  */
+
+const FIELD =
+  "input:not([type=submit],[type=button],[type=image],[type=reset]),select,textarea," +
+  "[contenteditable],[role$=box],[role=slider],[role=spinbutton],[role=switch]";
+const CONTROL = `${FIELD},input,button,a[href],[role=button],[role=link],[role=tab],[role=radio]`;
 
 /** The candidates last offered to core. @type {?{offer: string, elements: WeakRef<Element>[]}} */
 let offered = null;
@@ -63,7 +70,8 @@ function withinReach(element, modal) {
  * @param {Element | Document} [root]
  * @returns {{elements: Element[], offer?: string, reResolved?: boolean}}
  */
-function candidates({ form, value, name, partial, exact, numbering, anyPane }, root = document) {
+function candidates(target, root = document) {
+  const { form, value, name, partial, exact, takesText, numbering, anyPane } = target;
   if (form === "css") {
     try {
       return { elements: dom.query(value, root) };
@@ -83,9 +91,16 @@ function candidates({ form, value, name, partial, exact, numbering, anyPane }, r
   const matches = matchers[form](wanted, exact, top);
   const modal = matches.length > 1 && topDialog();
   const seen = ({ element }) => isVisible(element) && withinReach(element, modal);
+  // One label may name a panel, a button and a field. What the call can act on comes first.
+  const usable = (match, css) => dom.matches(match.element, css) && seen(match);
+  const best =
+    form === "label" &&
+    [takesText && FIELD, CONTROL].find((css) => css && matches.some((at) => usable(at, css)));
+  const rank = (match) =>
+    best && !dom.matches(match.element, best) ? 0 : match.whole + 2 * seen(match);
   return {
     elements: matches.map((match) => match.element),
-    offer: matches.map((match) => match.whole + 2 * seen(match)).join(""),
+    offer: matches.map(rank).join(""),
   };
 }
 

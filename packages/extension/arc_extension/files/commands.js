@@ -62,5 +62,8 @@ export function vetCommand(method, params, settings) {
   if (method === "Runtime.evaluate" && !("contextId" in params)) {
     throw notRelayed("scripts for the page's own world");
   }
+  if (method === "DOM.resolveNode" && !("executionContextId" in params)) {
+    throw notRelayed("objects of the page's own world");
+  }
   if ("uniqueContextId" in params) throw notRelayed("other worlds");
 }

@@ -18,6 +18,7 @@ from arc_server.calls.results import Dialog
 T = TypeVar("T")
 Button = Literal["left", "right", "middle"]
 ImageFormat = Literal["png", "jpeg"]
+Surveyed = Literal["done", "new roots", "unfinished"]
 
 COMMAND_SECONDS = 15.0
 MODIFIER_KEYS = ("Control", "Alt", "Meta", "Shift")
@@ -130,6 +131,9 @@ class FrameDriver(Protocol):
 
     async def child(self, key: str, timeout: float) -> "FrameDriver | None":
         """The frame that page_js calls `key` here, or None if it has gone. Runs nothing in it."""
+
+    async def survey(self, *, listeners: bool, hosts: bool, timeout: float) -> Surveyed:
+        """Straight after page_js's `survey`: tell it of listeners, and of closed shadow roots."""
 
     async def set_files(self, mark: str, paths: Sequence[Path]) -> bool:
         """Fill the file input that has the attribute `mark`. False unless exactly one has it."""

@@ -97,6 +97,9 @@ class Arguments(BaseModel):
         return schema
 
 
+IncludeHidden = Annotated[bool, Field(description="Also unseen text, marked.")]
+
+
 class OnTab(Arguments):
     tab_id: Text | None = None
 

@@ -36,8 +36,9 @@ class Outcome:
 
     @property
     def images(self) -> tuple[Image, ...]:
-        parts = (*filter(None, [self.result]), *self.reports)
-        return () if self.error else tuple(image for part in parts for image in part.images())
+        """A batch that failed reports the steps that passed, each screened by itself."""
+        parts = (*filter(None, [None if self.error else self.result]), *self.reports)
+        return tuple(image for part in parts for image in part.images())
 
 
 def updated(earlier: Result, later: Result) -> Result:

@@ -20,6 +20,7 @@ HEADLINES = {
     "screenshot": "picture of the {scope}, {width}x{height}, scale {scale}",
     "scroll": "scrolled {moved} px, to {scrollY} of {pageHeight}",
     "select_option": "selected {selected}",
+    "select_text": "selected: {selected}",
     "upload_file": "uploaded {files}",
     "wait_for": "met: {met}",
     "wait_for_load": "the page is {ready}",

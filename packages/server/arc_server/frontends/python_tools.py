@@ -190,6 +190,7 @@ class GetPageContentReply(ToolReply):
     note: str | None
     text: str
     returned: int
+    hidden_texts: int | None
     tab: TabSummary | None
 
 
@@ -252,6 +253,7 @@ class ExtractReply(ToolReply):
     )
     total: int | None
     repeats: int | None
+    hidden_texts: int | None
     truncated: bool | None
     next_cursor: str | None
     note: str | None
@@ -274,6 +276,7 @@ class ReadPageReply(ToolReply):
     markdown_alternate: str | None
     scope: Scope | None
     pages: int | None
+    hidden_texts: int | None
     note: str | None
     tab: TabSummary | None
 
@@ -284,7 +287,7 @@ class SnapshotReply(ToolReply):
     nodes: int
     refs: int
     snapshot: str
-    diff: Literal["baseline", "unchanged", "changes"] | None
+    diff: Literal["baseline", "unchanged", "changes", "partial"] | None
     added: int | None
     removed: int | None
     truncated: bool | None
@@ -292,6 +295,7 @@ class SnapshotReply(ToolReply):
     next_cursor: str | None
     depth_limited: bool | None
     node_limit_hit: bool | None
+    hidden_texts: int | None
     scope: Scope | None
     viewport: Viewport | None
     note: str | None
@@ -303,6 +307,7 @@ class FindReply(ToolReply):
     returned: int
     snapshot: str
     truncated: bool | None
+    hidden_texts: int | None
     note: str | None
     tab: TabSummary | None
 
@@ -382,6 +387,19 @@ class TypeReply(ToolReply):
     hidden: bool | None
     typed: int
     note: str | None
+    after: After | None
+    navigated: bool | None
+    new_tabs: list[NewTab] | None
+    dialog: Dialog | None
+    warning: str | None
+    tab: TabSummary | None
+
+
+class SelectTextReply(ToolReply):
+    matches: int
+    re_resolved: bool | None
+    selected: str
+    editable: bool
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
@@ -558,6 +576,7 @@ class ScreenshotReply(ToolReply):
     truncated: Truncated | None
     hidden_frames: int | None
     re_resolved: bool | None
+    snapshot: str | None
     note: str | None
     tab: TabSummary | None
 
@@ -1127,12 +1146,14 @@ class TabTools(ToolMethods):
         max_chars: int | None = None,
         offset: int | None = None,
         first_only: bool | None = None,
+        include_hidden: bool | None = None,
     ) -> GetPageContentReply:
         """The visible text of a page or a PDF, or of every match of a selector.
 
         max_chars: Default: 20000.
         offset: The last nextOffset. Default: 0.
         first_only: Default: False.
+        include_hidden: Also unseen text, marked. Default: False.
         """
         return await self._call(
             GetPageContentReply,
@@ -1143,6 +1164,7 @@ class TabTools(ToolMethods):
                 "max_chars": max_chars,
                 "offset": offset,
                 "first_only": first_only,
+                "include_hidden": include_hidden,
             },
         )
 
@@ -1236,7 +1258,7 @@ class TabTools(ToolMethods):
 
     async def extract(
         self,
-        selector: str,
+        selector: str | None = None,
         *,
         tab_id: str | None = None,
         save_as: str | None = None,
@@ -1249,12 +1271,14 @@ class TabTools(ToolMethods):
         wait_ms: float | None = None,
         max_chars: int | None = None,
         cursor: str | None = None,
+        include_hidden: bool | None = None,
     ) -> ExtractReply:
         """Records from each match of selector, or each row of a table or list: text or cells,
         links, author and times, or else fields. scroll goes through a lazy or virtual list
         from its top and gives each row once.
 
         save_as: A file name: write it all there instead.
+        selector: Or one row's ref. Default: the main rows.
         scope: Selector: only in this element or frame.
         fields: Each is the text or attribute of a match in the row.
         scroll: Default: False.
@@ -1263,6 +1287,7 @@ class TabTools(ToolMethods):
         wait_ms: For more rows to load. Default: 1500.
         max_chars: Default: 60000.
         cursor: The last nextCursor.
+        include_hidden: Also unseen text, marked. Default: False.
         """
         return await self._call(
             ExtractReply,
@@ -1280,6 +1305,7 @@ class TabTools(ToolMethods):
                 "wait_ms": wait_ms,
                 "max_chars": max_chars,
                 "cursor": cursor,
+                "include_hidden": include_hidden,
             },
         )
 
@@ -1295,6 +1321,7 @@ class TabTools(ToolMethods):
         scope: str | None = None,
         max_chars: int | None = None,
         cursor: str | None = None,
+        include_hidden: bool | None = None,
     ) -> ReadPageReply:
         """Read a page as Markdown, with refs on its links and controls: an open modal, else the
         main content. Reads a PDF too.
@@ -1303,6 +1330,7 @@ class TabTools(ToolMethods):
         scope: Selector: only this element. body: all.
         max_chars: Default: 20000.
         cursor: The last nextCursor. In a PDF, also page=7.
+        include_hidden: Also unseen text, marked. Default: False.
         """
         return await self._call(
             ReadPageReply,
@@ -1313,6 +1341,7 @@ class TabTools(ToolMethods):
                 "scope": scope,
                 "max_chars": max_chars,
                 "cursor": cursor,
+                "include_hidden": include_hidden,
             },
         )
 
@@ -1329,6 +1358,7 @@ class TabTools(ToolMethods):
         max_chars: int | None = None,
         cursor: str | None = None,
         boxes: bool | None = None,
+        include_hidden: bool | None = None,
         diff: bool | None = None,
     ) -> SnapshotReply:
         """List a page as a tree of roles, names and text, with a ref to act on for each element.
@@ -1341,6 +1371,7 @@ class TabTools(ToolMethods):
         max_chars: Default: 20000.
         cursor: The last nextCursor.
         boxes: Default: False.
+        include_hidden: Also unseen text, marked. Default: False.
         diff: Only changes since the last snapshot. Default: False.
         """
         return await self._call(
@@ -1357,6 +1388,7 @@ class TabTools(ToolMethods):
                 "max_chars": max_chars,
                 "cursor": cursor,
                 "boxes": boxes,
+                "include_hidden": include_hidden,
                 "diff": diff,
             },
         )
@@ -1369,6 +1401,7 @@ class TabTools(ToolMethods):
         interactive_only: bool | None = None,
         scope: str | None = None,
         max_chars: int | None = None,
+        include_hidden: bool | None = None,
     ) -> FindReply:
         """Search a page's snapshot: the best lines with every word of query, with their refs and
         ancestors. The cheapest way to a ref.
@@ -1376,6 +1409,7 @@ class TabTools(ToolMethods):
         interactive_only: Default: False.
         scope: Selector: only this element.
         max_chars: Default: 600.
+        include_hidden: Also unseen text, marked. Default: False.
         """
         return await self._call(
             FindReply,
@@ -1386,6 +1420,7 @@ class TabTools(ToolMethods):
                 "interactive_only": interactive_only,
                 "scope": scope,
                 "max_chars": max_chars,
+                "include_hidden": include_hidden,
             },
         )
 
@@ -1570,6 +1605,40 @@ class TabTools(ToolMethods):
                 "clear": clear,
                 "delay_ms": delay_ms,
                 "exact": exact,
+            },
+        )
+
+    async def select_text(
+        self,
+        text: str,
+        *,
+        tab_id: str | None = None,
+        wait_for: str | None = None,
+        observe: Literal["diff", "interactive", "page"] | None = None,
+        timeout_ms: float | None = None,
+        settle_ms: float | None = None,
+        selector: str | None = None,
+        nth: int | None = None,
+    ) -> SelectTextReply:
+        """Select a phrase in a page, editor or field, so that the next key or button acts on it.
+
+        timeout_ms: Default: 10000.
+        settle_ms: Default: 0.
+        selector: Only in this element.
+        nth: Which occurrence. Default: 0.
+        """
+        return await self._call(
+            SelectTextReply,
+            "select_text",
+            {
+                "tab_id": tab_id,
+                "wait_for": wait_for,
+                "observe": observe,
+                "timeout_ms": timeout_ms,
+                "settle_ms": settle_ms,
+                "text": text,
+                "selector": selector,
+                "nth": nth,
             },
         )
 
@@ -1910,6 +1979,7 @@ class TabTools(ToolMethods):
         nth: int | None = None,
         exact: bool | None = None,
         full_page: bool | None = None,
+        labels: bool | None = None,
         format: Literal["png", "jpeg"] | None = None,
         quality: int | None = None,
         max_width: int | None = None,
@@ -1923,6 +1993,7 @@ class TabTools(ToolMethods):
         nth: Default: 0.
         exact: Default: False.
         full_page: Default: False.
+        labels: Draw each control's ref on it. Default: False.
         format: Default: 'png'.
         quality: Default: 80.
         activate: Show the tab briefly. Rarely needed. Default: False.
@@ -1938,6 +2009,7 @@ class TabTools(ToolMethods):
                 "nth": nth,
                 "exact": exact,
                 "full_page": full_page,
+                "labels": labels,
                 "format": format,
                 "quality": quality,
                 "max_width": max_width,

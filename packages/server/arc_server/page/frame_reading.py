@@ -14,6 +14,7 @@ from arc_server.guardrails.refusals import Blocked, Paused
 from arc_server.page.frames import Frame, FrameGone, FrameUnreachable
 from arc_server.page.ops import Operation, PageNodes
 from arc_server.page.page import Page
+from arc_server.page.surveying import survey
 
 _MOST_FRAMES = 40
 _FRAME_SECONDS = 6.0
@@ -36,12 +37,14 @@ class DocumentNodes:
     whole: bool
     refs: int
     table: str
+    hidden: int = 0
     inner: dict[int, "DocumentNodes"] = field(default_factory=dict)
 
     @classmethod
     def of(cls, frame: Frame | None, facts: PageNodes) -> "DocumentNodes":
         nodes = list(starmap(Node, facts["nodes"]))
-        return cls(frame, nodes, not facts["stopped"], facts["size"], facts["table"])
+        hidden = facts["omitted"]["hidden"] if "omitted" in facts else 0
+        return cls(frame, nodes, not facts["stopped"], facts["size"], facts["table"], hidden)
 
     def everything(self) -> list["DocumentNodes"]:
         return [self, *(each for inner in self.inner.values() for each in inner.everything())]
@@ -60,9 +63,9 @@ class DocumentNodes:
                 if not inner.whole:
                     whole = False
                     break
-        return DocumentNodes(
-            self.frame, nodes, whole, sum(each.refs for each in self.everything()), self.table
-        )
+        all_ = self.everything()
+        refs, hidden = sum(each.refs for each in all_), sum(each.hidden for each in all_)
+        return DocumentNodes(self.frame, nodes, whole, refs, self.table, hidden)
 
 
 class FrameReader:
@@ -111,7 +114,9 @@ class FrameReader:
         depth = depth if depth is None or self._flat else depth - node.depth - 1
         try:
             frame = await holder.enter(key, timeout=_FRAME_SECONDS)
-            op = replace(self._op.with_args(depth=depth), timeout=_FRAME_SECONDS)
+            surveyed = self._op.op == "snapshot" and await survey(frame)
+            op = self._op.with_args(depth=depth, surveyed=surveyed)
+            op = replace(op, timeout=_FRAME_SECONDS)
             reading = DocumentNodes.of(frame, await frame.run(op))
         except Paused:
             raise

@@ -2,14 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.selectors import InvalidSelector
-from arc_core.snapshot import Line
 from arc_server.browsers.errors import NoAnswer, TabLoading
 from arc_server.browsers.page_script import PageFault
 from arc_server.calls.arguments import OnTab, Text, TimeoutMs
@@ -22,11 +20,10 @@ from arc_server.page.page import Page
 from arc_server.page.presence import activity, awaitable, selector_presence, shows_in_frame
 from arc_server.page.reading import read_markdown
 from arc_server.page.snapshots import (
-    DEFAULT_CHARS,
     Baseline,
     SnapshotView,
-    lines_of,
-    read_tree,
+    read_baseline,
+    replace_baseline,
     take_snapshot,
 )
 
@@ -66,6 +63,7 @@ class After(Result):
     markdown_alternate: str | None = None
     truncated: bool | None = None
     node_limit_hit: bool | None = None
+    hidden_texts: int | None = None
     next_cursor: str | None = None
 
 
@@ -87,7 +85,7 @@ class Observation:
         self._target = None if args.wait_for is None else awaitable(args.wait_for)
         self._held_in: tuple[str, str] | None = None
         """The tab and the document in which the selector showed already."""
-        self._baseline: tuple[str, Sequence[Line]] | None = None
+        self._baseline: Baseline | None = None
         self._after = After()
 
     async def before(self, page: Page) -> None:
@@ -140,9 +138,7 @@ class Observation:
             if seen and seen.visible and page.last:
                 self._held_in = page.id, page.last.document
         if self._args.observe == "diff":
-            tree = await read_tree(page, SnapshotView(), {"budget": DEFAULT_CHARS})
-            assert page.last
-            self._baseline = page.last.document, lines_of(tree, page)
+            self._baseline = await read_baseline(page)
 
     async def _wait(self, page: Page, timeout_ms: float) -> None:
         assert self._target
@@ -162,7 +158,7 @@ class Observation:
 
     async def _observe(self, page: Page, patience_ms: float) -> None:
         length = await self._see_once_there(page, patience_ms)
-        if length > _SPARSE_CHARS or self._target or self._after.diff in ("changes", "unchanged"):
+        if length > _SPARSE_CHARS or self._target or self._after.diff not in (None, "baseline"):
             return
         # An application often loads as an empty shell, and draws itself a moment later.
         async for _ in self._call.polls(min(patience_ms, _DRAWS_MS), PROMPTLY):
@@ -192,9 +188,7 @@ class Observation:
             return vars(await read_markdown(page))
         if self._args.observe == "interactive":
             return vars(await take_snapshot(page, SnapshotView(interactive_only=True)))
-        document, lines = self._baseline or ("", ())
-        baseline = page.remembered(Baseline)
-        baseline.of, baseline.lines = (document, SnapshotView()), lines
+        replace_baseline(page, self._baseline or Baseline())
         return vars(await take_snapshot(page, SnapshotView(), diff=True))
 
 

@@ -97,7 +97,22 @@ def frame_has_focus(*, key: str) -> bool: ...
 # Reading.
 
 
+class Omitted(TypedDict):
+    hidden: int
+    """How many texts and controls were left out because nobody can see them."""
+    scripted: bool
+    """Whether the page may have listeners of which it has not been told."""
+    unentered: int
+    """How many elements seem to hold a closed shadow root."""
+
+
+class SurveyWanted(TypedDict):
+    scripted: bool
+    hosts: int
+
+
 class PageNodes(TypedDict):
+    omitted: Omitted
     nodes: list[list[Any]]
     stopped: bool
     size: int
@@ -108,6 +123,7 @@ class PageNodes(TypedDict):
 
 
 class Prose(TypedDict):
+    omitted: Omitted
     blocks: list[list[Any]]
     reading: str
     stopped: bool
@@ -119,6 +135,7 @@ class Prose(TypedDict):
 
 
 class TextPart(TypedDict):
+    omitted: Omitted
     text: str
     end: int
     length: int
@@ -141,9 +158,15 @@ class FoundLinks(TypedDict):
 
 class Records(TypedDict):
     rows: list[Json]
+    next: int
     total: int
+    part: NotRequired[str]
+    """How much the page holds of a list that draws only some of its rows."""
+    omitted: Omitted
 
 
+@reads
+def survey(*, channel: str) -> SurveyWanted: ...
 @reads
 def list_frames(*, numbering: Json) -> PageNodes: ...
 @reads
@@ -152,15 +175,18 @@ def snapshot(
     interactive_only: bool,
     viewport_only: bool,
     boxes: bool,
+    include_hidden: bool,
     depth: int | None,
     exclude: Located | None,
     numbering: Json,
 ) -> PageNodes: ...
 @reads
-def prose(*, budget: int, from_: Json | None, numbering: Json) -> Prose | None: ...
+def prose(
+    *, budget: int, include_hidden: bool, from_: Json | None, numbering: Json
+) -> Prose | None: ...
 @reads
 def page_content(
-    *, target: Located | None, max_chars: int, offset: int, first_only: bool
+    *, target: Located | None, max_chars: int, offset: int, first_only: bool, include_hidden: bool
 ) -> TextPart: ...
 @reads
 def html(
@@ -317,6 +343,11 @@ class KeyDone(Result):
     dropped: bool = Field(exclude=True)
 
 
+class TextSelected(PickedOne):
+    selected: str
+    editable: bool
+
+
 class TypeDone(PickedOne):
     inserted: int
     value_matches: bool
@@ -340,6 +371,8 @@ def set_field(*, value: str, row: int, within: str | None) -> FieldSet: ...
 def submit_fields() -> Submission: ...
 @acts
 def select_option(*, option: str) -> Selected: ...
+@acts
+def select_text(*, text: str, occurrence: int) -> TextSelected: ...
 @acts
 def press_key(*, stroke: Json) -> KeyDone: ...
 @acts
@@ -407,12 +440,14 @@ class ScreenshotView(TypedDict):
     height: int
     density: float
     veils: int
+    inner: str | None
+    """A large box that scrolls, and hides some of its content."""
 
 
 @reads
 def frame_element() -> Framed: ...
 @reads
-def begin_screenshot(*, restricted: bool) -> ScreenshotView: ...
+def begin_screenshot(*, restricted: bool, full_page: bool) -> ScreenshotView: ...
 @reads
 def end_screenshot() -> None: ...
 @acts

@@ -15,6 +15,7 @@ from arc_server.guardrails.refusals import Paused
 from arc_server.page import ops, pdf_tab
 from arc_server.page.page import Page
 from arc_server.page.snapshots import DEFAULT_CHARS, Scope
+from arc_server.page.surveying import joined, read_surveyed, unseen_note
 from arc_server.page.targets import Target
 
 _MOST_CHARS = 1_000_000
@@ -22,6 +23,7 @@ _MOST_CHARS = 1_000_000
 _READ_AHEAD = 1000
 _MOST_FRAMES = 10
 _FRAMES_SECONDS = 6.0
+_NOTHING = "Nothing shows there: it may be empty, hidden or still drawing."
 
 
 class Reading(Result):
@@ -35,6 +37,7 @@ class Reading(Result):
     scope: Scope | None = None
     pages: int | None = None
     """Of a PDF."""
+    hidden_texts: int | None = None
     note: str | None = None
 
 
@@ -43,15 +46,18 @@ async def read_markdown(
     scope: Target | None = None,
     max_chars: int = DEFAULT_CHARS,
     cursor: Bookmark | None = None,
+    *,
+    hidden: bool = False,
 ) -> Reading:
     max_chars = min(max_chars, _MOST_CHARS)
     op = ops.prose(
         budget=(cursor.offset if cursor else 0) + max_chars + _READ_AHEAD,
+        include_hidden=hidden,
         from_={"reading": cursor.reading, "block": cursor.block} if cursor else None,
         numbering=page.refs.numbering(),
     )
     page.return_to(None)
-    facts = await page.run(op, scope)
+    facts = await read_surveyed(page, op, scope)
     if pdf_tab.shows_pdf(page) and not cursor:
         return await read_pdf(page, None, max_chars)
     if facts is None:
@@ -63,7 +69,7 @@ async def read_markdown(
     start = replace(cursor or Bookmark(""), reading=facts["reading"])
     text, rest = part(texts, start, max_chars, whole=not facts["stopped"])
     if frames := markdown.unread_frames(blocks, text):
-        text = await _with_frames(page, text, frames, max_chars)
+        text = await _with_frames(page, text, frames, max_chars, hidden)
     return Reading(
         region=facts["region"],
         markdown=text,
@@ -72,7 +78,8 @@ async def read_markdown(
         alerts=[markdown.defused(alert) for alert in facts.get("alerts", ())] or None,
         markdown_alternate=facts["alternate"],
         scope=facts["scope"],
-        note=None if texts else "Nothing shows there: it may be empty, hidden or still drawing.",
+        hidden_texts=facts["omitted"]["hidden"] or None,
+        note=joined(None if texts else _NOTHING, unseen_note(facts["omitted"])),
     )
 
 
@@ -88,7 +95,9 @@ async def read_pdf(page: Page, cursor: str | None, max_chars: int) -> Reading:
     )
 
 
-async def _with_frames(page: Page, text: str, refs: Sequence[int], max_chars: int) -> str:
+async def _with_frames(
+    page: Page, text: str, refs: Sequence[int], max_chars: int, hidden: bool
+) -> str:
     """Put in each frame that can be read and fits whole, so that no cursor points into one."""
     if await page.top_frame() is None:
         return text
@@ -99,7 +108,7 @@ async def _with_frames(page: Page, text: str, refs: Sequence[int], max_chars: in
                 if (room := max_chars - len(text)) <= 0:
                     break
                 try:
-                    inside = await read_markdown(page, Target(f"ref=e{ref}"), room)
+                    inside = await read_markdown(page, Target(f"ref=e{ref}"), room, hidden=hidden)
                 except Paused:
                     raise
                 except ToolError:

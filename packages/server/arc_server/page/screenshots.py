@@ -46,6 +46,10 @@ class Picture:
     wanted: Area
     taken: Area
     hidden_frames: int
+    left: float
+    top: float
+    """Where its corner is in the viewport."""
+    inner: str | None
 
     @property
     def bytes(self) -> int:
@@ -62,7 +66,7 @@ async def box_in_tab(tab: DrivenPage, box: Area) -> Area:
 
 
 async def photograph(tab: DrivenPage, options: PictureOptions) -> Picture:
-    begin = ops.begin_screenshot(restricted=options.restricted)
+    begin = ops.begin_screenshot(restricted=options.restricted, full_page=options.full_page)
     view = await tab.run(replace(begin, timeout=options.seconds))
     try:
         picture = await _take(tab, options, view)
@@ -78,7 +82,7 @@ async def photograph(tab: DrivenPage, options: PictureOptions) -> Picture:
 
 async def _take(tab: DrivenPage, options: PictureOptions, view: ops.ScreenshotView) -> Picture:
     screen, density, clip = tab.driver.screen, view["density"], None
-    wanted = taken = Area(0, 0, view["width"], view["height"])
+    wanted = taken = viewport = Area(0, 0, view["width"], view["height"])
     scale = _scale(taken, density, options)
     if options.full_page or options.box or scale < density:
         layout = await screen.layout(options.seconds)
@@ -92,7 +96,10 @@ async def _take(tab: DrivenPage, options: PictureOptions, view: ops.ScreenshotVi
     size = pictures.size_of(base64.b64decode(data[:_HEADER_CHARS]))
     if size is None:
         raise NoPicture("The browser sent no picture.")
-    return Picture(data, options.format, *size, scale, wanted, taken, view["veils"])
+    corner = taken.x - viewport.x, taken.y - viewport.y
+    return Picture(
+        data, options.format, *size, scale, wanted, taken, view["veils"], *corner, view["inner"]
+    )
 
 
 def _scale(area: Area, density: float, options: PictureOptions) -> float:

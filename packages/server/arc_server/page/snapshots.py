@@ -6,13 +6,14 @@ from typing import Literal, cast
 
 from arc_core import snapshot
 from arc_core.snapshot import Line, Node
-from arc_core.snapshot_dense import dense_changes, dense_lines
-from arc_core.snapshot_parts import BadCursor, Changes, Cursor, fitted
+from arc_core.snapshot_dense import dense_changes, dense_groups
+from arc_core.snapshot_parts import BadCursor, Changes, Cursor, fitted, for_comparing, shared_part
 from arc_server.browsers.page_script import PageFault
 from arc_server.calls.results import Address, Result
 from arc_server.page import ops
 from arc_server.page.frame_reading import FrameReader
 from arc_server.page.page import Page
+from arc_server.page.surveying import joined, read_surveyed, unseen_note
 from arc_server.page.targets import Target
 
 DEFAULT_CHARS = 20_000
@@ -20,6 +21,10 @@ DEFAULT_CHARS = 20_000
 _MOST_CHARS = 8_000_000
 """Arc's answer to one script is limited to 16 MiB."""
 _CHARS_PER_LINE = 100
+_COMPARED_CHARS = 1_200_000
+"""About 12,000 rows of a table."""
+_CUT = "… marks cut text. get_page_content or read_page has all of it."
+_PARTLY = "# Only part of the page was compared: {}. Compare the rest with scope."
 _NOTHING = (
     "(nothing to show: the page may be empty, hidden or still drawing; for a PDF, use read_page)"
 )
@@ -41,7 +46,7 @@ class Snapshot(Result):
     nodes: int
     refs: int
     snapshot: str
-    diff: Literal["baseline", "unchanged", "changes"] | None = None
+    diff: Literal["baseline", "unchanged", "changes", "partial"] | None = None
     added: int | None = None
     removed: int | None = None
     truncated: bool | None = None
@@ -49,6 +54,7 @@ class Snapshot(Result):
     next_cursor: str | None = None
     depth_limited: bool | None = None
     node_limit_hit: bool | None = None
+    hidden_texts: int | None = None
     scope: Scope | None = None
     viewport: Viewport | None = None
     note: str | None = None
@@ -64,6 +70,7 @@ class SnapshotView:
     depth: int | None = None
     scope: str | None = None
     exclude: str | None = None
+    include_hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,12 +82,15 @@ class SnapshotTree:
     resumed_at: int | None
     scope: Scope | None
     viewport: Viewport
+    hidden: int
+    note: str | None
 
 
 @dataclass
 class Baseline:
     of: tuple[str, SnapshotView] | None = None
     lines: Sequence[Line] = ()
+    whole: bool = True
 
 
 async def read_tree(page: Page, view: SnapshotView, limits: Mapping[str, object]) -> SnapshotTree:
@@ -88,12 +98,13 @@ async def read_tree(page: Page, view: SnapshotView, limits: Mapping[str, object]
         interactive_only=view.interactive_only,
         viewport_only=view.viewport_only,
         boxes=view.boxes,
+        include_hidden=view.include_hidden,
         depth=view.depth,
         exclude=page.locate(Target(view.exclude)) if view.exclude else None,
         numbering=page.refs.numbering(cast("str | None", limits.get("after"))),
     ).with_args(**limits)
     page.return_to(None)
-    facts = await page.run(op, Target(view.scope) if view.scope else None)
+    facts = await read_surveyed(page, op, Target(view.scope) if view.scope else None)
     reading = await FrameReader(page, op, flat=view.interactive_only).complete(facts)
     resumed = facts["resumedAt"]
     if resumed:
@@ -105,6 +116,8 @@ async def read_tree(page: Page, view: SnapshotView, limits: Mapping[str, object]
         resumed_at=resumed,
         scope=Scope(**facts["scope"]) if facts["scope"] else None,
         viewport=Viewport(**facts["viewport"]),
+        hidden=reading.hidden,
+        note=unseen_note(facts["omitted"], controls=True),
     )
 
 
@@ -117,22 +130,15 @@ async def take_snapshot(
     cursor: Cursor | None = None,
 ) -> Snapshot:
     max_chars = min(max_chars, _MOST_CHARS)
-    tree, start = await _read_from(page, view, max_chars, cursor or Cursor())
-    lines = start.rest(lines_of(tree, page))
-    before = None if cursor else _replace_baseline(page, view, lines)
-    changes = Changes.between(before, lines) if diff and before is not None else None
-    changed_lines = (dense_changes(changes) if page.dense else changes.lines()) if changes else []
+    budget = max(max_chars, _COMPARED_CHARS) if diff else max_chars
+    tree, start = await _read_from(page, view, budget, cursor or Cursor())
+    every_line, now = _lines_of(page, view, tree)
+    lines = start.rest(every_line)
+    before = None if cursor else replace_baseline(page, now)
+    changed, outcome = _diff(page, before, now, tree) if diff and before else ([], {})
     # A diff that is longer than the page tells less than the page does.
-    replaced = page.dense and _length(changed_lines) > _length(lines)
-    if changes and not replaced:
-        advice = "Take a snapshot without diff to see them."
-        part = fitted(changed_lines, max_chars, advice)
-        changed = bool(changes.added or changes.removed)
-        outcome: dict[str, object] = (
-            {"diff": "changes", "added": len(changes.added), "removed": len(changes.removed)}
-            if changed
-            else {"diff": "unchanged", "snapshot": "unchanged"}
-        )
+    if outcome and not (page.dense and _length(changed) > _length(lines)):
+        part = fitted(changed, max_chars, "Take a snapshot without diff to see them.")
     else:
         advice = "Pass nextCursor as cursor, or narrow with scope."
         part = fitted(lines, max_chars, advice, whole=tree.whole)
@@ -155,14 +161,33 @@ async def take_snapshot(
         node_limit_hit=not tree.whole or None,
         scope=tree.scope,
         viewport=tree.viewport if view.boxes or view.viewport_only else None,
-        note="… marks cut text. get_page_content or read_page has all of it." if cut else None,
+        hidden_texts=tree.hidden or None,
+        note=joined(_CUT if cut else None, tree.note),
     ).model_copy(update=outcome)
 
 
-def lines_of(tree: SnapshotTree, page: Page) -> list[Line]:
+def _lines_of(page: Page, view: SnapshotView, tree: SnapshotTree) -> tuple[list[Line], Baseline]:
+    """To show, and to compare."""
+    assert page.last
     if page.dense:
-        return dense_lines(tree.nodes, whole=tree.whole)
-    return [snapshot.line(node) for node in tree.nodes]
+        lines, groups = dense_groups(tree.nodes, whole=tree.whole)
+    else:
+        lines, groups = list(map(snapshot.line, tree.nodes)), [(node,) for node in tree.nodes]
+    return lines, Baseline((page.last.document, view), for_comparing(lines, groups), tree.whole)
+
+
+def _diff(
+    page: Page, before: Baseline, now: Baseline, tree: SnapshotTree
+) -> tuple[list[Line], dict[str, object]]:
+    """The lines to show, and what to say of them."""
+    changes = Changes.between(*shared_part(before.lines, now.lines, before.whole, now.whole))
+    gap = _uncompared(before, tree)
+    warning = [Line(_PARTLY.format(gap), 0)] if gap else []
+    if changes.added or changes.removed:
+        lines = dense_changes(changes) if page.dense else changes.lines()
+        counts = {"added": len(changes.added), "removed": len(changes.removed)}
+        return warning + lines, {"diff": "changes", **counts}
+    return warning, {"diff": "partial"} if gap else {"diff": "unchanged", "snapshot": "unchanged"}
 
 
 def _length(lines: Sequence[Line]) -> int:
@@ -184,12 +209,24 @@ async def _read_from(
     return tree, replace(start, ref=tree.resumed_at or start.ref)
 
 
-def _replace_baseline(
-    page: Page, view: SnapshotView, lines: Sequence[Line]
-) -> Sequence[Line] | None:
-    """Gives the lines of the last snapshot, if these can be compared with them."""
-    assert page.last
-    baseline, of = page.remembered(Baseline), (page.last.document, view)
-    before = baseline.lines if baseline.of == of else None
-    baseline.of, baseline.lines = of, lines
-    return before
+async def read_baseline(page: Page) -> Baseline:
+    """The page as it is, for the diff after an action."""
+    tree = await read_tree(page, SnapshotView(), {"budget": _COMPARED_CHARS})
+    return _lines_of(page, SnapshotView(), tree)[1]
+
+
+def replace_baseline(page: Page, new: Baseline) -> Baseline | None:
+    """Gives the last one, if the two can be compared."""
+    kept = page.remembered(Baseline)
+    before = replace(kept)
+    kept.of, kept.lines, kept.whole = new.of, new.lines, new.whole
+    return before if before.of == new.of else None
+
+
+def _uncompared(before: Baseline, tree: SnapshotTree) -> str | None:
+    if not tree.whole:
+        return "it is too long"
+    if not before.whole:
+        return "the last snapshot stopped before its end"
+    unread = any("unread" in node.details for node in tree.nodes)
+    return "a frame of another origin could not be read" if unread else None

@@ -10,7 +10,7 @@ from arc_server.config import ConfigurationError
 
 _MODULES = """
     sharing status tabs navigation content extraction reading snapshots
-    forms keyboard pointing waiting spaces batch scripting capture
+    forms keyboard selecting pointing waiting spaces batch scripting capture
     screenshots trusted_input printing viewport dialogs logs local_data
 """
 """Within a family, tools are listed in this order."""

@@ -4,18 +4,22 @@ from collections import Counter
 from contextlib import AsyncExitStack
 from typing import Any
 
+from pydantic import Field
+
 from arc_core import wire
 from arc_core.errors import InvalidArguments, ToolError
 from arc_core.tabs import Tab
 from arc_server.calls.arguments import Arguments
 from arc_server.calls.call import Call
-from arc_server.calls.results import Result, TabSummary
+from arc_server.calls.results import Image, Result, TabSummary
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.formats.json import Reply
 from arc_server.page.observing import Observation, Observing
 
 _MOST_STEPS = 200
 _MOST_CHARACTERS = 60_000
+_MOST_PICTURES = 10
+_MOST_PICTURE_CHARACTERS = 12_000_000
 _SECONDS_FOR_A_STEP = 3.0
 
 
@@ -40,6 +44,10 @@ class Ran(Result):
     note: str | None = None
     tab: Any = None
     """As a step's reply has it, or a `TabSummary` if the batch looked at the tab afterwards."""
+    pictures: tuple[Image, ...] = Field((), exclude=True)
+
+    def images(self) -> tuple[Image, ...]:
+        return self.pictures
 
 
 class BatchIncomplete(ToolError):
@@ -55,6 +63,7 @@ async def batch(args: Batch, call: Call) -> Ran:
     observation = Observation(args, call)
     await _look_before(args, call, observation)
     rows: list[dict[str, Any]] = []
+    pictures: list[Image] = []
     size, cut_short = 0, None
     for index, step in enumerate(args.steps):
         if size >= _MOST_CHARACTERS:
@@ -63,7 +72,8 @@ async def batch(args: Batch, call: Call) -> Ran:
             cut_short = "Time ran out"
         if cut_short:
             break
-        rows.append(row := {"index": index, "tool": step.tool} | await _run(step, args, call))
+        row = {"index": index, "tool": step.tool} | await _run(step, args, call, pictures)
+        rows.append(row)
         size += len(wire.encode(row))
         await call.progress(len(rows), total)
         if not (row["ok"] or args.continue_on_error):
@@ -72,7 +82,15 @@ async def batch(args: Batch, call: Call) -> Ran:
     last_tab = next((row["tab"]["id"] for row in reversed(rows) if row.get("tab")), args.tab_id)
     tab = _hoist_tab(rows)
     truncated = True if cut_short else None
-    ran = Ran(ran=len(rows), total=total, results=rows, truncated=truncated, note=note, tab=tab)
+    ran = Ran(
+        ran=len(rows),
+        total=total,
+        results=rows,
+        truncated=truncated,
+        note=note,
+        tab=tab,
+        pictures=tuple(pictures),
+    )
     failed = [f"{row['index']} ({row['tool'][:80]})" for row in rows if not row["ok"]]
     if failed or note:
         call.report(ran)
@@ -105,7 +123,7 @@ async def _look_before(args: Batch, call: Call, observation: Observation) -> Non
         await observation.before(page)
 
 
-async def _run(step: Step, whole: Batch, call: Call) -> dict[str, Any]:
+async def _run(step: Step, whole: Batch, call: Call, pictures: list[Image]) -> dict[str, Any]:
     arguments = dict(step.args or {})
     try:
         if step.tool == batch.name:
@@ -117,8 +135,13 @@ async def _run(step: Step, whole: Batch, call: Call) -> dict[str, Any]:
     except ToolError as error:
         return Reply.of_error(error).body
     result = dict(reply.body)
-    if reply.images:
-        result["imageOmitted"] = "A batch returns no image: call the tool on its own."
+    for image in reply.images:
+        size = sum(len(each.base64) for each in (*pictures, image))
+        if len(pictures) == _MOST_PICTURES or size > _MOST_PICTURE_CHARACTERS:
+            result["imageOmitted"] = "The batch has no room for it: call the tool on its own."
+        else:
+            result["image"] = len(pictures)
+            pictures.append(image)
     row = {"ok": reply.ok, "result": result, "tab": result.pop("tab", None)}
     return row if reply.ok else row | {"error": result["error"]}
 

@@ -4,12 +4,13 @@ from typing import Any
 
 from pydantic import Field
 
-from arc_server.calls.arguments import Count, OnTab, Saving, Text
+from arc_server.calls.arguments import Count, IncludeHidden, OnTab, Saving, Text
 from arc_server.calls.results import Address, Result
 from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.page import ops, pdf_tab
 from arc_server.page.page import Page
 from arc_server.page.snapshots import Viewport
+from arc_server.page.surveying import joined, read_surveyed, unseen_note
 from arc_server.page.targets import Element, Nth, Target
 
 _MOST_CHARS = 2_000_000
@@ -56,36 +57,43 @@ class GetPageContent(InParts):
     """The visible text of a page or a PDF, or of every match of a selector."""
 
     first_only: bool = False
+    include_hidden: IncludeHidden = False
 
 
 class Content(TextCut):
     text: str
     returned: int
+    hidden_texts: int | None = None
 
 
 @tool("Get Page Content", Family.CONTENT, Effect.READS_PAGE, says_ok=False)
 async def get_page_content(args: GetPageContent, page: Page) -> Content:
-    read = await page.run(
+    read = await read_surveyed(
+        page,
         ops.page_content(
             target=args.target(page),
             max_chars=args.most,
             offset=args.offset,
             first_only=args.first_only,
-        )
+            include_hidden=args.include_hidden,
+        ),
+        controls=False,
     )
     if pdf_tab.shows_pdf(page):
         return await _pdf_content(args, page)
     part = _part(read, "leave out first_only for all." if args.first_only else None)
-    return Content(text=read["text"], returned=read["returned"], **part)
+    part["note"] = joined(part["note"], unseen_note(read["omitted"]))
+    hidden = read["omitted"]["hidden"] or None
+    return Content(text=read["text"], returned=read["returned"], hidden_texts=hidden, **part)
 
 
 async def _pdf_content(args: GetPageContent, page: Page) -> Content:
     document = await pdf_tab.shown_pdf(page)
     text, end = document.part(args.offset, args.most)
     size = len(document.text)
-    read = ops.TextPart(
-        text=text, end=size if end is None else end, length=size, matched=1, returned=1
-    )
+    nothing = ops.Omitted(hidden=0, scripted=False, unentered=0)
+    end = size if end is None else end
+    read = ops.TextPart(text=text, end=end, length=size, matched=1, returned=1, omitted=nothing)
     part = _part(read, None)
     part["note"] = " ".join(filter(None, (document.note, part["note"]))) or None
     return Content(text=text, returned=1, **part)

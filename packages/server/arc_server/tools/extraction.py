@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from arc_core.paging import Pager
 from arc_core.records import Collector, Row, fitting, instant
 from arc_core.snapshot_parts import BadCursor
-from arc_server.calls.arguments import Arguments, Saving, Text
+from arc_server.calls.arguments import Arguments, IncludeHidden, Saving, Text
 from arc_server.calls.call import Call
 from arc_server.calls.results import Result
 from arc_server.calls.tool import Effect, Family, Saves, tool
@@ -19,6 +19,7 @@ from arc_server.page import ops
 from arc_server.page.collecting import Collection, Reason
 from arc_server.page.driven import DrivenPage
 from arc_server.page.page import Page
+from arc_server.page.surveying import read_surveyed, unseen_note
 from arc_server.page.targets import Target
 
 _MOST_CHARS = 2_000_000
@@ -44,7 +45,7 @@ class Extract(Saving):
     author and times, or else fields. scroll goes through a lazy or virtual list from its top and
     gives each row once."""
 
-    selector: Text
+    selector: Text | None = Field(None, description="Or one row's ref. Default: the main rows.")
     scope: Text | None = Field(None, description="Selector: only in this element or frame.")
     fields: list[Column] | None = Field(
         None, max_length=50, description="Each is the text or attribute of a match in the row."
@@ -56,6 +57,7 @@ class Extract(Saving):
     wait_ms: float = Field(1500, ge=0, le=15000, description="For more rows to load.")
     max_chars: Annotated[int, Field(ge=1)] = 60000
     cursor: str | None = Field(None, description="The last nextCursor.")
+    include_hidden: IncludeHidden = False
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -75,7 +77,11 @@ class Extract(Saving):
 
         columns = [vars(each) | {"target": located(each.selector)} for each in self.fields or ()]
         where = {"target": located(self.scope), "rows": located(self.selector)}
-        return where | {"fields": columns, "mostChars": self.budget}
+        return where | {
+            "fields": columns,
+            "mostChars": self.budget,
+            "includeHidden": self.include_hidden,
+        }
 
     def collector(self) -> Collector:
         return Collector(since=instant(self.since), unique=self.unique)
@@ -92,6 +98,7 @@ class Extracted(Result):
     total: int | None = None
     """How many rows the page holds, when it is not scrolled."""
     repeats: int | None = None
+    hidden_texts: int | None = None
     truncated: bool | None = None
     next_cursor: str | None = None
     note: str | None = None
@@ -149,7 +156,7 @@ async def extract(args: Extract, page: Page, call: Call) -> Extracted:
 
 def _collection(args: Extract, page: Page, token: str | None) -> Collection:
     latest = page.remembered(_Latest)
-    asked = (args.selector, args.scope, args.fields, args.since, args.unique)
+    asked = (args.selector, args.scope, args.fields, args.since, args.unique, args.include_hidden)
     if token is None:
         latest.asked, latest.collection = asked, Collection(args.collector(), Pager())
     elif not (latest.collection and (latest.collection.token, latest.asked) == (token, asked)):
@@ -159,8 +166,10 @@ def _collection(args: Extract, page: Page, token: str | None) -> Collection:
 
 
 async def _as_it_stands(args: Extract, page: Page, skip: int) -> Extracted:
-    read = await page.run(
-        ops.records(skip=skip, budget=args.budget).with_args(**args.for_page(page))
+    read = await read_surveyed(
+        page,
+        ops.records(skip=skip, budget=args.budget).with_args(**args.for_page(page)),
+        controls=False,
     )
     collector = args.collector()
     for row in read["rows"]:
@@ -168,11 +177,15 @@ async def _as_it_stands(args: Extract, page: Page, skip: int) -> Extracted:
     rows, reason, onward = _part(args, collector.rows), args.full(collector.rows), None
     if reason:
         onward = collector.rows[len(rows)].node
-    elif skip + len(read["rows"]) < read["total"] and not collector.past_date:
-        reason, onward = "max_chars", skip + len(read["rows"])
+    elif read["next"] < read["total"] and not collector.past_date:
+        reason, onward = "max_chars", read["next"]
     reason = reason or ("date" if collector.old_in_a_row else "end")
-    reply = _reply(args, collector, rows, reason, None if onward is None else str(onward), [])
-    return reply.model_copy(update={"total": read["total"]})
+    part = read.get("part") and f"The page's list {read['part']}: scroll=true goes through it."
+    notes = [note for note in (part, unseen_note(read["omitted"])) if note]
+    reply = _reply(args, collector, rows, reason, None if onward is None else str(onward), notes)
+    return reply.model_copy(
+        update={"total": read["total"], "hidden_texts": read["omitted"]["hidden"] or None}
+    )
 
 
 def _part(args: Extract, rows: Sequence[Row]) -> Sequence[Row]:

@@ -6,7 +6,7 @@ from arc_core.addresses import origin_of
 from arc_core.markdown_parts import Bookmark
 from arc_core.redaction import redact_url
 from arc_core.snapshot import Node
-from arc_server.calls.arguments import OnTab, Saving, Text
+from arc_server.calls.arguments import IncludeHidden, OnTab, Saving, Text
 from arc_server.calls.results import Result
 from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.guardrails.policy import Guardrails
@@ -68,6 +68,7 @@ class ReadPage(Saving):
     scope: Text | None = Field(None, description="Selector: only this element. body: all.")
     max_chars: int = Field(DEFAULT_CHARS, ge=1)
     cursor: Text | None = Field(None, description="The last nextCursor. In a PDF, also page=7.")
+    include_hidden: IncludeHidden = False
 
 
 @tool("Read Page", Family.CONTENT, Effect.READS_PAGE, saves=Saves("markdown", ".md"))
@@ -76,4 +77,4 @@ async def read_page(args: ReadPage, page: Page) -> Reading:
         return await read_pdf(page, args.cursor, args.max_chars)
     scope = Target(args.scope) if args.scope else None
     cursor = Bookmark.parse(args.cursor) if args.cursor else None
-    return await read_markdown(page, scope, args.max_chars, cursor)
+    return await read_markdown(page, scope, args.max_chars, cursor, hidden=args.include_hidden)

@@ -1,20 +1,24 @@
 """Pictures of a tab."""
 
+import asyncio
 from contextlib import nullcontext
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from arc_core import snapshot
 from arc_core.errors import InvalidArguments
+from arc_core.snapshot_parts import fitted
 from arc_server.browsers.driver import Area
 from arc_server.calls.arguments import Saving, Text, TimeoutMs
 from arc_server.calls.call import Call
 from arc_server.calls.results import Image, Result
 from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.guardrails.policy import Guardrails
-from arc_server.page import ops, screenshots
+from arc_server.page import labels, ops, screenshots
 from arc_server.page.driven import DrivenPage
 from arc_server.page.page import Page
+from arc_server.page.snapshots import DEFAULT_CHARS, SnapshotView, read_tree
 from arc_server.page.targets import Nth, Target
 
 _LEGIBLE_SCALE = 0.4
@@ -28,6 +32,7 @@ class Screenshot(Saving):
     nth: Nth = 0
     exact: bool = False
     full_page: bool = False
+    labels: bool = Field(False, description="Draw each control's ref on it.")
     format: Literal["png", "jpeg"] = "png"
     quality: Annotated[int, Field(ge=1, le=100)] = 80
     max_width: Annotated[int, Field(ge=16)] | None = None
@@ -57,6 +62,8 @@ class Pictured(Result):
     truncated: Truncated | None = None
     hidden_frames: int | None = None
     re_resolved: bool | None = None
+    snapshot: str | None = None
+    """The lines of the controls that are labelled."""
     note: str | None = None
     image: Image | None = Field(exclude=True)
 
@@ -90,6 +97,9 @@ async def screenshot(args: Screenshot, page: Page, rules: Guardrails, call: Call
             restricted=rules.restricts(changes=False),
         )
         picture = await screenshots.photograph(tab, options)
+        lines = None
+        if args.labels:
+            picture, lines = await _with_labels(page, picture, args)
     wanted, taken = round(picture.wanted.h), round(picture.taken.h)
     return Pictured(
         scope="element" if framed else "full_page" if args.full_page else "viewport",
@@ -101,15 +111,33 @@ async def screenshot(args: Screenshot, page: Page, rules: Guardrails, call: Call
         truncated=Truncated(page_height=wanted, captured_height=taken) if taken < wanted else None,
         hidden_frames=picture.hidden_frames or None,
         re_resolved=framed.get("reResolved") if framed else None,
+        snapshot=lines,
         note=_note(args, picture, cut=bool(framed and framed["cut"])),
         image=Image(picture.base64, f"image/{picture.format}"),
     )
+
+
+async def _with_labels(
+    page: Page, picture: screenshots.Picture, args: Screenshot
+) -> tuple[screenshots.Picture, str]:
+    whole = args.full_page or args.selector is not None
+    view = SnapshotView(interactive_only=True, viewport_only=not whole, boxes=True)
+    tree = await read_tree(page, view, {"budget": DEFAULT_CHARS, "uncovered": True})
+    controls = labels.placed(picture, tree.nodes)
+    drawn = await asyncio.to_thread(labels.labelled, picture, controls, args.quality)
+    for node, _ in controls:
+        del node.details["box"]
+    lines = [snapshot.line(node) for node, _ in controls]
+    return drawn, fitted(lines, DEFAULT_CHARS, "snapshot lists them all.", whole=tree.whole).text
 
 
 def _note(args: Screenshot, picture: screenshots.Picture, *, cut: bool) -> str | None:
     notes = {
         "The PNG was too large for a client, so this is a JPEG.": picture.format != args.format,
         "A box that scrolls hides part of the element.": cut,
+        f"An inner box that scrolls did not fit: {picture.inner}. Scroll it for the rest.": (
+            picture.inner is not None
+        ),
         "The far end is left out: scroll there and picture the viewport.": (
             picture.taken != picture.wanted
         ),

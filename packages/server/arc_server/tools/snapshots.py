@@ -9,7 +9,7 @@ from arc_core.snapshot import line
 from arc_core.snapshot_dense import dense_line
 from arc_core.snapshot_parts import Cursor
 from arc_core.snapshot_search import search
-from arc_server.calls.arguments import Count, OnTab, Saving, Text
+from arc_server.calls.arguments import Count, IncludeHidden, OnTab, Saving, Text
 from arc_server.calls.results import Result
 from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.page.page import Page
@@ -20,6 +20,7 @@ from arc_server.page.snapshots import (
     read_tree,
     take_snapshot,
 )
+from arc_server.page.surveying import joined
 
 
 class TakeSnapshot(Saving):
@@ -33,6 +34,7 @@ class TakeSnapshot(Saving):
     max_chars: Count = DEFAULT_CHARS
     cursor: str | None = Field(None, description="The last nextCursor.")
     boxes: bool = False
+    include_hidden: IncludeHidden = False
     diff: bool = Field(False, description="Only changes since the last snapshot.")
 
 
@@ -41,7 +43,13 @@ async def snapshot(args: TakeSnapshot, page: Page) -> Snapshot:
     if args.diff and args.cursor:
         raise InvalidArguments("A diff has no cursor.", remedy="Give diff or cursor, not both.")
     view = SnapshotView(
-        args.interactive_only, args.viewport_only, args.boxes, args.depth, args.scope, args.exclude
+        args.interactive_only,
+        args.viewport_only,
+        args.boxes,
+        args.depth,
+        args.scope,
+        args.exclude,
+        args.include_hidden,
     )
     cursor = Cursor.parse(args.cursor) if args.cursor else None
     return await take_snapshot(page, view, args.max_chars, diff=args.diff, cursor=cursor)
@@ -55,6 +63,7 @@ class Find(OnTab):
     interactive_only: bool = False
     scope: Text | None = Field(None, description="Selector: only this element.")
     max_chars: Count = 600
+    include_hidden: IncludeHidden = False
 
 
 class Matches(Result):
@@ -62,6 +71,7 @@ class Matches(Result):
     returned: int
     snapshot: str
     truncated: bool | None = None
+    hidden_texts: int | None = None
     note: str | None = None
 
 
@@ -69,7 +79,9 @@ class Matches(Result):
 async def find(args: Find, page: Page) -> Matches:
     if not (words := args.query.split()):
         raise InvalidArguments("query is empty.", remedy="Give the words to look for.")
-    view = SnapshotView(interactive_only=args.interactive_only, scope=args.scope)
+    view = SnapshotView(
+        interactive_only=args.interactive_only, scope=args.scope, include_hidden=args.include_hidden
+    )
     tree = await read_tree(page, view, {"words": words})
     found = search(tree.nodes, args.query, args.max_chars, dense_line if page.dense else line)
     truncated = found.returned < found.matches
@@ -84,5 +96,6 @@ async def find(args: Find, page: Page) -> Matches:
         returned=found.returned,
         snapshot=found.text,
         truncated=truncated or None,
-        note=note,
+        hidden_texts=tree.hidden or None,
+        note=joined(note, None if found.matches else tree.note),
     )

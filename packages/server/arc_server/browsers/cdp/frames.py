@@ -8,6 +8,7 @@ from pathlib import Path
 from arc_server.browsers.cdp.session import CLOSED, Json, Session
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.cdp.world import World, start_scripts
+from arc_server.browsers.driver import Surveyed
 from arc_server.browsers.page_script import PageCall, PageReply, read_envelope
 
 _AUTO_ATTACH = {
@@ -33,6 +34,9 @@ class CdpFrame:
 
     async def child(self, key: str, timeout: float) -> "CdpFrame | None":
         return await self.tree.inside(self, key, timeout)
+
+    async def survey(self, *, listeners: bool, hosts: bool, timeout: float) -> Surveyed:
+        return await self.world.survey(timeout, listeners=listeners, hosts=hosts)
 
     async def set_files(self, mark: str, paths: Sequence[Path]) -> bool:
         ask = partial(self.tree.tab.ask, of=self.session)

@@ -1,5 +1,6 @@
 """All of the DevTools protocol that the server uses. The extension relays this and no more."""
 
+from arc_server.browsers.cdp.listeners import DOCUMENT, HOSTS, LEARN
 from arc_server.browsers.cdp.world import FRAME_OWNER, GLOBAL, declaration
 from arc_server.browsers.page_script import START_SCRIPTS
 
@@ -10,7 +11,9 @@ COMMANDS = (
     "DOM.getSearchResults",
     "DOM.performSearch",
     "DOM.removeAttribute",
+    "DOM.resolveNode",
     "DOM.setFileInputFiles",
+    "DOMDebugger.getEventListeners",
     "Emulation.clearDeviceMetricsOverride",
     "Emulation.setDeviceMetricsOverride",
     "Emulation.setEmulatedMedia",
@@ -99,4 +102,5 @@ BROWSER_COMMANDS = (
 def fixed_sources() -> list[str]:
     """Every piece of source that the extension runs with scripts off."""
     calls = [declaration(install=True), declaration(install=False)]
-    return [GLOBAL, FRAME_OWNER, *calls, *(script.source for script in START_SCRIPTS)]
+    starts = [script.source for script in START_SCRIPTS]
+    return [GLOBAL, FRAME_OWNER, DOCUMENT, HOSTS, LEARN, *calls, *starts]

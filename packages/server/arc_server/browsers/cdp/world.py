@@ -1,7 +1,11 @@
 """page_js in the isolated world of one frame."""
 
+from functools import partial
+
+from arc_server.browsers.cdp.listeners import ListenerSurvey
 from arc_server.browsers.cdp.session import Json, Session
 from arc_server.browsers.cdp.tab import TabSession
+from arc_server.browsers.driver import Surveyed
 from arc_server.browsers.errors import (
     CommandFailed,
     KeepsNavigating,
@@ -66,6 +70,7 @@ class World:
         self._session = session or tab
         self._global: str | None = None
         self._installed = False
+        self._survey: ListenerSurvey | None = None
         self._commits = 0
         self.abandon = self._session.on("Page.frameNavigated", self._committed)
 
@@ -117,6 +122,12 @@ class World:
         frame_id: str | None = found["node"].get("frameId")
         return frame_id
 
+    async def survey(self, timeout: float, *, listeners: bool, hosts: bool) -> Surveyed:
+        if not (self._global and self._installed and self._survey):
+            return "unfinished"
+        ask = partial(self._ask, timeout=timeout)
+        return await self._survey.run(ask, listeners=listeners, hosts=hosts)
+
     def _committed(self, params: Json) -> None:
         if params["frame"]["id"] == (self._frame_id or self._tab.main_frame):
             self._commits += 1
@@ -130,6 +141,7 @@ class World:
         found = await self._ask("Runtime.evaluate", params, timeout)
         if commits == self._commits and not self._global:
             self._global, self._installed = found["result"].get("objectId"), False
+            self._survey = ListenerSurvey(self._global or "", world["executionContextId"])
         return self._global
 
     async def _call(self, holder: str, request: str, call: PageCall) -> str | list[str]:

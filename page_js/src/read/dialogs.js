@@ -1,0 +1,69 @@
+// Which dialog a person has to deal with before the page.
+
+import { appearanceOf } from "../dom/appearance.js";
+import * as dom from "../dom/dom.js";
+import { isVisible } from "../dom/elements.js";
+import { elementAt } from "../dom/geometry.js";
+import { isWithdrawn } from "../dom/roles.js";
+import { readableText } from "../dom/wording.js";
+
+const DIALOG = "dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]";
+const MAIN = "main,[role=main]";
+
+/** @param {Element} dialog @returns {boolean} a closed one is often only moved off the screen */
+function isOpen(dialog) {
+  const onScreen = (/** @type {Element} */ element) => {
+    const { x, y, w, h } = dom.box(element);
+    return isVisible(element) && x < innerWidth && y < innerHeight && x + w > 0 && y + h > 0;
+  };
+  if (dom.closest(dialog, isWithdrawn) || appearanceOf(dialog).concealed) return false;
+  return onScreen(dialog) || dom.query("*", dialog).slice(0, 50).some(onScreen);
+}
+
+/** @param {number} x @param {number} y as shares of the viewport @returns {Element[]} */
+function stackAt(x, y) {
+  const hit = elementAt([x * innerWidth, y * innerHeight]);
+  return dom.lineage(dom.closest(hit, (at) => !dom.frameOf(at), dom.above));
+}
+
+/** @param {Element} element @returns {boolean} whether it lies over all of the viewport */
+function isBackdrop(element) {
+  if (!/fixed|absolute/.test(dom.styleOf(element).position)) return false;
+  const { width, height } = dom.rect(element);
+  return width > innerWidth * 0.95 && height > innerHeight * 0.95;
+}
+
+/** @returns {?Element} one that is not a modal `<dialog>`, which makes the rest inert */
+export function coveringDialog() {
+  const centre = stackAt(0.5, 0.5);
+  const corners = [stackAt(0.01, 0.02), stackAt(0.98, 0.98)].flat();
+  const backdrop = corners.findLast(isBackdrop);
+  const active = dom.lineage(dom.active());
+  // A search of the shadow roots would cost more than the reading of a long page's first part.
+  const inTrees = [...active, ...centre].filter((at) => dom.matches(at, DIALOG));
+  const found = [...dom.call(document, "querySelectorAll", DIALOG), ...inTrees];
+  const dialogs = found.filter((at) => !dom.frameOf(at) && isOpen(at));
+  const modal = dialogs.filter((at) => dom.attr(at, "aria-modal") === "true");
+  const floats = (/** @type {Element} */ at) => /fixed|absolute/.test(dom.styleOf(at).position);
+  const onTop = (/** @type {Element} */ dialog) => {
+    const { x, y, w, h } = dom.box(dialog);
+    const [across, down] = [(x + w / 2) / innerWidth, (y + h / 2) / innerHeight];
+    return stackAt(across, down).includes(dialog);
+  };
+  const { backgroundColor, backdropFilter, opacity } = dom.styleOf(backdrop ?? dom.root());
+  const dims =
+    !!backdrop &&
+    (/[,/] 0\.\d+\)/.test(backgroundColor) || backdropFilter !== "none" || +opacity < 1);
+  const covering = dialogs.filter(
+    (at) =>
+      !dom.query(MAIN, at).length &&
+      dom.closest(at, floats) &&
+      (centre.includes(at) || (dims && onTop(at))),
+  );
+  const declared = modal.length ? modal : covering;
+  if (declared.length) return declared.findLast((at) => active.includes(at)) ?? declared.at(-1);
+  // With no role to go by: what stands in the middle, over a layer that dims the page.
+  const panel = dims && (centre.includes(backdrop) ? backdrop : centre.findLast(floats));
+  const holdsPage = panel && (dom.query(MAIN, panel).length || dom.matches(panel, MAIN));
+  return panel && !holdsPage && readableText(panel, 0).trim() ? panel : null;
+}

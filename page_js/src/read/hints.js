@@ -1,0 +1,71 @@
+// A guess at what a control with no name is for, from what its makers called its parts.
+
+import * as dom from "../dom/dom.js";
+import { publicAttributes } from "../dom/secrets.js";
+import { oneLine, truncate } from "../dom/text.js";
+
+const MOST_PARTS = 12;
+const LONGEST = 60;
+const TOOLTIP = /(tooltip|tip|title|tippy|balloon|label)(-?(content|text))?$|^alt$/;
+const ICON_NAME = /^(data-)?(icon|svgicon|lucide|feather)(-name)?$/;
+const TEST_ID = /^data-(test|qa|cy|e2e|automation|action|command|tool|cmd)(-?id)?$/;
+const ICON_CLASS = /icon|^(fa|bi|mdi|lucide|feather|ti|ri|ph|pi|bx|la|ion|i|ico|glyph)[-_]/i;
+// What styles an icon or a button, and does not tell one from another.
+const STYLING = new RegExp(
+  "^(.|.*icons?|ico|fa.?|bi|mdi|lucide|feather|ti|ri|ph|pi|bx|la|ion|glyph|material|symbols|svg|" +
+    "btn|button|mui|jp|lm|mod|ui|el|js|ng|mat|root|fw|x*[sl]|sm|md|lg|small|medium|large|size|" +
+    "font|solid|regular|light|outlined?|rounded|fill|only|primary|secondary|default|wrapper|" +
+    "container|inline|block|flex|items|justify|center|cursor|pointer|relative|absolute|px|" +
+    ".*\\d.*)$",
+);
+
+/** @param {string} name in any style of identifier @returns {string} its telling words */
+const wordsIn = (name) =>
+  name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter((word) => word && !STYLING.test(word))
+    .join(" ");
+
+/** @param {string} address @returns {string} the words of its fragment, or of its file's name */
+const wordsOfAddress = (address) =>
+  /^(data|blob|javascript):/.test(address)
+    ? ""
+    : wordsIn(
+        /#(.+)/.exec(address)?.[1] ?? address.replace(/\?.*|\/$/g, "").replace(/.*\/|\..*/g, ""),
+      );
+
+/** @param {Element} element @returns {string} empty if there is nothing to go by */
+export function hintOf(element) {
+  /** From the best kind of source to the worst. @type {string[][]} */
+  const found = [[], [], [], [], []];
+  const [told, drawn, tested, called, styled] = found;
+  for (const part of [element, ...dom.query("*", element).slice(0, MOST_PARTS)]) {
+    const tag = dom.tagOf(part);
+    const text = dom.firstElement(part) ? "" : dom.get(part, "textContent").trim();
+    if (tag === "title" || tag === "desc") told.push(text);
+    // The name of a glyph in an icon font.
+    else if (/^[a-z_]+$/.test(text) && tag !== "textarea") drawn.push(wordsIn(text));
+    for (const [name, value] of /** @type {string[][]} */ (publicAttributes(part))) {
+      if (value === dom.get(part, "value") || /^(true|false|)$/.test(value)) continue;
+      if (TOOLTIP.test(name)) told.push(value);
+      else if (ICON_NAME.test(name) || (name === "name" && /icon/.test(tag))) {
+        drawn.push(wordsIn(value));
+      } else if (/^src$|href$/.test(name))
+        (tag === "a" ? called : drawn).push(wordsOfAddress(value));
+      else if (TEST_ID.test(name)) tested.push(wordsIn(value));
+      else if (/^(name|id|data-id)$/.test(name) && part === element) called.push(wordsIn(value));
+      else if (name === "class") {
+        // A class with a digit, a colon or a generator's prefix only styles.
+        const classes = value.split(/\s+/).filter((each) => !/[:[]|^(css|sc)-/.test(each));
+        drawn.push(wordsIn(classes.filter((each) => ICON_CLASS.test(each)).join(" ")));
+        styled.push(wordsIn(classes.filter((each) => !/\d/.test(each)).join(" ")));
+      }
+    }
+    const { backgroundImage, maskImage } = dom.styleOf(part);
+    drawn.push(wordsOfAddress(/url\("(.*?)"/.exec(backgroundImage + maskImage)?.[1] ?? ""));
+  }
+  const words = oneLine(found.flat().find((each) => /[\p{L}\p{N}]/u.test(each)) ?? "");
+  return truncate(words, LONGEST);
+}

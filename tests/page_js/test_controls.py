@@ -1,0 +1,193 @@
+"""What a reading says of controls, of dialogs, and of what it cannot give as text."""
+
+import re
+
+import pytest
+
+ICON = "<style>i,.i{display:inline-block;width:16px;height:16px;background:#333}</style>"
+HINTS = {
+    "<button><i class='bi bi-cloud-upload me-2'></i></button>": "cloud upload",
+    "<button><i class='fa-solid fa-fw fa-trash'></i></button>": "trash",
+    "<button><svg aria-hidden=true><title>Drucken</title></svg></button>": "Drucken",
+    "<button><svg><use href='/sprite.svg#icon-share'/></svg></button>": "share",
+    "<button><img alt='' src='/img/zoom_in.2f9a.png?v=1'></button>": "zoom in",
+    "<button data-bs-original-title='共有'><i></i></button>": "共有",
+    "<button><svg data-testid=DeleteIcon></svg></button>": "delete",
+    "<button class='icon-star'>&#xf005;</button>": "star",
+    "<button><span aria-hidden=true class=material-icons>more_vert</span></button>": "more vert",
+    "<a href=/cart><i></i></a>": "cart",
+    "<input name=postCode>": "post code",
+}
+
+
+async def lines_of(tab, **arguments):
+    return re.sub(r" \[ref=e\d+\]", "", (await tab.snapshot(**arguments))["snapshot"]).splitlines()
+
+
+async def test_a_control_with_no_name_gets_a_guess_apart_from_its_name(arc):
+    tab = await arc.open(ICON + "".join(HINTS) + "<button><i class=fa-save></i>Keep</button>")
+
+    *lines, named = await lines_of(tab, interactive_only=True)
+
+    guesses = [re.match(r'- \w+ hint="(.*)" \(guess\)', line) for line in lines]
+    assert [guess and guess[1] for guess in guesses] == list(HINTS.values()), lines
+    assert named == '- button "Keep"'
+    assert 'hint="trash" (guess)' in (await tab.call("read_page"))["markdown"]
+    assert (await tab.call("find", query="trash"))["matches"] == 1
+
+
+async def test_a_field_says_its_kind(arc):
+    tab = await arc.open(
+        "<input type=date aria-label=Day min=2025-01-01><input type=range aria-label=Heat max=9>"
+        "<input type=file aria-label=Scan accept=image/*>"
+    )
+
+    assert await lines_of(tab) == [
+        '- textbox "Day" type=date min=2025-01-01',
+        '- slider "Heat" type=range min=0 max=9 value="5"',
+        '- button "Scan" type=file accept="image/*"',
+    ]
+
+
+async def test_what_takes_clicks_is_a_control_and_what_delegates_is_not(arc):
+    tab = await arc.open(
+        f"""{ICON}<div id=app><h1>Mail</h1><p>Two are new.</p>
+        <div id=list><div class=item>Pears</div><div class=item>Figs</div></div>
+        <div id=bar><button>Cut</button><button>Copy</button></div>
+        <div class=row>Order 1 <i class=icon-pin></i><i class=icon-bin aria-hidden=true></i></div>
+        <div role=tab>Notes <i id=shut class=icon-close></i></div>
+        <div draggable=true>Card</div><span id=press>Hold</span><div id=tip>Help</div>
+        <svg id=board width=200 height=99>
+        <rect id=door width=60 height=60 /><circle cx=99 r=9 /></svg>
+        </div><script>
+        const on = (css, type) => document.querySelector(css).addEventListener(type, () => {{}});
+        for (const css of "#app #list #bar .row .icon-bin #shut #board".split(" "))
+          on(css, "click");
+        on("#press", "pointerdown"), on("#tip", "mouseenter")</script>"""
+    )
+
+    whole = await tab.snapshot()
+
+    assert await lines_of(tab, interactive_only=True) == [
+        '- button "Cut"',
+        '- button "Copy"',
+        '- generic "Order 1"',
+        '- generic hint="pin" (guess)',
+        '- generic hint="bin" (guess)',
+        '- tab "Notes"',
+        '- generic hint="close" (guess)',
+        '- generic "Card"',
+        '- generic "Hold"',
+        '- generic hint="door" (guess)',
+        '- generic hint="circle" (guess)',
+    ]
+    assert whole.ref("generic", "Figs") and whole.ref("group", "Help") and "note" not in whole
+
+
+async def test_a_listener_counts_from_when_it_is_added_until_it_is_removed(arc):
+    tab = await arc.open(
+        "<div id=it>Go</div><script>onhashchange = () => it.onclick = it.onclick ? null : () => 1"
+        "</script>"
+    )
+
+    for hash_, line in [("a", '- generic "Go"'), ("b", '- text "Go"')]:
+        await tab.evaluate(
+            f"location.hash = '{hash_}'; await new Promise(r => onhashchange = r); 0"
+        )
+        assert await lines_of(tab) == [line]
+
+
+DIALOGS = {
+    "a role beside a backdrop": (
+        "<div style='position:fixed;inset:0;background:#0008'></div>"
+        "<div role=dialog style='position:fixed;right:0;top:0;width:200px;height:100%'>Pick</div>"
+    ),
+    "an open dialog": "<dialog open style='position:fixed;inset:0;padding:99px'>Pick</dialog>",
+    "no role": (
+        "<div style='position:fixed;inset:0;background:#0008;display:grid;place-items:center'>"
+        "<p style='background:#fff'>Pick</div>"
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", DIALOGS)
+async def test_a_dialog_that_covers_the_page_is_read_first(arc, kind):
+    tab = await arc.open(f"<main><p>Behind</main>{DIALOGS[kind]}")
+
+    reading, lines = await tab.call("read_page"), await lines_of(tab)
+
+    assert (reading["region"], reading["markdown"]) == ("modal", "Pick")
+    assert "Pick" in lines[0] and lines[1:] == ['- main "Behind"']
+
+
+async def test_a_banner_or_an_applications_shell_is_no_covering_dialog(arc):
+    tab = await arc.open(
+        "<div style='position:fixed;inset:0;background:#fff'><main>Page</main></div>"
+        "<div role=dialog style='position:fixed;bottom:0;left:0;right:0'>Cookies</div>"
+    )
+
+    assert (await tab.call("read_page"))["markdown"] == "Page"
+
+
+async def test_what_is_not_text_and_what_is_not_drawn_yet_leave_a_marker(arc):
+    rows = "".join(f"<div class=r style='height:20px'>Row {n}</div>" for n in range(12))
+    tab = await arc.open(
+        "<canvas></canvas><video></video><embed src=/terms.pdf width=99 height=99>"
+        "<div role=grid aria-rowcount=60><div role=row><b role=gridcell>Fig</b></div></div>"
+        "<ul><li aria-setsize=9>Oak</ul>"
+        f"<div style='height:200px;overflow:auto'><div style='height:2000px'>{rows}</div></div>"
+    )
+    said = ["canvas", "video", "type=PDF", "1 of 60 rows", "1 of 9 rows", "12 of about 100 rows"]
+
+    for reply in (await tab.snapshot(), await tab.call("read_page")):
+        assert [words for words in said if words not in reply.raw] == []
+    assert "1 of 60 rows" in (await tab.call("extract", selector="[role=grid]"))["note"]
+
+
+async def test_a_label_means_what_the_tool_can_act_on(arc):
+    tab = await arc.open(
+        "<form aria-label=Search onsubmit='document.title = q.value; return false'>"
+        "<button aria-label=Search>Go</button><input id=q aria-label='Search the site'></form>"
+    )
+
+    await tab.fill("label=Search", "figs")
+    await tab.click("label=Search")
+
+    assert await tab.evaluate("document.title") == "figs"
+
+
+def cards(*names):
+    return "".join(
+        f"<div class='card {name}'><h3>{name}</h3><p>A tree of the orchard</p>"
+        f"<a href=#{name}>Buy {name}</a> <a href=#>Keep</a></div>"
+        for name in names
+    )
+
+
+MENU = "<nav><ul>" + "<li><a href=#>A long entry of the site's menu</a>" * 30 + "</ul></nav>"
+TREES = ["Oak", "Ash", "Elm", "Yew"]
+ROWS = {
+    "cards": f"<p>Welcome<p>Look around<div>{cards(*TREES)}</div>",
+    "lines of a grid": (
+        f"<div><div class=line>{cards(*TREES[:2])}</div><div class=line>{cards(*TREES[2:])}</div>"
+    ),
+    "table": "<table><tr><th>Tree<th>Order"
+    + "".join(f"<tr><td>{name}<td><a href=#>Buy {name}</a>" for name in TREES),
+    "list": "<ol>" + "".join(f"<li>{name} <a href=#>Buy {name}</a>" for name in TREES),
+}
+
+
+@pytest.mark.parametrize("kind", ROWS)
+async def test_extract_finds_the_main_rows_or_those_like_an_example(arc, kind):
+    tab = await arc.open(MENU + ROWS[kind])
+    example = (await tab.snapshot()).ref("link", "Buy Ash")
+
+    for arguments in ({}, {"selector": example}, {"scroll": True, "wait_ms": 0}):
+        records = (await tab.call("extract", **arguments))["records"]
+        assert [record["links"][0]["text"][4:] for record in records] == TREES, arguments
+
+
+async def test_extract_says_when_nothing_repeats(arc):
+    tab = await arc.open("<h1>Alone</h1>")
+
+    assert "Nothing repeats" in (await tab.fails("extract"))["error"]
