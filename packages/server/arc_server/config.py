@@ -4,6 +4,7 @@ import difflib
 import inspect
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -15,23 +16,14 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from arc_core.origin_rules import Rule, parse_rules
 from arc_core.placement import Placement
 from arc_server.calls.tool import Family
+from arc_server.environment import PREFIX as PREFIX
+from arc_server.environment import ConfigurationError as ConfigurationError
+from arc_server.environment import default_state_dir
+from arc_server.environment import expanded as expanded
 
-PREFIX = "ARC_MCP_"
 ON = ("1", "true", "yes", "on")
 OFF = ("0", "false", "no", "off")
 _UNKNOWN = ("Extra inputs are not permitted", "there is no such setting")
-
-
-class ConfigurationError(Exception):
-    """A setting that the server must not start with. The message names the variable."""
-
-
-def expanded(path: Path) -> Path:
-    """Raises ValueError."""
-    try:
-        return path.expanduser().absolute()
-    except RuntimeError:
-        raise ValueError(f"{path} begins with a home folder that does not exist") from None
 
 
 UserPath = Annotated[Path, AfterValidator(expanded)]
@@ -73,14 +65,14 @@ class Settings(BaseSettings):
         }
 
 
-def unknown_variables() -> list[str]:
+def unknown_variables(variables: Iterable[str] = os.environ) -> list[str]:
     """A sentence for each variable with our prefix that no group reads, as a misspelt guard."""
     groups = [Settings]
     for group in groups:
         groups += group.__subclasses__()
     known = sorted({name.upper() for group in groups for name in group.model_fields})
     said = []
-    for variable in sorted(os.environ):
+    for variable in sorted(variables):
         name = variable.upper().removeprefix(PREFIX)
         if variable.upper().startswith(PREFIX) and name not in known:
             (nearest,) = difflib.get_close_matches(name, known, n=1, cutoff=0)
@@ -100,9 +92,10 @@ class ServerSettings(Settings):
         "default", description="The name under which this agent owns tabs. Default: default."
     )
     state_dir: UserPath = Field(
-        Path("~/Library/Application Support/arc-control-mcp"),
+        default_factory=default_state_dir,
         description="Where the agent window and tab ownership are recorded. "
-        "Default: ~/Library/Application Support/arc-control-mcp.",
+        "Default: ~/Library/Application Support/arc-control-mcp. On Linux, unless that exists, "
+        "arc-control-mcp in XDG_STATE_HOME or ~/.local/state.",
     )
 
     @property

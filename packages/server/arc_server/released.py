@@ -71,7 +71,6 @@ _MODULES = {
     "healer.launch_agent": "browsers.apple.healer",
     "healer.programs": "browsers.apple.healer",
     "healer.round": "browsers.apple.healer",
-    "installation": "frontends.cli.installation",
     "instructions": "frontends.tool_list",
     "mcp_server": "frontends.mcp",
     "page.descent": "page.frame_reading",

@@ -6,7 +6,7 @@ import pytest
 
 from arc_server.config import ConfigurationError
 from arc_server.frontends.cli import main
-from arc_server.frontends.cli.installation import own_command, requirement
+from arc_server.installation import own_command, requirement
 from tests.arc_data.folders import copy_sample
 from tests.support.agent import start_agent
 

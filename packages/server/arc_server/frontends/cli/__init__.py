@@ -7,7 +7,7 @@ import pkgutil
 import sys
 from collections.abc import Mapping, Sequence
 
-from arc_server.config import ConfigurationError, GuardrailSettings, unknown_variables
+from arc_server.environment import ConfigurationError
 
 COMMANDS: Mapping[str, tuple[str, str]] = {
     # first argument: (its function in this package, what it does)
@@ -16,7 +16,8 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
         "Check what the chosen back end needs, and give the fix for each lack.",
     ),
     "mcp-config": ("mcp_config:main", "Print the entry for an MCP client. See mcp-config --help."),
-    "call": ("call:main", "Run one tool from a shell: call TOOL JSON. See call --help."),
+    "call": ("call:main", "Run one tool from a shell: call TOOL name=value. See call --help."),
+    "session": ("session:main", "With start, status or stop: keep one server for `call` to use."),
     "export": (
         "export:main",
         "Write Arc's sidebar as bookmarks, Markdown or JSON. See export --help.",
@@ -49,9 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         command, rest = (
             (COMMANDS[first][0], argv[1:]) if first in COMMANDS else ("serve:main", argv)
         )
-        # `doctor` names them in its report.
-        for warning in unknown_variables() if first != "doctor" else ():
-            log.warning("%s", warning)
+        # `doctor` names them in its report, and `call` has its server do so.
+        if first not in ("doctor", "call"):
+            warn_of_unknown_variables()
         if first in COMMANDS and first.startswith("--"):
             _check_guardrails()
         status: int = pkgutil.resolve_name(f"{__name__}.{command}")(rest)
@@ -63,8 +64,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+def warn_of_unknown_variables() -> None:
+    from arc_server.config import unknown_variables
+
+    for warning in unknown_variables():
+        log.warning("%s", warning)
+
+
 def _check_guardrails() -> None:
     """So that `--version` tries a configuration out, as it does with arc-control-mcp."""
+    from arc_server.config import GuardrailSettings
     from arc_server.guardrails.audit_log import AuditLog
 
     if audit_log := GuardrailSettings.load().audit_log:

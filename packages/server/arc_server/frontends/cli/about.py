@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from arc_server.config import SETTINGS
 from arc_server.frontends.cli import COMMANDS
-from arc_server.frontends.cli.installation import installed_version
+from arc_server.installation import installed_version
 from arc_server.tools import all_tools
 
 

@@ -17,7 +17,7 @@ from arc_server.browsers.apple.port import PortSilent
 from arc_server.browsers.backends import browser_checks
 from arc_server.browsers.base import Check, Verdict
 from arc_server.config import Config, ConfigurationError, unknown_variables
-from arc_server.frontends.cli.installation import installed_version
+from arc_server.installation import installed_version
 from arc_server.tools.status import DevToolsStatus, devtools_status
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from arc_server.browsers.chromium.extension import bundle
 from arc_server.browsers.chromium.extension.pairing import TokenFile
 from arc_server.config import ConfigurationError, ExtensionSettings, ServerSettings, expanded
-from arc_server.frontends.cli.installation import installed_version
+from arc_server.installation import installed_version
 
 _STEPS = """\
 The extension is in {folder}

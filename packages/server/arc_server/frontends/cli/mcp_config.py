@@ -9,7 +9,7 @@ import sys
 from arc_core.hosts import HOSTS, Entry, next_step, render_entry
 from arc_server.app import application
 from arc_server.config import SETTINGS, Config
-from arc_server.frontends.cli.installation import own_command
+from arc_server.installation import own_command
 
 
 def main(argv: list[str]) -> int:

@@ -18,8 +18,8 @@ async def _serve() -> None:
     # What start-up makes is kept for good, so to look for garbage in it only costs time.
     gc.disable()
     from arc_server.app import application
-    from arc_server.frontends.cli.installation import installed_version
     from arc_server.frontends.mcp import mcp_server, serve_stdio
+    from arc_server.installation import installed_version
 
     async with application() as pipeline:
         gc.freeze()

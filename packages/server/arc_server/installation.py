@@ -2,19 +2,34 @@
 
 import json
 import os
+import shlex
 import shutil
 import sys
 import sysconfig
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
 
-from arc_server.config import ConfigurationError
+from arc_server.environment import ConfigurationError
 
 PROGRAM = "arc-control-server"
 
 
 def installed_version() -> str:
     return distribution(PROGRAM).version
+
+
+def typed(words: str = "") -> str:
+    """What the user types to run one of our commands. After `uvx`, the bare name is not found."""
+    try:
+        command = own_command()
+    except ConfigurationError:
+        command = [sys.executable, "-m", "arc_server"]
+    found = shutil.which(PROGRAM)
+    # An empty PATH is not that of the user's shell, and so says nothing about it.
+    on_path = Path(found).samefile(command[0]) if found else not os.environ.get("PATH")
+    if len(command) == 1 and on_path:
+        command = [PROGRAM]
+    return f"{shlex.join(command)} {words}".rstrip()
 
 
 def own_command() -> list[str]:
