@@ -151,6 +151,17 @@ def package(session: nox.Session) -> None:
         with_git = ("uv", "run", "--quiet", "--no-project", "--with", f"git+{ROOT.as_uri()}")
         # Isolated: or uv would build on the checkout's own environment, which is on the PATH.
         session.run(*with_git, "--isolated", example, env=_own_state(folder))
+        _pull_reaches_uvx(session, Path(folder, "clone"))
+
+
+def _pull_reaches_uvx(session: nox.Session, clone: Path) -> None:
+    session.run("git", "clone", "--quiet", str(ROOT), str(clone))
+    version = ("uvx", "--quiet", "--from", str(clone), "arc-control-server", "--version")
+    session.run(*version)
+    with (clone / "packages/server/arc_server/__init__.py").open("a") as source:
+        source.write('print("changed")\n')
+    if "changed" not in str(session.run(*version, silent=True)):
+        session.error("uvx ran an old build of a clone that has changed: see uv's cache-keys.")
 
 
 def _install_npm_packages(session: nox.Session) -> None:

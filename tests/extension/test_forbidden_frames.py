@@ -5,7 +5,6 @@ import json
 from html import escape
 
 import pytest
-from arc_server.devtools import methods
 
 from arc_server.browsers.cdp import methods
 from arc_server.browsers.cdp.world import WORLD_NAME

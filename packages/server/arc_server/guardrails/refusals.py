@@ -1,6 +1,7 @@
 """How a guardrail says no. A refusal names the rule and the origin, and nothing on the page."""
 
 from arc_core.errors import ToolError
+from arc_server.installation import typed
 
 
 class Blocked(ToolError):
@@ -23,11 +24,11 @@ class SensitiveFile(Blocked):
 
 class Paused(Blocked):
     code = "paused"
-    remedy = "Stop and tell them. Only they should end it, with `arc-control-server resume`."
 
     def __init__(self, *, under_way: bool = False) -> None:
         cut_short = " This call was cut short, and may have acted." if under_way else ""
         super().__init__(f"The user has paused every agent's browser access.{cut_short}", "pause")
+        self.remedy = f"Stop and tell them. Only they should end it, with `{typed('resume')}`."
 
 
 class AuditUnwritable(Blocked):

@@ -25,6 +25,7 @@ from arc_server.arc_files.local_data import LocalData
 from arc_server.browsers.base import Browser, Capability
 from arc_server.calls.arguments import Arguments, Text
 from arc_server.calls.tool import Effect, Family, tool
+from arc_server.installation import typed
 
 _MOST_DUPLICATES = 50
 
@@ -53,7 +54,7 @@ async def sidebar_tree(
         return keys if open_ids is None else keys | {"live": tab.id in open_ids}
 
     truncated = tree.returned_tabs < tree.total_tabs
-    rest = "For the rest, raise max_items, pass a space or run arc-control-server export."
+    rest = f"For the rest, raise max_items, pass a space or run {typed('export')}."
     return results.SidebarShown(
         as_of=iso(saved.as_of),
         note=_sidebar_note(

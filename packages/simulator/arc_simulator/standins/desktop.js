@@ -75,10 +75,14 @@ const coreGraphics = {
   },
 };
 
+// A process that was refused keeps that answer, even after the user has allowed it.
+let refused = false;
+const isTrusted = () => !(refused ||= !desktop().trusted);
+
 lib.cocoa.preload(runLoop);
 Object.assign(lib.frameworks, {
   AppKit: appKit,
   Cocoa: appKit,
   CoreGraphics: coreGraphics,
-  ApplicationServices: { ...coreGraphics, AXIsProcessTrusted: () => desktop().trusted },
+  ApplicationServices: { ...coreGraphics, AXIsProcessTrusted: isTrusted },
 });

@@ -55,3 +55,10 @@ def test_ports_that_make_no_sense_name_the_variable(state, capsys, monkeypatch, 
 
     assert main(["extension", "install"]) == 1
     assert "ARC_MCP_EXTENSION_PORTS" in capsys.readouterr().err
+
+
+def test_the_extension_hears_no_other_and_says_so_by_no_key_that_the_browser_warns_of(state):
+    install(state)
+
+    assert "externally_connectable" not in (state / "extension/manifest.json").read_text()
+    assert not any("External" in file.read_text() for file in (state / "extension").glob("*.js"))

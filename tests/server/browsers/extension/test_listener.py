@@ -148,5 +148,5 @@ async def test_a_token_that_is_missing_or_open_to_others_is_not_used(listener, t
         await listener.connection()
 
     token_file.path.unlink()
-    with pytest.raises(errors.NotInstalled):
+    with pytest.raises(errors.ExtensionNotInstalled):
         await listener.connection()

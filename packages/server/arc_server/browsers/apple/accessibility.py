@@ -60,7 +60,10 @@ class Accessibility:
 
     async def focused(self) -> str | None:
         """The window that gets the keys while the browser is in front."""
-        identifier: str | None = await self._of_windows("focusedWindow")
+        # A process keeps macOS's first answer for life, so only a new one sees a later grant.
+        # Each change to the display and each status asks this first, so it alone pays for one.
+        fresh = self.refusal is not None
+        identifier: str | None = await self._of_windows("focusedWindow", fresh=fresh)
         return identifier
 
     async def focus(self, window: str) -> bool:
@@ -92,21 +95,23 @@ class Accessibility:
             self._process = str((await self._app.ask("about"))["name"] or self._app.name)
         return self._process
 
-    async def _of_windows(self, op: str, **args: object) -> Any:
+    async def _of_windows(self, op: str, *, fresh: bool = False, **args: object) -> Any:
         process = await self._process_name()
         try:
-            value = await self._send(op, process=process, **args)
+            value = await self._send(op, fresh=fresh, process=process, **args)
         except NotPermitted as refusal:
             self.refusal = refusal
             raise
+        if self.refusal:
+            self._app.renew_workers()
         self.refusal = None
         return value
 
-    async def _send(self, op: str, **args: object) -> Any:
+    async def _send(self, op: str, *, fresh: bool = False, **args: object) -> Any:
         if self._clock.now() >= self._refused_until:
             try:
                 # Each of these sets a state, so sending it twice does no harm.
-                return await self._app.send(op, args, _SECONDS, repeatable=True)
+                return await self._app.send(op, args, _SECONDS, repeatable=True, fresh=fresh)
             except (AutomationRefused, TimeoutError):
                 self._refused_until = self._clock.now() + _ASK_AGAIN_SECONDS
             except ToolError as error:

@@ -110,6 +110,10 @@ class Application:
         except FileNotFoundError:
             raise OsascriptMissing(self.name) from None
 
+    def renew_workers(self) -> None:
+        """For when what a process learnt at its start has changed."""
+        self._pool.retire_idle()
+
     async def aclose(self) -> None:
         await self._pool.aclose()
 

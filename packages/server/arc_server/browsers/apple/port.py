@@ -10,6 +10,7 @@ from arc_server.browsers.cdp.discovery import HOST, endpoint_on
 from arc_server.browsers.cdp.session import Json, Params, Session
 from arc_server.browsers.cdp.wire import open_socket
 from arc_server.browsers.errors import DevToolsUnavailable, Disconnected
+from arc_server.installation import typed
 
 
 class PortSilent(DevToolsUnavailable):
@@ -98,7 +99,7 @@ class DebugPort:
             f"1. Quit {name} fully (Cmd-Q). A running copy ignores the flag, and the switch on its "
             "inspect page does not replace it.\n"
             f"2. Run: {shlex.join(self._launch.command(self.number))}\n"
-            "3. Check with: arc-control-server --check-cdp\n"
-            "An update drops the flag; `arc-control-server healer install` puts it back.\n"
+            f"3. Check with: {typed('--check-cdp')}\n"
+            f"An update drops the flag; `{typed('healer install')}` puts it back.\n"
             f"While the port is open, any program on this Mac can drive {name} through it."
         )

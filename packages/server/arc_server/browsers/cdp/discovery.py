@@ -7,7 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from arc_server.environment import xdg_folder
+
 HOST = "127.0.0.1"
+BY_THE_SWITCH = "/devtools/browser"
+"""The path on a port that the browser's own switch opened, where each connection needs approval."""
 
 _HTTP_SECONDS = 5.0
 _LARGEST_ANSWER = 2**16
@@ -55,7 +59,7 @@ def _ask(port: int) -> Endpoint:
         with connection.getresponse() as response:
             if response.status == http.client.NOT_FOUND:
                 # A port opened by the browser's own switch serves nothing but this socket.
-                return Endpoint(port, "/devtools/browser")
+                return Endpoint(port, BY_THE_SWITCH)
             address = json.loads(response.read(_LARGEST_ANSWER))["webSocketDebuggerUrl"]
         # Only the path: whatever answered must not send us to another host.
         return Endpoint(port, urlsplit(address).path)
@@ -68,14 +72,17 @@ def _ask(port: int) -> Endpoint:
 def usual_data_folders() -> list[Path]:
     if sys.platform == "darwin":
         return [Path.home() / "Library/Application Support" / name for name in _MAC_FOLDERS]
-    return [Path.home() / ".config" / name for name in _LINUX_FOLDERS]
+    return [xdg_folder("XDG_CONFIG_HOME", ".config") / name for name in _LINUX_FOLDERS]
 
 
 def recorded_endpoint(folder: Path) -> Endpoint | None:
-    """What `DevToolsActivePort` says. The file outlives the browser that wrote it."""
+    """What `DevToolsActivePort` says. The file outlives the browser that wrote it.
+
+    Raises OSError if the file may be there and cannot be read.
+    """
     try:
         port, path = (folder / "DevToolsActivePort").read_text(encoding="ascii").split()
         valid = 0 < int(port) < 2**16 and path.startswith("/devtools/browser")
-    except (OSError, ValueError):
+    except (FileNotFoundError, NotADirectoryError, ValueError):
         return None
     return Endpoint(int(port), path) if valid else None

@@ -8,32 +8,39 @@ from collections.abc import AsyncIterator
 
 from arc_server.browsers.base import Browser, Check, Verdict
 from arc_server.browsers.cdp.discovery import (
+    BY_THE_SWITCH,
     HOST,
     endpoint_on,
-    recorded_endpoint,
-    usual_data_folders,
 )
 from arc_server.browsers.chromium.launch import LaunchFailed, find_program
-from arc_server.browsers.chromium.port import NoDebuggingPort, why_not
+from arc_server.browsers.chromium.port import NoDebuggingPort, recorded_endpoints, why_not
 from arc_server.config import Config
 
 _VERSION_SECONDS = 30
+_APPROVAL = Check(
+    "Approval",
+    Verdict.LIMITED,
+    "The browser shows a dialog each time that a server connects, and the agent waits for it.",
+    "Press Allow when it appears. With --browser extension there is no such dialog.",
+)
 
 
 async def devtools_checks(browser: Browser, settings: Config) -> AsyncIterator[Check]:
-    folders = [settings.profile_dir] if settings.profile_dir else usual_data_folders()
-    recorded = (each.port for each in map(recorded_endpoint, folders) if each)
+    chosen = settings.chosen_port
+    recorded, unreadable = ({}, None) if chosen else recorded_endpoints(settings)
     problems = []
-    for port in [settings.chosen_port] if settings.chosen_port else recorded:
+    for port in [chosen] if chosen else [each.port for each in recorded.values()]:
         try:
-            await endpoint_on(port)
+            endpoint = await endpoint_on(port)
         except OSError as error:
             problems.append(f"Port {port}: {why_not(error)}.")
         else:
             yield Check("DevTools port", Verdict.MET, f"{HOST}:{port} answers")
+            if endpoint.path == BY_THE_SWITCH:
+                yield _APPROVAL
             return
     cause = " ".join(problems) or "No running browser has remote debugging on."
-    yield Check.failed("DevTools port", NoDebuggingPort(cause))
+    yield Check.failed("DevTools port", unreadable or NoDebuggingPort(cause))
 
 
 async def launch_checks(browser: Browser, settings: Config) -> AsyncIterator[Check]:

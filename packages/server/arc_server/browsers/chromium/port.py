@@ -1,10 +1,16 @@
 """The `devtools` back end: the user's own browser, over its DevTools port."""
 
 import asyncio
+from pathlib import Path
 
 from arc_server.browsers.base import Browser
 from arc_server.browsers.cdp.connection import Connection
-from arc_server.browsers.cdp.discovery import endpoint_on, recorded_endpoint, usual_data_folders
+from arc_server.browsers.cdp.discovery import (
+    Endpoint,
+    endpoint_on,
+    recorded_endpoint,
+    usual_data_folders,
+)
 from arc_server.browsers.cdp.wire import open_socket
 from arc_server.browsers.chromium.agent_window import SharedWindow
 from arc_server.browsers.chromium.browser import ChromiumBrowser
@@ -22,6 +28,15 @@ class NoDebuggingPort(BrowserUnavailable):
         "Ask the user to turn on remote debugging at chrome://inspect/#remote-debugging, or to "
         "set ARC_MCP_CDP_PORT to the port of a browser started with --remote-debugging-port. "
         "ARC_MCP_BROWSER=extension and ARC_MCP_BROWSER=launch need no port."
+    )
+
+
+class PortFileUnreadable(BrowserUnavailable):
+    code = "port_file_unreadable"
+    remedy = (
+        "Ask the user to let the program that runs this server read that folder (on macOS, in "
+        "System Settings > Privacy & Security > Files & Folders), or to set ARC_MCP_CDP_PORT to "
+        "the port that chrome://inspect/#remote-debugging shows."
     )
 
 
@@ -65,15 +80,31 @@ class PortSource:
                 raise NoDebuggingPort(
                     f"No browser accepted a connection on port {port}: {why_not(error)}."
                 ) from None
-        chosen = self._settings.profile_dir
+        recorded, unreadable = recorded_endpoints(self._settings)
         problems = []
-        for folder in [chosen] if chosen else usual_data_folders():
+        for folder, endpoint in recorded.items():
+            try:
+                return Connection(await open_socket(endpoint.url, None))
+            except OSError as error:
+                problems.append(f" {folder.name}, on port {endpoint.port}: {why_not(error)}.")
+        raise unreadable or NoDebuggingPort(
+            "No running browser has remote debugging on." + "".join(problems)
+        )
+
+
+def recorded_endpoints(
+    settings: ChromiumSettings,
+) -> tuple[dict[Path, Endpoint], PortFileUnreadable | None]:
+    """By data folder, with the error to give if none of them answers and a file was unreadable."""
+    recorded, unread = {}, []
+    for folder in [settings.profile_dir] if settings.profile_dir else usual_data_folders():
+        try:
             if endpoint := recorded_endpoint(folder):
-                try:
-                    return Connection(await open_socket(endpoint.url, None))
-                except OSError as error:
-                    problems.append(f" {folder.name}, on port {endpoint.port}: {why_not(error)}.")
-        raise NoDebuggingPort("No running browser has remote debugging on." + "".join(problems))
+                recorded[folder] = endpoint
+        except OSError as error:
+            unread.append(f"DevToolsActivePort in {folder} cannot be read: {error.strerror}.")
+    cause = " ".join([*unread, "So there is no telling whether remote debugging is on."])
+    return recorded, PortFileUnreadable(cause) if unread else None
 
 
 def why_not(error: OSError) -> str:

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import os
+import re
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterator
@@ -17,7 +18,7 @@ from arc_server.browsers.apple.port import PortSilent
 from arc_server.browsers.backends import browser_checks
 from arc_server.browsers.base import Check, Verdict
 from arc_server.config import Config, ConfigurationError, unknown_variables
-from arc_server.installation import installed_version
+from arc_server.installation import installed_version, typed
 from arc_server.tools.status import DevToolsStatus, devtools_status
 
 
@@ -44,10 +45,22 @@ async def _report() -> list[Check]:
     checks = []
     async for check in _checks():
         checks.append(check)
-        _say(f"{check.verdict:<6}{check.requirement}" + (check.found and f": {check.found}"))
-        if check.fix:
-            _say("      Fix: " + check.fix.replace("\n", "\n" + " " * 11))
+        found, fix = to_the_user(check.found), to_the_user(check.fix)
+        _say(f"{check.verdict:<6}{check.requirement}" + (found and f": {found}"))
+        if fix:
+            _say("      Fix: " + fix.replace("\n", "\n" + " " * 11))
     return checks
+
+
+def to_the_user(text: str) -> str:
+    """An error is worded once, for an agent, which has to ask the user to do things."""
+
+    def order(asked: re.Match[str]) -> str:
+        rest = re.sub(r", (or|and) to ", r", \1 ", asked[2])
+        return rest[0].upper() + rest[1:] if asked[1] == "A" else rest
+
+    text = re.sub(r"([Aa])sk the user to (.+?)(?=\.\s|$)", order, text)
+    return text.replace("the user's", "your").replace("Only the user", "Only you")
 
 
 async def _checks() -> AsyncIterator[Check]:
@@ -61,7 +74,7 @@ async def _checks() -> AsyncIterator[Check]:
             yield _state_folder(settings.state_dir)
             if pipeline.guardrails.pause.on:
                 found = "Every agent is paused, so the browser was not checked."
-                yield Check("Browser access", Verdict.LACKING, found, "arc-control-server resume")
+                yield Check("Browser access", Verdict.LACKING, found, typed("resume"))
             else:
                 async for check in browser_checks(pipeline.browser, settings):
                     yield check
@@ -113,7 +126,7 @@ def check_cdp(argv: list[str]) -> int:
         print(f"{error.cause}\n\n{error.setup}")
         return 1
     except ToolError as error:
-        print(error)
+        print(to_the_user(str(error)))
         return 1
     address = f"on {status.host}:{status.port}" if status.port else "through the back end"
     print(f"DevTools answers {address}.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from arc_server.browsers.chromium.extension import bundle
 from arc_server.browsers.chromium.extension.pairing import TokenFile
 from arc_server.config import ConfigurationError, ExtensionSettings, ServerSettings, expanded
-from arc_server.installation import installed_version
+from arc_server.installation import installed_version, typed
 
 _STEPS = """\
 The extension is in {folder}
@@ -20,7 +20,7 @@ The extension is in {folder}
 
    {token}
 
-4. Have your MCP client run: arc-control-server --browser extension
+4. Have your MCP client run: {serve}
 
 For upload_file, also turn on "Allow access to file URLs" under the extension's Details.\
 """
@@ -51,5 +51,9 @@ def main(argv: list[str]) -> int:
     except OSError as error:
         raise ConfigurationError(f"cannot write {error.filename}: {error.strerror}") from None
     shortcut = _MAC_SHORTCUT if sys.platform == "darwin" else ""
-    print(_STEPS.format(folder=folder, token=token, shortcut=shortcut))
+    print(
+        _STEPS.format(
+            folder=folder, token=token, shortcut=shortcut, serve=typed("--browser extension")
+        )
+    )
     return 0

@@ -4,6 +4,7 @@ import sys
 
 from arc_server.config import ServerSettings
 from arc_server.guardrails.policy import Pause
+from arc_server.installation import typed
 
 
 def pause(argv: list[str]) -> int:
@@ -14,7 +15,7 @@ def pause(argv: list[str]) -> int:
         print(f"arc-control-server: NOT paused. ARC_MCP_STATE_DIR: {error}", file=sys.stderr)
         return 1
     print(f"Paused every agent whose state directory is {switch.file.parent}.")
-    print("To let them go on: arc-control-server resume")
+    print(f"To let them go on: {typed('resume')}")
     return 0
 
 
