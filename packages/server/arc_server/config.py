@@ -16,12 +16,12 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from arc_core.origin_rules import Rule, parse_rules
 from arc_core.placement import Placement
 from arc_server.calls.tool import Family
+from arc_server.environment import ON as ON
 from arc_server.environment import PREFIX as PREFIX
 from arc_server.environment import ConfigurationError as ConfigurationError
 from arc_server.environment import default_state_dir
 from arc_server.environment import expanded as expanded
 
-ON = ("1", "true", "yes", "on")
 OFF = ("0", "false", "no", "off")
 _UNKNOWN = ("Extra inputs are not permitted", "there is no such setting")
 

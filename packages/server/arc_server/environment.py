@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 PREFIX = "ARC_MCP_"
+ON = ("1", "true", "yes", "on")
 
 
 class ConfigurationError(Exception):

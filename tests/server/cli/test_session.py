@@ -113,6 +113,21 @@ async def test_starting_again_is_harmless_unless_the_settings_differ(kept):
     assert (await kept.run("session", "status", LABEL="other"))[0] == 1
 
 
+async def test_compact_calls_print_text_with_ids_that_outlast_the_session(shell, site):
+    await shell.start("--compact")
+
+    _, opened = await shell.run("call", "--compact", "open_url", f"url={site.page('<h1>Bills')}")
+    _, read = await shell.run("call", "read_page")
+    _, pictured = await shell.run("call", "--compact", "screenshot", "--images", ".")
+
+    assert re.search(r"\b[0-9A-F]{32}\b", opened) and not re.search(r"\bt1\b", opened)
+    assert re.search(r"<page \w+>\n# Bills", read)
+    assert Path(pictured.rpartition("\nimage: ")[2].strip()).is_file()
+    for wrong in (["click", "{"], ["click"], ["no_such_tool"]):
+        status, said = await shell.run("call", "--compact", *wrong)
+        assert status == 2 and said.startswith("failed (")
+
+
 async def test_only_its_owner_can_reach_it(kept):
     (socket,) = kept.state.glob("shell/*.sock")
     assert [path.stat().st_mode & 0o777 for path in (socket, socket.parent)] == [0o600, 0o700]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arc_core import wire
 from arc_core.errors import InvalidArguments
+from arc_server.environment import ON, variables
 from arc_server.frontends.cli import warn_of_unknown_variables
 from arc_server.frontends.shell.client import (
     MISUSED,
@@ -103,8 +104,13 @@ def _json(given: str) -> object:
 
 def _print(answer: Answer, folder: str | None) -> None:
     files = [_save(kind, data, folder) for kind, data in answer.get("images", ())]
-    saved = {"imageFiles": files} if files else {}
-    text = answer["text"] if "text" in answer else wire.encode(answer["body"] | saved)
+    if "text" in answer:
+        text = "\n".join([answer["text"], *(f"image: {file}" for file in files)])
+    elif variables().get("compact", "0").strip().lower() in ON and answer["status"]:
+        # A failure from before the pipeline, or from the session itself.
+        text = "failed ({code}): {error}".format_map(answer["body"])
+    else:
+        text = wire.encode(answer["body"] | ({"imageFiles": files} if files else {}))
     sys.stdout.flush()
     sys.stdout.buffer.write(f"{text}\n".encode())
     sys.stdout.flush()

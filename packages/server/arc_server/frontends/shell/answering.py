@@ -8,6 +8,7 @@ from arc_server.app import application
 from arc_server.browsers.backends import END_WITH_THE_SERVER
 from arc_server.config import Config
 from arc_server.formats.json import Reply
+from arc_server.formats.text import TextFormat
 from arc_server.frontends.cli.carry_over import carried_over
 from arc_server.frontends.shell.client import FAILED, MISUSED, Answer, Request
 from arc_server.pipeline.pipeline import Pipeline, UnknownTool
@@ -36,17 +37,24 @@ async def answer(pipeline: Pipeline, request: Request) -> Answer:
     try:
         tool = pipeline.tool(name)
     except UnknownTool as error:
-        return _of(Reply.of_error(error))
+        return _of(Reply.of_error(error), pipeline, request)
     if request["action"] == "describe":
         schema = json.dumps(tool.arguments.flat_schema(), indent=2)
         return {"status": 0, "text": f"{tool.description}\n\n{schema}"}
-    return _of(await pipeline.call(tool, request["arguments"]))
+    return _of(await pipeline.call(tool, request["arguments"]), pipeline, request)
 
 
-def _of(reply: Reply) -> Answer:
+def _of(reply: Reply, pipeline: Pipeline, request: Request) -> Answer:
     misused = reply.body.get("code") in (UnknownTool.code, InvalidArguments.code)
-    return {
+    answered: Answer = {
         "status": 0 if reply.ok else MISUSED if misused else FAILED,
-        "body": reply.body,
         "images": [[image.mime_type, image.base64] for image in reply.images],
     }
+    if pipeline.config.compact:
+        # Tabs keep their long ids. A short one would name another tab in the next process.
+        as_text, arguments = TextFormat(short_id=str), request["arguments"]
+        given = arguments if isinstance(arguments, dict) else {}
+        answered["text"] = as_text(str(request["tool"]), reply, given)
+    else:
+        answered["body"] = reply.body
+    return answered
