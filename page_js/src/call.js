@@ -45,7 +45,8 @@ function perform(ops, request, script) {
   if (request.document && request.document !== documentId) {
     throw new Fault("document_changed", "The tab navigated during the call. Look at the page.");
   }
-  forgetSubmission();
+  // Real input submits a form between two calls.
+  if (request.op !== "resume") forgetSubmission();
   beginCall(request.args);
   if (request.op !== "outcome") refs.beginCall(request.args.actedRef);
   if (request.args.target) request.args.target.takesText = GIVES_VALUE.test(request.op);

@@ -1,15 +1,15 @@
 // The operations that Python may call, by name. Each takes the call's arguments and returns JSON.
 
 import {
-  click,
+  enterText,
   fill,
-  hover,
   pressKey,
   selectOption,
   setField,
   submitFields,
   type,
 } from "./act/actions.js";
+import { click, clickPoint, hover } from "./act/clicking.js";
 import { collect, collectMore } from "./act/collecting.js";
 import { frameHasFocus, placeFrame, throughFrame } from "./act/frames.js";
 import { historyLength, reload, traverse } from "./act/navigation.js";
@@ -17,16 +17,9 @@ import { runScript, scriptOutcome } from "./act/scripts.js";
 import { scroll } from "./act/scrolling.js";
 import { selectText } from "./act/selecting.js";
 import { openedFrom, quiet, startWatching } from "./act/settling.js";
-import {
-  aimAtElement,
-  aimAtPoint,
-  askWitness,
-  chooseElement,
-  markFileInput,
-  markTab,
-  readyForKey,
-  readyForText,
-} from "./act/trusted_input.js";
+import { resume, staged } from "./act/stages.js";
+import { aimAtElement, aimAtPoint, chooseElement, markFileInput } from "./act/trusted_input.js";
+import { askWitness, markTab } from "./act/witness.js";
 import { outcome, ping } from "./call.js";
 import { guardInput } from "./dom/guardrails.js";
 import { survey } from "./dom/listeners.js";
@@ -49,18 +42,20 @@ export const ops = {
   captureRead,
   captureStart,
   chooseElement,
-  click,
+  click: staged(click),
+  clickPoint: staged(clickPoint),
   collect,
   collectMore,
   endScreenshot,
+  enterText: staged(enterText),
   fetchPdf,
   fetchedPdf,
-  fill,
+  fill: staged(fill),
   frameElement,
   frameHasFocus,
   guardInput,
   historyLength,
-  hover,
+  hover: staged(hover),
   html,
   links,
   listFrames,
@@ -73,28 +68,27 @@ export const ops = {
   pageInfo,
   ping,
   placeFrame,
-  pressKey,
+  pressKey: staged(pressKey),
   prose,
   queryElements,
   quiet,
-  readyForKey,
-  readyForText,
   records: readRecords,
   reload,
+  resume,
   runScript,
   scriptOutcome,
   scroll,
   selectOption,
   selectText,
   selectorPresence,
-  setField,
+  setField: staged(setField),
   snapshot,
-  submitFields,
+  submitFields: staged(submitFields),
   survey,
   textPresence,
   throughFrame,
   traverse,
-  type,
+  type: staged(type),
   viewport,
   watch: startWatching,
 };

@@ -226,7 +226,7 @@ async def test_type_appends_clears_follows_the_focus_and_counts_what_went_in(arc
     strayed = await tab.fails("type", selector="#code", text="12 ")
     assert (strayed["inserted"], strayed["tab"]["title"]) == (2, "")
     assert await tab.evaluate(VALUES) == ["bob", "abc", "11", "1", "2"]
-    for bad in ({"text": ""}, {"text": "a\nb"}, {"text": "a" * 200, "delay_ms": 250}):
+    for bad in ({"text": ""}, {"text": "a\tb"}, {"text": "a" * 200, "delay_ms": 250}):
         assert (await tab.fails("type", selector="#mail", **bad))["code"] == "invalid_arguments"
 
 

@@ -1,111 +1,56 @@
 // @ts-nocheck
-// The operations that act on an element: check, act as a person would, and check the effect.
+// The actions on fields and with keys: check, act as a person would, and check the effect.
 
 import { documentId, framed } from "../dom/context.js";
 import * as dom from "../dom/dom.js";
-import { controlOf, describe, isDisabled } from "../dom/elements.js";
+import { describe } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
 import * as frames from "../dom/frames.js";
+import { guardInput, guardTyping } from "../dom/guardrails.js";
 import { isSecret } from "../dom/secrets.js";
+import { truncate } from "../dom/text.js";
 import * as targets from "../refs/targets.js";
+import * as clipboard from "./clipboard.js";
+import { clickAt } from "./clicking.js";
 import * as editing from "./editing.js";
+import * as editors from "./editors.js";
 import { focus } from "./events.js";
 import * as fields from "./fields.js";
 import { boxFor, pickOption, submitFrom, ticked, watchingSubmission } from "./forms.js";
 import * as keyboard from "./keyboard.js";
+import { isLeaving } from "./navigation.js";
 import * as pointer from "./pointer.js";
+import { FRAMES } from "./real_pointer.js";
 import * as settling from "./settling.js";
+import { action, eventually, realInput, reportSoFar } from "./stages.js";
 
 const LONGEST_VALUE_SHOWN = 500;
 
 /** The field that `fill_form` set last, or its last text field. @type {?Element} */
 let lastField = null;
-/** A `type` that takes several calls. @type {?object} */
-let typing = null;
 
 const is = (element, selector) => dom.matches(element, selector);
 
-/** @param {Aim} aim @returns {Generator<void, {invalid: ?object[], pressedOnly: boolean}>} */
-function* clickAt(aim, details) {
-  const box = controlOf(aim.hit);
-  const native = is(box, "input[type=checkbox],input[type=radio]:not(:checked)");
-  const was = box.checked;
-  const seen = yield* watchingSubmission(aim.hit, () => pointer.click(aim));
-  if (seen.value === "missed") {
-    const message = "The element went away as the pointer reached it. Look at the page.";
-    throw new Fault("element_changed", message, details);
-  }
-  if (native && box.isConnected && box.checked === was) {
-    const message = "The box was clicked, but the page has left it as it was. Look at the page.";
-    throw new Fault("value_not_kept", message, details);
-  }
-  const invalid = seen.invalid.length && !seen.submitted ? seen.invalid : null;
-  return { invalid, pressedOnly: seen.value === "pressed" };
-}
-
-/** @param {{target: object, strict: boolean}} args */
-export function* click({ target, strict }) {
-  const { element: picked, matches, reResolved } = targets.pick(target);
-  const urlBefore = location.href;
-  settling.forgetOpened();
-  // Many a button waits for the last field to lose the focus, as it would to a person's press.
-  if (isDisabled(picked) && editing.kindOf(focus.current())) yield* focus.move(null);
-  if (!picked.isConnected) {
-    throw new Fault("element_changed", "The page redrew the element. Try again.", { matches });
-  }
-  fields.refuseUnusable(picked, { matches });
-  const select = is(picked, "option") && picked.closest("select");
-  if (select) {
-    yield* pickOption(select, picked);
-    return { clicked: describe(picked, target.verbose), matches, reResolved, urlBefore };
-  }
-  const again = () => targets.pick(target).element;
-  const aim = yield* pointer.aim(fields.standIn(picked), again);
-  const hidden = !aim.element.isConnected || !fields.shown(aim.element);
-  const coveredBy = hidden ? null : aim.coveredBy;
-  if (strict && (hidden || coveredBy)) {
-    const cause = hidden ? "is not displayed" : `is covered by ${coveredBy}`;
-    const message = `The element ${cause}, so it was not clicked. Deal with that first.`;
-    const details = hidden ? { matches } : { matches, coveredBy };
-    throw new Fault(hidden ? "not_visible" : "covered", message, details);
-  }
-  if (aim.hit !== picked) fields.refuseUnusable(aim.hit, { matches });
-  settling.expectTick(dom.closest(aim.element, "[aria-checked]") ?? aim.element);
-  const effect = yield* clickAt(aim, { matches });
-  const element = picked.isConnected ? picked : aim.element;
-  const control = controlOf(element);
-  return {
-    clicked: describe(element, target.verbose),
-    control: control === element ? null : describe(control, target.verbose),
-    ...effect,
-    opensInNewTab: settling.opens,
-    ...{ matches, reResolved, urlBefore, coveredBy, hidden },
-  };
-}
-
-/** @param {{target: object}} args */
-export function* hover({ target }) {
-  const { element, matches, reResolved } = targets.pick(target);
-  if (fields.inert(element)) fields.refuseUnusable(element, { matches });
-  fields.refuseHidden(element, { matches });
-  const aim = yield* pointer.aim(element, () => targets.pick(target).element);
-  yield* pointer.move(aim);
-  const { coveredBy } = aim;
-  return { hovered: describe(aim.element, target.verbose), matches, reResolved, coveredBy };
-}
+/** @param {Element} field @param {string} value @returns {?string} for a reply */
+const shownOf = (field, value) => (isSecret(field) ? null : truncate(value, LONGEST_VALUE_SHOWN));
 
 /** @param {{target: object, value: string, submit: boolean}} args */
 export function* fill({ target, value, submit }) {
   const { element, matches, reResolved } = targets.pick(target);
-  let field = fields.of(element);
+  let field = fields.toWrite(element);
+  const holding = () => {
+    return { ...describe(field, target.verbose), text: null, value: shownOf(field, value) };
+  };
+  reportSoFar({ filled: holding(), matches, reResolved });
   settling.forgetEffects();
   const expect = settling.expectValue(field);
-  const reformatted = !(yield* fields.fill(field, value, { matches }));
-  if (!submit) expect();
+  const kept = yield* fields.fill(field, value, { matches });
+  if (!submit && kept !== "editor") expect();
   field = fields.successor(field);
-  const filled = describe(field, target.verbose);
-  const submission = submit ? yield* submitFrom(field) : {};
-  return { filled, matches, reResolved, reformatted, ...submission };
+  const filled = kept === "editor" ? holding() : describe(field, target.verbose);
+  const result = { filled, matches, reResolved, reformatted: kept === "reformatted" };
+  reportSoFar(result);
+  return submit ? { ...result, ...(yield* submitFrom(field)) } : result;
 }
 
 /** Of `fill_form`. @param {{target: object, value: string, row: number, within: ?string}} _ */
@@ -116,14 +61,16 @@ export function* setField({ target, value, row, within }) {
     throw new Fault("document_changed", "The tab navigated between two fields. Look at it.");
   }
   const { element, matches, reResolved } = targets.pick(target);
-  let field = fields.of(element);
+  let field = fields.toWrite(element);
   const expect = settling.expectValue(field, row);
-  let reformatted = false;
+  const result = { tag: dom.tagOf(field), type: field.type ?? null, matches, reResolved };
+  reportSoFar(result);
+  let kept;
   if (is(field, "select")) {
     fields.refuseUnusable(field, { matches });
     yield* pickOption(field, value);
   } else if (ticked(field) === null) {
-    reformatted = !(yield* fields.fill(field, value, { matches }));
+    kept = yield* fields.fill(field, value, { matches });
   } else {
     let wanted;
     [field, wanted] = boxFor(field, value);
@@ -131,18 +78,17 @@ export function* setField({ target, value, row, within }) {
       fields.refuseUnusable(field, { matches });
       const aim = yield* pointer.aim(fields.standIn(field));
       // The middle of a label may be its link to the terms.
-      yield* clickAt({ ...aim, hit: aim.element }, { matches });
+      yield* clickAt(aim, () => pointer.click({ ...aim, hit: aim.element }), { matches });
     }
     if (field.isConnected && ticked(field) !== wanted) {
       throw new Fault("value_not_kept", "The page left the box as it was. Look at the page.");
     }
   }
   if (!lastField?.isConnected || editing.kindOf(field)) lastField = field;
-  expect();
+  if (kept !== "editor") expect();
   // A field may clear itself as it loses the focus, or be cleared by a later one.
   const undone = settling.undoneEffects().map((effect) => effect.row);
-  const type = field.type ?? null;
-  return { tag: dom.tagOf(field), type, matches, reResolved, reformatted, undone };
+  return { ...result, reformatted: kept === "reformatted", undone };
 }
 
 export function* submitFields() {
@@ -170,72 +116,190 @@ export function* selectOption({ target, option }) {
   return { selected, reResolved };
 }
 
-/** @param {{target: ?object, stroke: Stroke}} args */
-export function* pressKey({ target, stroke }) {
+/** @param {?Element} element @returns {?object} in brief */
+function briefly(element, names = ["id", "name", "type"]) {
+  const named = element && names.map((name) => [name, dom.attr(element, name)?.slice(0, 80)]);
+  return element && { tag: dom.tagOf(element), ...Object.fromEntries(named) };
+}
+
+const focusRefused = (details) => {
+  const cause = "The element does not take the focus, so no key was sent.";
+  return new Fault("focus_refused", `${cause} Click it first, or pick another.`, details);
+};
+
+/**
+ * @param {{target: ?object, stroke: Stroke, repeat: number, command: ?string, clip: ?object}} args
+ *   `command` is copy, cut or paste, if the key is for that and the agent's clipboard holds `clip`
+ */
+export function* pressKey({ target, stroke, repeat, command, clip }) {
   if (!target) frames.follow(dom.active());
-  const { element, reResolved } = target ? targets.pick(target) : {};
+  const { element, matches, reResolved } = target ? targets.pick(target) : {};
+  const { onlyReal } = action;
   let to;
   if (element) {
     const field = fields.of(element);
-    fields.refuseUnusable(field);
-    fields.refuseHidden(field);
+    fields.refuseUnusable(field, onlyReal ? { matches } : {});
+    if (!onlyReal) fields.refuseHidden(field);
     to = yield* keyboard.address(field);
+    const now = focus.current();
+    if (onlyReal && to && !(now && dom.contains(now, field))) throw focusRefused({ matches });
   }
-  const receiver = to ?? focus.current() ?? document.body ?? document.documentElement;
-  if (is(receiver, "iframe")) {
+  const receiver = (!onlyReal && to) || focus.current() || dom.body();
+  if (is(receiver, "iframe") && !onlyReal) {
     const message = "That is a frame of another origin. Give the ref of an element inside it.";
     throw new Fault("not_a_field", message);
   }
-  const named = { tag: dom.tagOf(receiver) };
-  for (const name of ["id", "name", "type", "aria-label"]) {
-    named[name] = dom.attr(receiver, name)?.slice(0, 80);
-  }
-  const secret = isSecret(receiver);
+  const result = {
+    target: briefly(receiver, ["id", "name", "type", "aria-label"]),
+    ...{ secret: isSecret(receiver), unseen: is(receiver, FRAMES), matches, reResolved },
+    ...{ defaultPrevented: false, presses: 0 },
+  };
   const writes = editing.takesKeys(receiver) && stroke.text && stroke.key !== "Enter";
-  const state = () => writes && `${receiver.selectionEnd} ${editing.textOf(receiver)}`;
+  const state = () => writes && !editors.isProxy(receiver) && editing.stateOf(receiver);
   const before = state();
-  const seen = yield* watchingSubmission(receiver, () => keyboard.press(stroke, { to }));
-  const invalid = seen.invalid.length && !seen.submitted ? seen.invalid : null;
-  const defaultPrevented = seen.value.cancelled;
-  const dropped = Boolean(writes) && !defaultPrevented && state() === before;
-  return { target: named, defaultPrevented, dropped, secret, invalid, reResolved };
+  function* carryOut(at) {
+    if (command !== "paste") result.copied = yield* clipboard.copy(at, command);
+    else result.pasted = Boolean(clip) && (yield* clipboard.paste(at, clip));
+  }
+  const { invalid, submitted } = yield* watchingSubmission(receiver, function* () {
+    while (result.presses < repeat && !(result.presses && isLeaving())) {
+      const focused = focus.current();
+      reportSoFar({ ...result, presses: ++result.presses });
+      const { cancelled } = yield* keyboard.send(stroke, { to, command: command && carryOut });
+      result.defaultPrevented ||= cancelled;
+      // Once a key has moved the focus, the next goes where that is.
+      if (focus.current() !== focused) to = null;
+    }
+  });
+  return {
+    ...result,
+    dropped: Boolean(before) && !result.defaultPrevented && state() === before,
+    invalid: invalid.length && !submitted ? invalid : null,
+    activeElement: briefly(dom.active()),
+  };
 }
 
-/** @param {{target: ?object, strokes: object[], clear: boolean}} args the target comes once */
-export function* type({ target, strokes, clear }) {
-  if (target) {
-    const { element, matches, reResolved } = targets.pick(target);
-    let field = fields.of(element);
-    yield* fields.unlock(field);
-    fields.refuseUnwritable(field, editing.takesKeys(field), { matches });
-    field = fields.successor(yield* editing.enter(field));
-    if (focus.current() !== field) throw fields.focusRefused();
-    if (clear && editing.textOf(field)) {
-      yield* editing.selectAll(field);
-      yield* keyboard.press(keyboard.strokeOf("Backspace"));
+/** @param {{target: object, strokes: Stroke[], clear: boolean, delayMs: number}} args */
+export function* type({ target, strokes, clear, delayMs }) {
+  const { element, matches, reResolved } = targets.pick(target);
+  let field = fields.toWrite(element);
+  yield* fields.unlock(field);
+  fields.refuseUnwritable(field, editing.takesKeys(field), { matches });
+  field = fields.successor(yield* editing.enter(field));
+  if (focus.current() !== field) throw fields.focusRefused();
+  const text = strokes.map((stroke) => stroke.text.replace("\r", "\n")).join("");
+  const kind = editing.kindOf(field);
+  const holding = (value) => ({ length: [...value].length, value: shownOf(field, value) });
+  const result = { kind, matches, reResolved, hidden: document.hidden };
+  const progress = (sent, inserted) => ({ ...result, sent, inserted, valueMatches: false });
+  reportSoFar({ ...progress(0, 0), ...holding("") });
+  // Key by key, an editor would indent each line again and close each bracket twice.
+  if (clear && (yield* editors.replaceDocument(field, text))) {
+    return { ...progress(strokes.length, strokes.length), ...holding(text), valueMatches: true };
+  }
+  if (clear && editing.textOf(field)) {
+    yield* editing.selectAll(field);
+    yield* keyboard.send(keyboard.strokeOf("Backspace"));
+  }
+  const before = clear ? "" : editing.textOf(field);
+  let [sent, inserted] = [0, 0];
+  const { invalid, submitted } = yield* watchingSubmission(field, function* () {
+    for (const stroke of strokes) {
+      if (sent && delayMs) yield { pauseMs: delayMs };
+      reportSoFar({ ...progress(++sent, inserted + 1), ...holding(editing.textOf(field)) });
+      // Keys follow the focus, but not a password's into a field that would show them.
+      if (field.type === "password" && focus.current()?.type !== "password") continue;
+      if (yield* keyboard.type(stroke)) inserted++;
+      reportSoFar(progress(sent, inserted));
+      if (stroke.key === "Enter" && isLeaving()) return;
     }
-    const before = clear ? "" : editing.textOf(field);
-    typing = { field, before, text: "", inserted: 0, matches, reResolved };
-  }
-  if (!typing) throw new Fault("document_changed", "The tab navigated. Look at the page.");
-  for (const stroke of strokes) {
-    typing.text += stroke.text;
-    // Keys follow the focus, but not a password's into a field that would show them.
-    if (typing.field.type === "password" && focus.current()?.type !== "password") continue;
-    if (yield* keyboard.type(stroke)) typing.inserted++;
-  }
-  const { before, text, inserted, matches, reResolved } = typing;
-  const field = fields.successor(typing.field);
+  });
+  field = fields.successor(field);
   const value = editing.textOf(field);
-  const characters = [...value];
   const valueMatches = value.includes(text) && value.replace(text, "").length <= before.length;
-  const cut = characters.length > LONGEST_VALUE_SHOWN ? "…" : "";
+  // A mask writes its own separators, and ignores ours.
+  if (valueMatches && value !== before) inserted = strokes.length;
   return {
-    // A mask writes its own separators, and ignores ours.
-    inserted: valueMatches && value !== before ? [...text].length : inserted,
-    length: characters.length,
-    kind: editing.kindOf(field) ?? "contenteditable",
-    value: isSecret(field) ? null : characters.slice(0, LONGEST_VALUE_SHOWN).join("") + cut,
-    ...{ valueMatches, matches, reResolved, hidden: document.hidden },
+    ...progress(sent, inserted),
+    ...holding(value),
+    valueMatches,
+    proxy: editors.isProxy(field),
+    invalid: invalid.length && !submitted ? invalid : null,
+  };
+}
+
+/** The field that has the focus, once the target has been given it. */
+function* focusedField(target, writable) {
+  if (!target) frames.follow(dom.active());
+  const { element, matches = 1, reResolved } = target ? targets.pick(target) : {};
+  if (element) {
+    const named = fields.toWrite(element);
+    fields.refuseUnwritable(named, writable(named), { matches });
+    guardTyping(named);
+    const earlier = dom.active();
+    yield* editing.enter(named);
+    // A page may hand the focus on to the field that really takes the keys.
+    const now = dom.active();
+    const own = now && (dom.contains(named, now) || dom.contains(now, named));
+    if (!writable(now) || (now === earlier && !own)) throw focusRefused({ matches });
+  }
+  const field = dom.active();
+  guardInput({ at: null, text: true });
+  const unseen = Boolean(field) && is(field, FRAMES);
+  if (!unseen) {
+    if (!field || (field === dom.body() && !writable(field))) {
+      throw new Fault("nothing_focused", "No field has the focus. Give a selector.");
+    }
+    fields.refuseUnwritable(field, writable(field), { matches });
+  }
+  return [field, { target: describe(field), matches, reResolved, unseen }];
+}
+
+/**
+ * `type` where the focus is, with only the real keyboard, and in one edit if there are no strokes.
+ * @param {{target: ?object, text: string, strokes: ?Stroke[], clear: boolean}} args
+ */
+export function* enterText({ target, text, strokes, clear }) {
+  const writable = (at) => Boolean(strokes ? editing.kindOf(at) : editing.takesKeys(at));
+  const [field, result] = yield* focusedField(target, writable);
+  const holding = (value) => {
+    const after = { tag: dom.tagOf(field), value: shownOf(field, value) };
+    return { ...result, after: { ...after, valueLength: [...value].length } };
+  };
+  reportSoFar({ ...result, sent: 0 });
+  if (clear && (yield* editors.replaceDocument(field, text))) {
+    return { ...holding(text), landed: true };
+  }
+  if (clear && result.unseen) yield* keyboard.send(keyboard.shortcut("a"));
+  else if (clear) yield* editing.selectAll(field);
+  const textOf = () => (result.unseen ? "" : editing.textOf(field));
+  const before = textOf();
+  const replaces = clear || field.selectionStart !== field.selectionEnd;
+  let edited = false;
+  const [note, once] = [() => (edited = true), { capture: true, once: true }];
+  for (const type of ["input", "paste"]) dom.windowOf(field).addEventListener(type, note, once);
+  field.editContext?.addEventListener("textupdate", note, once);
+  if (clear && (!text || strokes?.[0].key === "Enter")) {
+    yield* keyboard.send(keyboard.strokeOf("Backspace"));
+  }
+  for (const [index, stroke] of strokes?.entries() ?? []) {
+    reportSoFar({ sent: index + 1 });
+    yield* keyboard.send(stroke, { typed: true });
+  }
+  if (text && !strokes) {
+    yield* result.unseen ? realInput({ text }, field, {}) : editing.insert(field, text);
+  }
+  if (result.unseen) return result;
+  const landed = () => {
+    const [has, wanted] = [textOf(), text].map((each) => each.replace(/\s/g, ""));
+    return (clear ? has === wanted : has.includes(wanted)) && (textOf() !== before || replaces);
+  };
+  // An editor that owns its model may draw the text a frame or two later.
+  yield* eventually(() => edited || landed() || textOf() !== before);
+  return {
+    ...holding(textOf()),
+    ...{ landed: landed(), changed: textOf() !== before, edited },
+    elsewhere: dom.active() !== field || editors.isProxy(field),
+    full: field.maxLength >= 0 && textOf().length >= field.maxLength,
   };
 }

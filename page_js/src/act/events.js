@@ -29,6 +29,14 @@ export function* fire(target, kind, type, init) {
   return allowed;
 }
 
+export const [ALT, CONTROL, META, SHIFT] = [1, 2, 4, 8];
+
+/** @param {number} modifiers as `Modifier` in core @returns {object} as an event has them */
+export const held = (modifiers) => ({
+  ...{ altKey: modifiers & ALT, ctrlKey: modifiers & CONTROL },
+  ...{ metaKey: modifiers & META, shiftKey: modifiers & SHIFT },
+});
+
 /** Run steps with no pause for the page. @param {Generator} steps @returns {any} */
 export const atOnce = (steps) => {
   let step;

@@ -13,9 +13,12 @@ import {
 } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
 import * as editing from "./editing.js";
+import * as editors from "./editors.js";
 import { focus } from "./events.js";
 import { ticked } from "./forms.js";
 import * as pointer from "./pointer.js";
+import * as sliders from "./sliders.js";
+import { whole } from "./stages.js";
 
 const FIELDS = "input:not([type=hidden]),textarea,select,[contenteditable],[aria-checked]";
 const LOOKS = ["type", "class", "placeholder", "aria-label", "maxlength"];
@@ -103,7 +106,7 @@ export function refuseUnwritable(field, fit, details) {
     if (is(field, "select")) remedy = "Use select_option or fill_form.";
     else if (ticked(field) !== null) remedy = "Use click or fill_form.";
     else if (is(field, "[type=file]")) remedy = "Use upload_file.";
-    else if (editing.kindOf(field)) remedy = "Use fill.";
+    else if (editing.kindOf(field) || sliders.isDrawn(field)) remedy = "Use fill.";
     const type = is(field, "input") ? ` of type ${field.type}` : "";
     const message = `Text cannot be typed in ${pointer.tagOf(field)}${type}. ${remedy}`;
     throw new Fault("not_a_field", message, details);
@@ -121,11 +124,13 @@ export function* unlock(field) {
   if (field.readOnly === true && shown(field) && !inert(field)) yield* focus.move(field);
 }
 
-/** @returns {Generator<void, boolean>} whether the page kept the value verbatim */
+/** @returns {Generator<void, string>} as `editing.replace` does */
 export function* fill(field, value, details) {
   yield* unlock(field);
-  refuseUnwritable(field, Boolean(editing.kindOf(field)), details);
-  return yield* editing.replace(field, value);
+  refuseUnwritable(field, Boolean(editing.kindOf(field)) || sliders.isDrawn(field), details);
+  if (!sliders.isDrawn(field)) return yield* editing.replace(field, value);
+  yield* whole(sliders.setDrawn(field, value));
+  return "verbatim";
 }
 
 /** @param {Element} field @returns {Element} itself, or what a redraw has put in its place */
@@ -141,3 +146,13 @@ export const focusRefused = () =>
   new Fault("focus_refused", "The page took the focus away. Look at it, and try again.");
 
 export const of = (element) => notePlace(fieldOf(element));
+
+/** `of`, to write in it. The box of an editor stands for the field that takes its keys. */
+export function toWrite(element) {
+  const field = of(element);
+  if (is(field, `${FIELDS},body,html`) || editing.kindOf(field)) return field;
+  const usable = (at) => !is(at, "[aria-hidden=true]") && (is(at, FIELDS) || editing.kindOf(at));
+  const [only, ...more] = dom.query(`${FIELDS},[role=textbox]`, field).filter(usable);
+  const editor = only && !more.length && (editors.isProxy(only) || only.isContentEditable);
+  return editor ? of(only) : field;
+}

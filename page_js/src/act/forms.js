@@ -7,11 +7,14 @@ import { Fault } from "../dom/fault.js";
 import { isSecret } from "../dom/secrets.js";
 import { normalize } from "../dom/text.js";
 import * as editing from "./editing.js";
-import { fire, focus, notify } from "./events.js";
+import * as editors from "./editors.js";
+import { fire, focus, held, notify } from "./events.js";
 import * as fields from "./fields.js";
 import * as keyboard from "./keyboard.js";
-import { noteSubmission } from "./navigation.js";
+import { isLeaving, noteSubmission } from "./navigation.js";
 import * as pointer from "./pointer.js";
+import { PICKERS } from "./real_pointer.js";
+import { eventually, reportSoFar } from "./stages.js";
 
 const MOST_OPTIONS_SHOWN = 25;
 const MOST_INVALID_SHOWN = 10;
@@ -86,6 +89,23 @@ function optionsNamed(select, wanted) {
   return found;
 }
 
+/** @param {HTMLSelectElement} select @returns {boolean} whether its options are there to click */
+export const isListBox = (select) => !dom.matches(select, PICKERS) && isRendered(select);
+
+/**
+ * @param {HTMLOptionElement} option
+ * @param {number} modifiers
+ * @returns {HTMLOptionElement[]} what is selected after a press on it
+ */
+export function selectionAfter(option, modifiers) {
+  const select = option.closest("select");
+  const [options, was] = [[...select.options], [...select.selectedOptions]];
+  const { ctrlKey, metaKey, shiftKey } = held(select.multiple && was.length ? modifiers : 0);
+  if (ctrlKey || metaKey) return options.filter((at) => at.selected !== (at === option));
+  const [from, to] = [(shiftKey ? was[0] : option).index, option.index].sort((a, b) => a - b);
+  return options.slice(from, to + 1).filter((at) => !at.matches(":disabled"));
+}
+
 /** @param {HTMLSelectElement} select @param {string|HTMLOptionElement} wanted */
 export function* pickOption(select, wanted) {
   const find = () => {
@@ -98,12 +118,21 @@ export function* pickOption(select, wanted) {
   // Found again, since a page may draw its options anew on focus.
   const options = find();
   const chosen = options.map(summary);
-  yield* choose(select, options);
-  select = fields.successor(select);
-  const kept = new Set([...select.selectedOptions].map((option) => option.value));
-  if (select.isConnected && !chosen.every(({ value }) => kept.has(value))) {
-    throw new Fault("value_not_kept", "The page undid the choice. Look at what it says.");
+  let done = false;
+  function* pick() {
+    done = true;
+    yield* choose(select, options);
+    select = fields.successor(select);
+    const kept = new Set([...select.selectedOptions].map((option) => option.value));
+    if (select.isConnected && !chosen.every(({ value }) => kept.has(value))) {
+      throw new Fault("value_not_kept", "The page undid the choice. Look at what it says.");
+    }
   }
+  // A person picks from a list box with the mouse, and some pages listen for nothing else.
+  if (isListBox(select) && options.length) {
+    yield* pointer.click(yield* pointer.aim(options.at(-1)), { select: pick });
+  }
+  if (!done) yield* pick();
   return chosen[0] ?? null;
 }
 
@@ -163,29 +192,79 @@ export function* watchingSubmission(element, steps) {
   return seen;
 }
 
-/** Press Enter in a field, and see to it that its form is submitted once. */
+/** Looks for signs that a script has acted on Enter in a field. */
+function watchAnswer(field) {
+  const surface = editors.surfaceOf(field);
+  const text = () => surface === field && editing.kindOf(field) && normalize(editing.textOf(field));
+  const [before, url, began] = [text(), location.href, performance.now()];
+  let [ended, drew, added, asked] = [Infinity, false, false, false];
+  const note = (records) => {
+    for (const { target, addedNodes } of records) {
+      if (dom.contains(surface, dom.nodeType(target) === 1 ? target : dom.parent(target))) continue;
+      drew ||= performance.now() < ended;
+      // Later on, a change of text alone may be a clock's.
+      added ||= [...addedNodes].some((node) => dom.nodeType(node) === 1);
+    }
+  };
+  const changes = new MutationObserver(note);
+  const what = { subtree: true, childList: true, characterData: true };
+  for (const root of [document, dom.call(field, "getRootNode")]) {
+    changes.observe(root, { ...what, attributeFilter: ["hidden", "open", "aria-busy"] });
+  }
+  const requests = new PerformanceObserver((list) => {
+    const ours = ({ startTime }) => startTime >= began && startTime <= ended;
+    asked ||= list.getEntries().some(ours);
+  });
+  requests.observe({ type: "resource" });
+  return {
+    pressed: () => (ended = performance.now()),
+    took: () => !field.isConnected || text() !== before || location.href !== url || isLeaving(),
+    reacted: (swallowed) => asked || drew || (swallowed && added),
+    end: () => [changes, requests].forEach((observer) => observer.disconnect()),
+  };
+}
+
+/** Press Enter in a field, and see to it that its form is submitted once, or a script acts. */
 export function* submitFrom(field) {
-  const urlBefore = location.href;
   const own = field.form ?? dom.lineage(field).find((at) => dom.tagOf(at) === "form");
+  const report = { urlBefore: location.href, submitted: true, hasForm: Boolean(own) };
+  const implicit = dom.tagOf(field) === "input";
+  let [swallowed, answer] = [];
   function* steps(seen) {
     yield* focus.move(field);
+    answer = watchAnswer(field);
+    reportSoFar(report);
     const enter = keyboard.strokeOf("Enter");
-    const { swallowed } = yield* keyboard.press(enter, { to: field, inert: true });
-    if (swallowed || seen.submitted || !own) return swallowed;
-    const button = defaultButton(own);
-    if (button) yield* pointer.activate(button);
-    else requestSubmit(own);
-    yield;
-    return false;
+    const inert = () => !implicit || seen.submitted;
+    ({ swallowed } = yield* keyboard.send(enter, { to: field, inert }));
+    answer.pressed();
+    if (own && !(swallowed || seen.submitted || seen.invalid.length || answer.took())) {
+      const button = defaultButton(own);
+      if (!button) requestSubmit(own);
+      else if (!(implicit && field.form)) yield* pointer.activate(button);
+      yield;
+    }
+    if (seen.invalid.length) return false;
+    // In a form that Enter reached, a mere change is as likely to be a complaint.
+    const scripted = swallowed || !own;
+    return yield* eventually(
+      () => seen.submitted || answer.took() || (scripted && answer.reacted(swallowed)),
+    );
   }
-  const { submitted, invalid, value } = yield* watchingSubmission(own ?? field, steps);
-  const report = { urlBefore, submitted, hasForm: Boolean(own) };
-  if (submitted) return report;
+  let seen;
+  try {
+    seen = yield* watchingSubmission(own ?? field, steps);
+  } finally {
+    answer?.end();
+  }
+  const { submitted, invalid, value: acted } = seen;
+  if (submitted || acted) return { ...report, byScript: !submitted };
+  report.submitted = false;
   let why = "Its button is disabled or ignored the press: look at the page.";
   if (invalid.length) why = "Some fields are not valid: see `invalid`.";
-  else if (value || !own) {
+  else if (swallowed || !own) {
     const cause = own ? "The page took the key" : "The field is in no form";
-    why = `${cause}, and a script may have acted on it: look before you click a button.`;
+    why = `${cause}, and nothing showed that a script acted on it: look before you send it again.`;
   }
   const details = invalid.length ? { ...report, invalid } : report;
   const message = `The value is in and Enter was pressed, but no form was submitted. ${why}`;

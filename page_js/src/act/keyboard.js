@@ -3,12 +3,17 @@
 
 import * as dom from "../dom/dom.js";
 import { controlOf, isRendered } from "../dom/elements.js";
-import { guardTyping } from "../dom/guardrails.js";
+import { Fault } from "../dom/fault.js";
+import { guardInput, guardTyping } from "../dom/guardrails.js";
 import * as editing from "./editing.js";
-import { dispatch, fire, focus, watchDialog } from "./events.js";
+import * as editors from "./editors.js";
+import { atOnce, dispatch, fire, focus, watchDialog } from "./events.js";
+import { CONTROL, held, META, SHIFT } from "./events.js";
 import { choose, radiosOf, submitImplicitly } from "./forms.js";
 import * as pointer from "./pointer.js";
+import { FRAMES, PICKERS } from "./real_pointer.js";
 import * as scrolling from "./scrolling.js";
+import { action, afterPage, realInput, withhold } from "./stages.js";
 import * as tabbing from "./tabbing.js";
 
 /**
@@ -16,7 +21,6 @@ import * as tabbing from "./tabbing.js";
  * @typedef {{key: string, code: string, key_code: number, text: string, modifiers: number}} Stroke
  */
 
-const [ALT, CONTROL, META, SHIFT] = [1, 2, 4, 8];
 const PUSHED = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image])";
 const TICKED = "input:is([type=checkbox],[type=radio])";
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
@@ -29,6 +33,8 @@ const CARET = {
   End: ["forward", "lineboundary"],
 };
 const LINE = 40;
+/** Keys that change no field's text. */
+const HARMLESS = ["Tab", "Enter", "Escape"];
 
 const is = (element, selector) => dom.matches(element, selector);
 
@@ -91,6 +97,7 @@ function* onDown(element, { key, modifiers }) {
   if (modifiers & (CONTROL | META)) {
     const command = { z: "undo", Z: "redo" }[key];
     if (writable && key === "a") yield* editing.selectAll(element);
+    else if (key === "a") dom.call(dom.documentOf(element), "execCommand", "selectAll");
     else if (writable && command) element.ownerDocument.execCommand(command);
   } else if (key === "Tab") {
     const next = tabbing.next(shift);
@@ -128,7 +135,7 @@ function* onPress(element, { key, text, modifiers }) {
     yield* focus.commit(element);
     yield* submitImplicitly(element);
   } else if (kind) {
-    const paragraph = kind === "contenteditable" && !(modifiers & SHIFT);
+    const paragraph = kind !== "textarea" && !(modifiers & SHIFT);
     yield* editing.edit(element, paragraph ? "insertParagraph" : "insertLineBreak");
   }
 }
@@ -145,12 +152,13 @@ function* typeAhead(select, letter) {
 /**
  * Each event goes to whatever has the focus by then.
  * @param {Stroke} stroke
- * @param {{to?: Element, inert?: boolean}} [options] `to` gets the events while the focus stays
- *   where it is; `inert` leaves out what the keypress would do
+ * @param {{to?: Element, inert?: () => boolean, command?: (at: Element) => Generator}} [options]
+ *   `to` gets the events while the focus stays where it is; `inert` says whether to leave out what
+ *   the keypress would do; `command` is what the key does in place of that
  * @returns {Generator<void, {cancelled: boolean, swallowed: boolean}>} whether the page
  *   cancelled keydown, and whether it cancelled that or keypress
  */
-export function* press(stroke, { to, inert } = {}) {
+export function* press(stroke, { to, inert, command } = {}) {
   const { key, code, key_code: number, text, modifiers } = stroke;
   yield* focus.announce();
   const start = focus.current();
@@ -161,17 +169,17 @@ export function* press(stroke, { to, inert } = {}) {
   const send = (type, keyCode = number, charCode = 0) =>
     fire(target(), "KeyboardEvent", type, {
       ...{ key, code, keyCode, charCode, which: keyCode },
-      ...{ altKey: modifiers & ALT, ctrlKey: modifiers & CONTROL },
-      ...{ metaKey: modifiers & META, shiftKey: modifiers & SHIFT },
+      ...held(modifiers),
     });
   const pressed = target();
   watchDialog(pressed);
   if (text && key !== "Enter") guardTyping(pressed);
   const allowed = yield* send("keydown");
   let typed = true;
-  if (allowed && (yield* onDown(target(), stroke)) && text) {
+  if (allowed && command) yield* command(target());
+  else if (allowed && (yield* onDown(target(), stroke)) && text) {
     typed = yield* send("keypress", text.codePointAt(0), text.codePointAt(0));
-    if (typed && !inert) yield* onPress(target(), stroke);
+    if (typed && !inert?.()) yield* onPress(target(), stroke);
   }
   yield* focus.announce();
   const released = yield* send("keyup");
@@ -179,6 +187,73 @@ export function* press(stroke, { to, inert } = {}) {
     if (is(pressed, `${PUSHED},${TICKED}`)) yield* pointer.activate(pressed);
   }
   return { cancelled: !allowed, swallowed: !allowed || !typed };
+}
+
+/** `press`, by the browser. `typed` is for a character, whose Shift is no key of its own. */
+function* pressReally(stroke, { inert, typed }) {
+  const { key, text, modifiers } = stroke;
+  const { onlyReal } = action;
+  guardInput({ at: null, text: onlyReal ? !HARMLESS.includes(key) : !!text && key !== "Enter" });
+  const receiver = dom.active() ?? dom.root();
+  const scrolls =
+    !onlyReal &&
+    /^(ArrowUp|ArrowDown|Page|Home|End)/.test(key) &&
+    !(modifiers || editing.kindOf(receiver) || is(receiver, "input,select,audio,video"));
+  const [events, ours] = [{}, new Set()];
+  const overrule = (event, instead) => {
+    if (event.defaultPrevented) return;
+    event.preventDefault();
+    ours.add(event);
+    instead?.();
+  };
+  let strayed, refusal;
+  // Each of the key's handlers may move the focus, and the edit with it.
+  const guard = (event) => {
+    try {
+      for (const at of [event.composedPath()[0], dom.active()]) if (at) guardTyping(at);
+    } catch (fault) {
+      refusal = fault;
+      withhold(event);
+    }
+  };
+  watchDialog(receiver);
+  yield* realInput(typed ? { character: text } : { stroke, portable: !onlyReal }, receiver, {
+    "beforeinput textInput": (event) => {
+      if (HARMLESS.includes(key)) return;
+      guard(event);
+      afterPage(event, () => guard(event));
+    },
+    "keydown keypress beforeinput keyup": (event) => {
+      if (events.keyup?.key === key) return;
+      // The page may have moved the focus since the call, to where the key could do anything.
+      strayed ??= (dom.active() ?? dom.root()) !== receiver;
+      if (strayed) withhold(event);
+      if (event.type === "keydown" && event.key !== key) return;
+      events[event.type] = event;
+      if (inert && event.type === "keypress") afterPage(event, () => inert() && overrule(event));
+      // The browser scrolls smoothly, long after the call is over.
+      if (scrolls && event.type === "keydown") {
+        afterPage(event, () => overrule(event, () => atOnce(navigate(receiver, key, false))));
+      }
+    },
+  });
+  if (refusal) throw refusal;
+  if (strayed ?? !is(receiver, FRAMES)) {
+    const cause = strayed ? "took the focus away, so the key was withheld" : "did not receive it";
+    const code = strayed ? "focus_refused" : "input_not_received";
+    throw new Fault(code, `The key was sent, but the page ${cause}. Look at the page.`);
+  }
+  const taken = (event) => Boolean(event?.defaultPrevented) && !ours.has(event);
+  const cancelled = taken(events.keydown);
+  return { cancelled, swallowed: cancelled || taken(events.keypress) };
+}
+
+/** `press`, with the real keyboard if there is one and it can do the same. */
+export function send(stroke, options = {}) {
+  const receiver = focus.current();
+  const able = (options.to ?? receiver) === receiver && !(receiver && is(receiver, PICKERS));
+  const real = action.onlyReal || (action.real && able && !options.command);
+  return real ? pressReally(stroke, options) : press(stroke, options);
 }
 
 /** Send the keys to an element. @returns {Generator<void, ?Element>} `to`, for `press` */
@@ -205,9 +280,22 @@ export function* type(stroke) {
   const view = dom.windowOf(field);
   view.addEventListener("input", note, true);
   field.addEventListener("input", note);
-  yield* press(stroke);
-  view.removeEventListener("input", note, true);
-  field.removeEventListener("input", note);
+  field.editContext?.addEventListener("textupdate", note);
+  const proxy = editors.isProxy(field);
+  // An editor that takes the key or the edit for itself answers by drawing.
+  const drawing = new MutationObserver(note);
+  const what = { subtree: true, childList: true, characterData: true };
+  if (proxy) drawing.observe(editors.surfaceOf(field), what);
+  let swallowed;
+  try {
+    ({ swallowed } = yield* send(stroke, { typed: true }));
+  } finally {
+    drawing.disconnect();
+    view.removeEventListener("input", note, true);
+    field.removeEventListener("input", note);
+    field.editContext?.removeEventListener("textupdate", note);
+  }
+  if (stroke.key === "Enter" || (proxy && (edited || swallowed))) return true;
   if (editing.textOf(field) !== value) return true;
   const now = focus.current();
   // A separator may do no more than move on to the next part of a date or an address.
@@ -218,6 +306,13 @@ export function* type(stroke) {
   if (field.type === "number") return edited;
   return edited && state() !== before && value.includes(stroke.text);
 }
+
+/** @param {string} letter @returns {Stroke} with the system's own key for shortcuts */
+export const shortcut = (letter) => ({
+  ...strokeOf(letter),
+  text: "",
+  modifiers: navigator.platform.startsWith("Mac") ? META : CONTROL,
+});
 
 /** As core's parser, for the few names that a script may use. @returns {Stroke} */
 export function strokeOf(name) {

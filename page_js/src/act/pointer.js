@@ -6,7 +6,7 @@ import { controlOf, labelsOf } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
 import { normalize } from "../dom/text.js";
 import * as editing from "./editing.js";
-import { atOnce, dispatch, fire, focus, watchDialog } from "./events.js";
+import { atOnce, dispatch, fire, focus, held, watchDialog } from "./events.js";
 import * as fields from "./fields.js";
 import { withMinimumLengths } from "./forms.js";
 import * as scrolling from "./scrolling.js";
@@ -22,6 +22,18 @@ import * as tabbing from "./tabbing.js";
  * @property {?string} coveredBy
  */
 
+/** @typedef {{button: "left"|"middle"|"right", count: number, modifiers: number}} Clicking */
+
+/**
+ * @typedef {object} Clicked
+ * @property {"clicked"|"pressed"|"moved"|"missed"|"withheld"|"covered"} outcome `pressed` and
+ *   `moved`: it went or moved while held down. With the last three, nothing was pressed.
+ * @property {string} [by] what took its place
+ */
+
+const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] };
+/** @type {Clicking} */
+export const ONCE = { button: "left", count: 1, modifiers: 0 };
 const SPOTS = [0.5, 0.1, 0.9].flatMap((y) => [0.5, 0.1, 0.9].map((x) => [x, y]));
 const CONTROLS = "a[href],button,input,select,textarea,[role=button],[role=link],[role=checkbox]";
 const MOUSE = { pointerId: 1, pointerType: "mouse", isPrimary: true };
@@ -115,6 +127,11 @@ function send(target, type, aim, init) {
   return fire(target, "PointerEvent", type, { ...at, ...MOUSE, ...init });
 }
 
+/** A pointer event, and then its mouse event. @param {"down"|"up"} what @param {object} [init] */
+export function* sendBoth(target, what, at, init) {
+  for (const family of ["pointer", "mouse"]) yield* send(target, family + what, at, init);
+}
+
 /**
  * Scroll the element into reach, unless it is there.
  * @param {() => Element} find asked again if scrolling redraws the element
@@ -152,43 +169,69 @@ export function* move(aim) {
   yield* send(aim.hit, "mousemove", aim);
 }
 
-/**
- * @param {Aim} aim
- * @returns {Generator<void, "clicked"|"pressed"|"missed">} `pressed` if it went while held down
- */
-export function* click(aim, mayRepeat = true) {
+/** @param {Aim} aim @returns {() => ?Aim} finds what a redraw has put in the element's place */
+export function redrawing(aim) {
   const [before, doc] = [wording(aim.element), dom.documentOf(aim.element)];
-  /** What a redraw has put in the element's place. */
-  const redrawn = () => {
+  return () => {
     const hit = hitTest(doc, aim.x, aim.y);
     const element = before && dom.lineage(hit).find((at) => wording(at) === before);
     return element ? { ...aim, element, hit } : null;
   };
+}
+
+/**
+ * @param {Aim} aim
+ * @param {Clicking & {select?: () => Generator}} [how] `select` is what a press does in a list box
+ * @returns {Generator<void, Clicked>}
+ */
+export function* click(aim, how = {}) {
+  how = { ...ONCE, ...how };
+  const redrawn = redrawing(aim);
   yield* move(aim);
-  if (!aim.element.isConnected && !(aim = redrawn())) return "missed";
+  let outcome = "missed";
+  for (let detail = 1, again = true; detail <= how.count; detail++) {
+    if (!aim.element.isConnected) aim = redrawn();
+    if (!aim) return { outcome: detail > 1 ? "pressed" : outcome };
+    outcome = yield* press(aim, how, detail);
+    // A field that lost the focus had the page redrawn. A person would click again.
+    if (outcome === "redrawn" && again && redrawn()) [again, detail] = [false, detail - 1];
+    else if (outcome !== "clicked") return { outcome: "pressed" };
+  }
+  return { outcome };
+}
+
+/** @returns {Generator<void, "clicked"|"pressed"|"redrawn">} */
+function* press(aim, { button: name, modifiers, select }, detail) {
   const { element } = aim;
+  const [doc, [button, buttons]] = [dom.documentOf(element), BUTTONS[name]];
   const line = dom.lineage(aim.hit.isConnected ? aim.hit : element);
   const wasShown = fields.shown(element);
   const gone = () => !element.isConnected || (wasShown && !fields.shown(element));
   const standing = () =>
     (gone() ? hitTest(doc, aim.x, aim.y) : line.find((at) => at.isConnected)) ?? line.at(-1);
-  const down = { buttons: 1, pressure: 0.5 };
+  const up = { button, ...held(modifiers) };
+  const down = { ...up, buttons, pressure: 0.5 };
   const mouse = yield* send(standing(), "pointerdown", aim, down);
-  let twin = null;
-  if (mouse && (yield* send(standing(), "mousedown", aim, { ...down, detail: 1 }))) {
+  let redrawn = false;
+  if (mouse && (yield* send(standing(), "mousedown", aim, { ...down, detail }))) {
     const stood = element.isConnected;
     const taker = tabbing.pressed(line.find((at) => at.isConnected) ?? line[0]);
     yield* focus.move(taker, () => editing.caretToEnd(taker));
-    if (stood && !element.isConnected) twin = redrawn();
+    redrawn = stood && !element.isConnected;
+    if (select) yield* select();
   }
+  if (name === "right" && !gone()) yield* send(standing(), "contextmenu", aim, down);
   const kept = !gone();
-  yield* send(standing(), "pointerup", aim);
-  if (mouse) yield* send(standing(), "mouseup", aim, { detail: 1 });
-  // A field that lost the focus had the page redrawn. A person would click again.
-  if (twin && mayRepeat) return yield* click(twin, false);
-  if (!kept || !element.isConnected) return "pressed";
+  yield* send(standing(), "pointerup", aim, up);
+  if (mouse) yield* send(standing(), "mouseup", aim, { ...up, detail });
+  if (!kept || !element.isConnected) return redrawn ? "redrawn" : "pressed";
   const last = line.find((at) => at.isConnected);
-  yield* activate(last, aim, { detail: 1 });
+  if (button) yield* send(last, "auxclick", aim, { ...up, detail });
+  else yield* activate(last, aim, { ...up, detail });
+  if (!button && detail === 2) {
+    const target = element.isConnected ? last : (redrawing(aim)()?.hit ?? last);
+    yield* fire(target, "MouseEvent", "dblclick", { ...position(aim), ...up, detail });
+  }
   return "clicked";
 }
 

@@ -48,7 +48,7 @@ export const A = Object.freeze({
     const { x, y, w, h } = dom.box(element);
     return { x: x + w / 2, y: y + h / 2 };
   }),
-  click: onElement((element) => atOnce(pointer.click(aimAt(element))) !== "missed"),
+  click: onElement((element) => atOnce(pointer.click(aimAt(element))).outcome !== "missed"),
   hover: onElement((element) => {
     atOnce(pointer.move(aimAt(element)));
     return true;

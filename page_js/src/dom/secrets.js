@@ -164,7 +164,7 @@ function ownNames(element) {
 function textBefore(element) {
   for (const at of dom.lineage(element).slice(0, 3)) {
     let node = dom.get(at, "previousSibling");
-    const blank = () => dom.nodeType(node) === 8 || !dom.get(node, "textContent").trim();
+    const blank = () => dom.nodeType(node) === 8 || !dom.get(node, "textContent")?.trim();
     const holdsField = () =>
       dom.nodeType(node) === 1 &&
       (dom.matches(node, "input,label[for]") || dom.call(node, "querySelector", "input"));

@@ -89,7 +89,9 @@ export class Agent {
 
     const tab = await tabs.find(params.tabId);
     place.address ||= tab.url;
-    if (method === "Tabs.get") return tabs.describe(tab);
+    if (method === "Tabs.get") {
+      return { ...tabs.describe(tab), outOfSight: await tabs.isOutOfSight(tab) };
+    }
     if (method === "Tabs.select") return tabs.select(tab, params.activate);
     if (method === "Tabs.putAway") return { done: await agentWindow.putAway(tab.windowId) };
     if (method === "Tabs.load") return tabs.load(tab, params.url);

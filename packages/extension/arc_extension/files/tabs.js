@@ -97,6 +97,16 @@ export class Tabs {
     };
   }
 
+  /** @param {chrome.tabs.Tab} tab @returns {Promise<boolean>} if real input raises no window */
+  async isOutOfSight(tab) {
+    if (tab.active) return false;
+    const [{ state }, ours] = await Promise.all([
+      chrome.windows.get(tab.windowId),
+      this.#window.id(),
+    ]);
+    return state === "minimized" && tab.windowId === ours;
+  }
+
   /** @param {string} url where the tab will be sent once a debugger is attached */
   async create(url) {
     vetDestination(url, this.#settings);

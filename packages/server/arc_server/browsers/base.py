@@ -87,6 +87,15 @@ class Drivers:
         """`find`, for what every call does. It tries no port that nobody has asked for."""
         return await self.find(tab_id, send)
 
+    async def is_out_of_sight(self, tab_id: str) -> bool:
+        """Whether it is certain that real input in the tab would raise no window."""
+        return False
+
+    async def lend_gesture(self, tab_id: str) -> bool:
+        """Let synthetic input count as a user's for a moment, where real input would raise the
+        window as a rule and not as an exception. Whether that was done."""
+        return False
+
     async def aclose(self) -> None:
         """Does nothing here."""
 

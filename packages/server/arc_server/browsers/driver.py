@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, Protocol, TypeVar
 
 from arc_core.console_log import ConsoleLog
-from arc_core.keys import Keystroke
+from arc_core.keys import Keystroke, Modifier
 from arc_core.network_log import NetworkLog
 from arc_server.browsers.errors import DialogOpen, TabCrashed, TabLoading, Unsupported
 from arc_server.browsers.page_script import PageCall, PageReply
@@ -148,6 +148,7 @@ class PointerEvent:
     y: float
     button: Button = "left"
     count: int = 1
+    modifiers: Modifier = Modifier.NONE
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,8 @@ class DragEvent:
 class KeyEvent:
     kind: Literal["down", "up"]
     stroke: Keystroke
+    portable: bool = False
+    """Whether Control does what Meta does for select all and undo, on a Mac too."""
 
 
 @dataclass(frozen=True)

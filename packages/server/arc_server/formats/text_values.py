@@ -45,6 +45,7 @@ def element(facts: Json, *, full: bool) -> str:
     attrs = facts.get("attrs", facts)
     kind = facts["tag"] if facts.get("role", "generic") == "generic" else facts["role"]
     names = (
+        facts.get("nameWhenHit"),
         facts.get("name"),
         facts.get("text"),
         *map(attrs.get, ("aria-label", "placeholder", "name", "id")),

@@ -22,10 +22,9 @@ if TYPE_CHECKING:
     from arc_server.calls.results import Dialog, Result, SpaceName, TabRow, TabSummary
     from arc_server.frontends.python import TabHandle
     from arc_server.guardrails.policy import GuardrailStatus
-    from arc_server.page.input.keyboard import FieldAfter
     from arc_server.page.input.uploads import File
     from arc_server.page.observing import After
-    from arc_server.page.ops import Option, Point
+    from arc_server.page.ops import FieldAfter, Option, Point
     from arc_server.page.snapshots import Scope, Viewport
     from arc_server.page.targets import Element
     from arc_server.sharing.idle_gate import UserActivity
@@ -339,6 +338,7 @@ class FillFormReply(ToolReply):
     url_before: str | None
     submitted: bool | None
     has_form: bool | None
+    note: str | None
     filled: int | None
     failed: int | None
     fields: list[RowSet | RowFailed] | None
@@ -385,6 +385,7 @@ class TypeReply(ToolReply):
     kind: str
     value: str | None
     hidden: bool | None
+    invalid: list[dict[str, str | None]] | None
     typed: int
     note: str | None
     after: After | None
@@ -417,6 +418,7 @@ class ClickReply(ToolReply):
     covered_by: str | None
     invalid: list[dict[str, str | None]] | None
     opens_in_new_tab: str | None
+    note: str | None
     warning: str | None
     after: After | None
     navigated: bool | None
@@ -430,6 +432,7 @@ class HoverReply(ToolReply):
     re_resolved: bool | None
     hovered: Element
     covered_by: str | None
+    note: str | None
     warning: str | None
     after: After | None
     navigated: bool | None
@@ -1438,9 +1441,10 @@ class TabTools(ToolMethods):
         exact: bool | None = None,
         verbose: bool | None = None,
         submit: bool | None = None,
+        input: Literal["auto", "trusted", "synthetic"] | None = None,
     ) -> FillReply:
-        """Replace the text of an input, textarea or editor. Fails if the field does not keep it.
-        Dates are YYYY-MM-DD.
+        """Replace the text of an input, textarea or editor, or set a slider. Fails if the field
+        does not keep it. Dates are YYYY-MM-DD.
 
         timeout_ms: Default: 10000.
         settle_ms: Default: 300.
@@ -1448,6 +1452,7 @@ class TabTools(ToolMethods):
         exact: Default: False.
         verbose: Default: False.
         submit: Then submit its form, as Enter does. Default: False.
+        input: auto: trusted in your own background tabs. Default: 'auto'.
         """
         return await self._call(
             FillReply,
@@ -1464,6 +1469,7 @@ class TabTools(ToolMethods):
                 "verbose": verbose,
                 "value": value,
                 "submit": submit,
+                "input": input,
             },
         )
 
@@ -1541,14 +1547,18 @@ class TabTools(ToolMethods):
         settle_ms: float | None = None,
         selector: str | None = None,
         exact: bool | None = None,
+        repeat: int | None = None,
+        input: Literal["auto", "trusted", "synthetic"] | None = None,
     ) -> PressKeyReply:
         """Press a key in an element, or where the focus is. Enter submits, Tab moves on, Escape
-        closes.
+        closes. Meta+C, Meta+X and Meta+V use your own clipboard, not the user's.
 
         timeout_ms: Default: 10000.
         settle_ms: Default: 300.
         key: A character, or a name such as ArrowDown or Shift+Tab.
         exact: Default: False.
+        repeat: Default: 1.
+        input: auto: trusted in your own background tabs. Default: 'auto'.
         """
         return await self._call(
             PressKeyReply,
@@ -1562,6 +1572,8 @@ class TabTools(ToolMethods):
                 "key": key,
                 "selector": selector,
                 "exact": exact,
+                "repeat": repeat,
+                "input": input,
             },
         )
 
@@ -1579,9 +1591,10 @@ class TabTools(ToolMethods):
         clear: bool | None = None,
         delay_ms: float | None = None,
         exact: bool | None = None,
+        input: Literal["auto", "trusted", "synthetic"] | None = None,
     ) -> TypeReply:
         """Type text key by key, after what the field holds: for masks, autocompletes and code
-        boxes that fill does not satisfy.
+        boxes that fill does not satisfy. A line break is Enter.
 
         timeout_ms: Default: 10000.
         settle_ms: Default: 0.
@@ -1589,6 +1602,7 @@ class TabTools(ToolMethods):
         clear: Empty the field first. Default: False.
         delay_ms: Between keys. Default: 0.
         exact: Default: False.
+        input: auto: trusted in your own background tabs. Default: 'auto'.
         """
         return await self._call(
             TypeReply,
@@ -1605,6 +1619,7 @@ class TabTools(ToolMethods):
                 "clear": clear,
                 "delay_ms": delay_ms,
                 "exact": exact,
+                "input": input,
             },
         )
 
@@ -1655,6 +1670,10 @@ class TabTools(ToolMethods):
         exact: bool | None = None,
         verbose: bool | None = None,
         strict: bool | None = None,
+        button: Literal["left", "right", "middle"] | None = None,
+        click_count: int | None = None,
+        modifiers: Sequence[Literal["Alt", "Control", "Meta", "Shift"]] | None = None,
+        input: Literal["auto", "trusted", "synthetic"] | None = None,
     ) -> ClickReply:
         """Click an element, scrolling to it first. A disabled one is refused; a covered one is
         clicked, with coveredBy. `clicked` is its state afterwards.
@@ -1665,6 +1684,10 @@ class TabTools(ToolMethods):
         exact: Default: False.
         verbose: Default: False.
         strict: Refuse a covered or hidden element. Default: False.
+        button: Default: 'left'.
+        click_count: Default: 1.
+        modifiers: Default: [].
+        input: auto: trusted in your own background tabs. Default: 'auto'.
         """
         return await self._call(
             ClickReply,
@@ -1680,6 +1703,10 @@ class TabTools(ToolMethods):
                 "exact": exact,
                 "verbose": verbose,
                 "strict": strict,
+                "button": button,
+                "click_count": click_count,
+                "modifiers": modifiers,
+                "input": input,
             },
         )
 
@@ -1695,6 +1722,7 @@ class TabTools(ToolMethods):
         nth: int | None = None,
         exact: bool | None = None,
         verbose: bool | None = None,
+        input: Literal["auto", "trusted", "synthetic"] | None = None,
     ) -> HoverReply:
         """Move the pointer over an element, so that its menu or tooltip opens.
 
@@ -1703,6 +1731,7 @@ class TabTools(ToolMethods):
         nth: Default: 0.
         exact: Default: False.
         verbose: Default: False.
+        input: auto: trusted in your own background tabs. Default: 'auto'.
         """
         return await self._call(
             HoverReply,
@@ -1717,6 +1746,7 @@ class TabTools(ToolMethods):
                 "nth": nth,
                 "exact": exact,
                 "verbose": verbose,
+                "input": input,
             },
         )
 

@@ -5,7 +5,7 @@ Arguments travel in camel case. A result is a `Result` where it becomes part of 
 its `target` from `Page.run`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from types import UnionType
@@ -14,6 +14,7 @@ from typing import Any, Generic, Literal, NotRequired, ParamSpec, Self, TypedDic
 from pydantic import Field
 from pydantic.alias_generators import to_camel
 
+from arc_server.browsers.driver import Button
 from arc_server.browsers.page_script import PageCall
 from arc_server.calls.results import Address, Result
 from arc_server.page.targets import Element
@@ -273,12 +274,47 @@ def watch() -> None: ...
 def quiet(*, quiet_ms: float, last: bool) -> Quiet | None: ...
 
 
-# Synthetic input.
+# Actions. Those that `Hands.run` is given may stop halfway with a `Need`, and go on at `resume`.
 
 InvalidFields = list[dict[str, str | None]]
 
 
-class ClickDone(PickedOne):
+class Point(Result):
+    """In CSS pixels of the viewport."""
+
+    x: int | float = Field(union_mode="left_to_right")
+    y: int | float = Field(union_mode="left_to_right")
+
+
+class Clicking(TypedDict):
+    button: Button
+    count: int
+    modifiers: int
+
+
+class Need(TypedDict, total=False):
+    """One of a pause, the pointer `at` a point (with a `count`, a click), a key, or text."""
+
+    pauseMs: float
+    at: dict[str, float]
+    foreignFrames: bool
+    button: Button
+    count: int
+    modifiers: int
+    stroke: Json
+    portable: bool
+    character: str
+    text: str
+
+
+class Pointed(PickedOne):
+    real: bool = Field(False, exclude=True)
+    at: Point | None = Field(None, exclude=True)
+    unseen: bool = Field(False, exclude=True)
+    """Whether a frame that cannot be looked into got the input."""
+
+
+class ClickDone(Pointed):
     clicked: Element
     url_before: Address
     control: Element | None = None
@@ -287,10 +323,12 @@ class ClickDone(PickedOne):
     opens_in_new_tab: str | None = None
     hidden: bool | None = Field(None, exclude=True)
     pressed_only: bool | None = Field(None, exclude=True)
+    chooser: bool = Field(False, exclude=True)
 
 
-class HoverDone(PickedOne):
+class HoverDone(Pointed):
     hovered: Element
+    hover_applied: bool | None = Field(None, exclude=True)
     covered_by: str | None = None
 
 
@@ -309,18 +347,19 @@ class Submission(Result):
     url_before: Address | None = None
     submitted: bool | None = None
     has_form: bool | None = None
+    by_script: bool = Field(False, exclude=True)
 
 
 class FillDone(PickedOne, Submission):
     filled: Element
-    reformatted: bool = Field(exclude=True)
+    reformatted: bool = Field(False, exclude=True)
 
 
 class FieldSet(PickedOne):
     tag: str
     type: str | None
-    reformatted: bool = Field(exclude=True)
-    undone: list[int | None] = Field(exclude=True)
+    reformatted: bool = Field(False, exclude=True)
+    undone: list[int | None] = Field([], exclude=True)
     """The rows of earlier fields whose values the page has dropped."""
 
 
@@ -340,7 +379,13 @@ class KeyDone(Result):
     invalid: InvalidFields | None = None
     re_resolved: bool | None = None
     secret: bool = Field(exclude=True)
-    dropped: bool = Field(exclude=True)
+    presses: int = Field(exclude=True)
+    unseen: bool = Field(exclude=True)
+    matches: int | None = Field(None, exclude=True)
+    active_element: dict[str, str] | None = Field(None, exclude=True)
+    dropped: bool = Field(False, exclude=True)
+    copied: dict[str, str] | None = Field(None, exclude=True)
+    pasted: bool | None = Field(None, exclude=True)
 
 
 class TextSelected(PickedOne):
@@ -355,10 +400,36 @@ class TypeDone(PickedOne):
     kind: str
     value: str | None = None
     hidden: bool | None = None
+    invalid: InvalidFields | None = None
+    sent: int = Field(exclude=True)
+    proxy: bool = Field(False, exclude=True)
+    """Whether the field only takes the keys of an editor, whose text it does not hold."""
+
+
+class FieldAfter(Result):
+    tag: str
+    value: str | None
+    value_length: int
+
+
+class TextEntered(PickedOne):
+    target: Element
+    unseen: bool
+    after: FieldAfter | None = None
+    sent: int | None = None
+    landed: bool = False
+    changed: bool = False
+    edited: bool = False
+    elsewhere: bool = False
+    full: bool = False
 
 
 @acts
-def click(*, strict: bool) -> ClickDone: ...
+def resume(*, token: str, covered: str | None) -> Json | None: ...
+@acts
+def click(*, strict: bool, how: Clicking) -> ClickDone: ...
+@acts
+def click_point(*, point: Json, how: Clicking) -> ClickDone: ...
 @acts
 def hover() -> HoverDone: ...
 @acts
@@ -374,38 +445,24 @@ def select_option(*, option: str) -> Selected: ...
 @acts
 def select_text(*, text: str, occurrence: int) -> TextSelected: ...
 @acts
-def press_key(*, stroke: Json) -> KeyDone: ...
+def press_key(
+    *, stroke: Json, repeat: int, command: str | None, clip: Mapping[str, str] | None
+) -> KeyDone: ...
 @acts
-def type_(*, strokes: Sequence[Json], clear: bool = False) -> TypeDone: ...
+def type_(*, strokes: Sequence[Json], clear: bool, delay_ms: float, submit: bool) -> TypeDone: ...
+@acts
+def enter_text(*, text: str, strokes: Sequence[Json] | None, clear: bool) -> TextEntered: ...
 
 
-# Real input: each of these prepares for it, and leaves a witness under a `token`.
+# A drag: each of these prepares for it, and leaves a witness under a `token`.
 
 
-class Point(Result):
-    """In CSS pixels of the viewport."""
-
-    x: int | float = Field(union_mode="left_to_right")
-    y: int | float = Field(union_mode="left_to_right")
-
-
-class Prepared(Picked):
+class Aim(Picked):
+    element: Element
+    at: Point
     unseen: bool
     """Whether a frame that cannot be looked into will get the input."""
     foreign_frames: bool = False
-
-
-class Aim(Prepared):
-    element: Element
-    at: Point
-
-
-class ReadyForKey(Prepared):
-    secret: bool
-
-
-class ReadyForText(Prepared):
-    target: Element
 
 
 @reads
@@ -416,10 +473,6 @@ def aim_at_element(*, presses: bool) -> Aim: ...
 def aim_at_point(*, x: float, y: float, presses: bool) -> Aim: ...
 @reads
 def choose_element() -> Aim: ...
-@reads
-def ready_for_key(*, text: bool) -> ReadyForKey: ...
-@reads
-def ready_for_text(*, text: str, clear: bool, per_key: bool) -> ReadyForText: ...
 @reads
 def ask_witness(*, token: str, question: str, last: bool) -> Json | None: ...
 @reads

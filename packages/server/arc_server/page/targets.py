@@ -65,6 +65,8 @@ class Element(Result):
     checked: bool | None
     attrs: dict[str, str]
     rect: Rect | None = None
+    name_when_hit: str | None = None
+    """Its name as the pointer reached it, if it has another by now."""
     secret: bool | None = None
     """True for a field whose value is withheld."""
     role: str | None = None

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from arc_core import urls
@@ -26,6 +26,8 @@ from arc_server.formats.json import Reply
 from arc_server.guardrails.policy import Guardrails, Pause
 from arc_server.guardrails.refusals import Paused
 from arc_server.page.guard import Approval, PageGuard
+from arc_server.page.input.clipboard import Clipboard
+from arc_server.page.input.hands import InputChoice
 from arc_server.page.page import Page, Visited
 from arc_server.page.refs import TabRefs
 from arc_server.pipeline.audit import entry_for
@@ -92,6 +94,11 @@ class Pipeline:
     """How pages are reached: the browser's `run`."""
     doors: object = None
     """Unused. It is accepted so that a call written for the first release still works."""
+
+    @cached_property
+    def input_services(self) -> Mapping[type, object]:
+        """Made here, since a program written for the first release does not list them."""
+        return {Clipboard: Clipboard(), InputChoice: InputChoice(self.ownership)}
 
     @property
     def config(self) -> Config:
@@ -205,7 +212,8 @@ class _Running:
                 self._require_unleased(tab_id)
             await pipeline.browser.gate.wait()
         async with AsyncExitStack() as stack:
-            offered: dict[type, object] = {**pipeline.services, Call: self}
+            offered: dict[type, object] = {**pipeline.input_services, **pipeline.services}
+            offered[Call] = self
             if tab_id:
                 offered[Page] = await stack.enter_async_context(self.page(tab_id))
             needs = {name: offered[kind] for name, kind in tool.needs.items()}

@@ -12,6 +12,7 @@ from arc_server.calls.call import Call
 from arc_server.calls.results import Result
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.page import ops
+from arc_server.page.input.hands import Hands, Input, InputChoice
 from arc_server.page.ops import Selected, Submission
 from arc_server.page.page import Page
 from arc_server.page.settling import Acting, ActingAtOnce, Undone, settling
@@ -19,6 +20,7 @@ from arc_server.page.targets import MatchesKeepChanging, Nth, OnElement, Target
 
 _LONGEST_VALUE = 1_000_000
 _REFORMATTED = "The page reformatted the value."
+_BY_SCRIPT = "No form was submitted, but a script acted on Enter. Do not send it again."
 _DROPPED = {
     "ok": False,
     "code": Undone.code,
@@ -31,11 +33,12 @@ Value = Annotated[Text, Field(max_length=_LONGEST_VALUE)]
 
 
 class Fill(OnElement, Acting):
-    """Replace the text of an input, textarea or editor. Fails if the field does not keep it.
-    Dates are YYYY-MM-DD."""
+    """Replace the text of an input, textarea or editor, or set a slider. Fails if the field does
+    not keep it. Dates are YYYY-MM-DD."""
 
     value: Value
     submit: bool = Field(False, description="Then submit its form, as Enter does.")
+    input: Input = "auto"
 
 
 class Filled(ops.FillDone):
@@ -43,10 +46,13 @@ class Filled(ops.FillDone):
 
 
 @tool("Fill Field", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
-async def fill(args: Fill, page: Page, call: Call) -> Filled:
-    async with settling(args, page, call, may_open_tabs=args.submit):
-        done = await page.run(ops.fill(value=args.value, submit=args.submit), args.target)
-    return Filled(**vars(done), note=_REFORMATTED if done.reformatted else None)
+async def fill(args: Fill, page: Page, call: Call, choice: InputChoice) -> Filled:
+    async with choice.hands(args.input, args, page, call, may_open_tabs=args.submit) as hands:
+        done = await hands.run(ops.fill(value=args.value, submit=args.submit), args.target)
+    note = _REFORMATTED if done.reformatted else None
+    if args.submit and not done.submitted:
+        note = "The page navigated or opened a dialog as the value went in, before any Enter."
+    return Filled(**vars(done), note=_BY_SCRIPT if done.by_script else note)
 
 
 class FormField(Arguments):
@@ -88,13 +94,17 @@ class FormRows(Result):
     fields: list[RowSet | RowFailed]
 
 
+class FormSent(Submission):
+    note: str | None = None
+
+
 class FieldsFailed(ToolError):
     code = "fields_failed"
     remedy = "See `fields`, and send only the failed ones again. Nothing was submitted."
 
 
 @tool("Fill Form", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
-async def fill_form(args: FillForm, page: Page, call: Call) -> Submission:
+async def fill_form(args: FillForm, page: Page, call: Call) -> FormSent:
     if args.submit and "settle_ms" not in args.model_fields_set:
         args = args.model_copy(update={"settle_ms": Acting().settle_ms})
     rows: list[RowSet | RowFailed] = []
@@ -107,7 +117,8 @@ async def fill_form(args: FillForm, page: Page, call: Call) -> Submission:
             call.report(FormRows(filled=len(rows) - failed, failed=failed, fields=rows))
         if failed:
             raise FieldsFailed(f"{failed} of {len(rows)} fields could not be set.")
-        return await page.run_in_frame(ops.submit_fields()) if args.submit else Submission()
+        done = await Hands(page).run(ops.submit_fields()) if args.submit else Submission()
+    return FormSent(**vars(done), note=_BY_SCRIPT if done.by_script else None)
 
 
 async def _set(page: Page, field: FormField, rows: list[RowSet | RowFailed]) -> RowSet | RowFailed:
@@ -118,7 +129,8 @@ async def _set(page: Page, field: FormField, rows: list[RowSet | RowFailed]) -> 
     within = page.last.document if index and page.last else None
     try:
         target = Target(field.selector, field.nth, field.exact)
-        done = await page.run(ops.set_field(value=field.value, row=index, within=within), target)
+        op = ops.set_field(value=field.value, row=index, within=within)
+        done = await Hands(page).run(op, target)
     except (PageFault, InvalidSelector, MatchesKeepChanging) as error:
         if error.code in _ENDS_THE_FORM:
             raise

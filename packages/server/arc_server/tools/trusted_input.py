@@ -1,4 +1,4 @@
-"""Real input, which a page cannot tell from a person's."""
+"""The tools that take real input only, which a page cannot tell from a person's."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,19 +7,24 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from arc_core import keys
+from arc_core.errors import ToolError
+from arc_core.redaction import REDACTED
 from arc_server.browsers.driver import Button
 from arc_server.calls.arguments import Text
 from arc_server.calls.call import Call
-from arc_server.calls.outcome import Consequences
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page import ops
-from arc_server.page.driven import BLOCKING, DrivenPage
-from arc_server.page.input import dragging, keyboard, mouse, uploads
+from arc_server.page.driven import DrivenPage
+from arc_server.page.input import dragging, mouse, uploads
+from arc_server.page.input.hands import Hands, real_input
+from arc_server.page.input.witness import CHOOSER, UNSEEN
 from arc_server.page.ops import Point
 from arc_server.page.page import Page
-from arc_server.page.settling import ActingAtOnce, settling
+from arc_server.page.settling import ActingAtOnce, Undone
 from arc_server.page.targets import Element, Nth, Target
+from arc_server.tools.keyboard import strokes_of
+from arc_server.tools.pointing import PRESSED_ONLY, ClickCount
 
 Coordinate = Annotated[float, Field(ge=0)]
 
@@ -29,18 +34,8 @@ _LONGEST_TEXT = 1_000_000
 
 @asynccontextmanager
 async def _trusted(args: ActingAtOnce, page: Page, call: Call) -> AsyncIterator[DrivenPage]:
-    tab = await DrivenPage.of(page)
-    try:
-        with tab.without_choosers():
-            async with settling(args, page, call):
-                yield tab
-    finally:
-        if tab.closed:
-            call.report(Consequences(warning="The tab closed as the input arrived."))
-        elif dialog := tab.state.dialog:
-            call.report(Consequences(dialog=dialog, warning=BLOCKING))
-        elif tab.moved_on:
-            call.report(Consequences(navigated=True))
+    async with real_input(await DrivenPage.of(page), args, call) as tab:
+        yield tab
 
 
 class _OnOne(ActingAtOnce):
@@ -65,7 +60,7 @@ class _OnFocus(ActingAtOnce):
 
 class _Clicking(ActingAtOnce):
     button: Button = "left"
-    click_count: Annotated[int, Field(ge=1, le=3)] = 1
+    click_count: ClickCount = 1
 
 
 class Acted(ops.Picked):
@@ -92,22 +87,25 @@ class ElementClicked(ActedOnOne, MouseClicked):
     pass
 
 
-def _pointed(outcome: mouse.Pointed) -> dict[str, Any]:
-    aim = outcome.aim
-    found = {"matches": aim.matches, "reResolved": aim.re_resolved}
-    return found | {"at": aim.at, "note": outcome.note}
+def _pointed(done: ops.Pointed) -> dict[str, Any]:
+    found = {"matches": done.matches, "reResolved": done.re_resolved}
+    return found | {"at": done.at, "note": UNSEEN if done.unseen else None}
 
 
-def _clicked(args: _Clicking, outcome: mouse.Pointed) -> dict[str, Any]:
-    how = {"button": args.button, "clickCount": args.click_count}
-    return _pointed(outcome) | how | {"clicked": outcome.element}
+def _clicked(args: _Clicking, done: ops.ClickDone, tab: DrivenPage) -> dict[str, Any]:
+    keys = _pointed(done) | {"button": args.button, "clickCount": args.click_count}
+    if done.chooser or tab.met_chooser:
+        keys["note"] = CHOOSER
+    elif done.pressed_only:
+        keys["note"] = PRESSED_ONLY
+    return keys | {"clicked": done.clicked}
 
 
 @tool("Trusted Click", Family.CDP, Effect.CHANGES_PAGE)
 async def trusted_click(args: TrustedClick, page: Page, call: Call) -> ElementClicked:
     async with _trusted(args, page, call) as tab:
-        outcome = await mouse.click(tab, args.target, args.button, args.click_count)
-    return ElementClicked.model_validate(_clicked(args, outcome))
+        done = await mouse.click(tab, args.target, args.button, args.click_count)
+    return ElementClicked.model_validate(_clicked(args, done, tab))
 
 
 class TrustedType(_OnFocus):
@@ -132,16 +130,50 @@ class KeysTyped(ActedOnOne):
     typed: int
     mode: str
     target: Element
-    after: keyboard.FieldAfter | None = None
+    after: ops.FieldAfter | None = None
+
+
+class TypingCutShort(ToolError):
+    code = "typing_cut_short"
+    remedy = "Look at the page before you type the rest."
+
+
+class TextNotTaken(ToolError):
+    code = Undone.code
+    remedy = "Look at the page before you type again."
 
 
 @tool("Trusted Type", Family.CDP, Effect.CHANGES_PAGE, carries_values=True)
 async def trusted_type(args: TrustedType, page: Page, call: Call) -> KeysTyped:
-    typing = keyboard.Typing(args.text, clear=args.clear, per_key=args.per_key)
+    async def goes_on(_: object) -> bool:
+        return True
+
+    text = args.text.replace("\r\n", "\n")
+    strokes = strokes_of(text) if args.per_key and text else None
+    op = ops.enter_text(text=text, strokes=strokes, clear=args.clear)
     async with _trusted(args, page, call) as tab:
-        outcome = await keyboard.type_text(tab, args.target, typing)
+        hands = Hands(page, tab, only_real=True)
+        done = await hands.run(op, args.target, goes_on if strokes else None)
+        if strokes and done.sent is not None and done.sent < len(strokes):
+            cause = f"The page navigated or opened a dialog after {done.sent} characters."
+            raise TypingCutShort(cause, position=done.sent)
+        note = _typing_note(args, done)
     mode = "per_key" if args.per_key else "insert_text"
-    return KeysTyped(**vars(outcome), typed=len(args.text), mode=mode)
+    return KeysTyped(**vars(done), typed=len(args.text), mode=mode, note=note)
+
+
+def _typing_note(args: TrustedType, done: ops.TextEntered) -> str | None:
+    """Raises if the field did not take the text."""
+    if done.landed or not done.after:
+        return UNSEEN if done.unseen else None
+    if done.edited and (done.elsewhere or (args.per_key and "\n" in args.text)):
+        return "The page took the text and has moved it, or the focus, elsewhere."
+    if done.full:
+        raise TextNotTaken("The field is full, and did not take all of the text.", after=done.after)
+    if not (done.changed and args.text):
+        cause = "The keys were sent, but the field does not show them."
+        raise TextNotTaken(cause, after=done.after)
+    return "The page rewrote the text: see `after`."
 
 
 class TrustedPressKey(_OnFocus):
@@ -158,9 +190,13 @@ class KeyPressed(Acted):
 @tool("Trusted Press Key", Family.CDP, Effect.CHANGES_PAGE, carries_values=True)
 async def trusted_press_key(args: TrustedPressKey, page: Page, call: Call) -> KeyPressed:
     stroke = keys.parse(args.key)
+    op = ops.press_key(stroke=vars(stroke), repeat=1, command=None, clip=None)
     async with _trusted(args, page, call) as tab:
-        outcome = await keyboard.press_key(tab, args.target, stroke)
-    return KeyPressed.model_validate(vars(outcome) | {"key": outcome.key or args.key})
+        done = await Hands(page, tab, only_real=True).run(op, args.target)
+    # Key by key, a password would pass through the replies.
+    key = REDACTED if done.secret and stroke.text.strip() else args.key
+    note = CHOOSER if tab.met_chooser else UNSEEN if done.unseen else None
+    return KeyPressed(**vars(done), key=key, note=note)
 
 
 class TrustedHover(_OnOne):
@@ -176,9 +212,9 @@ class PointerMoved(ActedOnOne):
 @tool("Trusted Hover", Family.CDP, Effect.CHANGES_PAGE, idempotent=True)
 async def trusted_hover(args: TrustedHover, page: Page, call: Call) -> PointerMoved:
     async with _trusted(args, page, call) as tab:
-        outcome = await mouse.hover(tab, args.target)
-    hovered = {"hovered": outcome.element, "hoverApplied": outcome.hovered}
-    return PointerMoved.model_validate(_pointed(outcome) | hovered)
+        done = await Hands(page, tab, only_real=True).run(ops.hover(), args.target)
+    hovered = {"hovered": done.hovered, "hoverApplied": done.hover_applied}
+    return PointerMoved.model_validate(_pointed(done) | hovered)
 
 
 class Drag(ActingAtOnce):
@@ -265,5 +301,5 @@ class ClickAt(_Clicking):
 async def click_at(args: ClickAt, page: Page, call: Call) -> MouseClicked:
     async with _trusted(args, page, call) as tab:
         at = Point(x=args.x, y=args.y)
-        outcome = await mouse.click(tab, at, args.button, args.click_count)
-    return MouseClicked.model_validate(_clicked(args, outcome))
+        done = await mouse.click(tab, at, args.button, args.click_count)
+    return MouseClicked.model_validate(_clicked(args, done, tab) | {"matches": None})

@@ -25,7 +25,7 @@ async def test_a_synthetic_click_by_ref_takes_at_most_two_commands(chromium, sit
         ref = (await tab.snapshot()).ref("button", "Go")
         sent.clear()
 
-        await tab.click(ref)
+        await tab.click(ref, input="synthetic")
 
         assert len(sent) <= 2, [method for method, _ in sent]
         assert await tab.text() == "1"

@@ -102,6 +102,22 @@ class PortDrivers(Drivers):
             raise DialogOpened(session.dialog) if session.dialog else NoAnswer(_CUT_SHORT)
         return reply
 
+    async def lend_gesture(self, tab_id: str) -> bool:
+        """The browser selects each new tab, so the one that an agent works in is often selected."""
+        if driver := self._mapped.get(tab_id):
+            gesture = {"expression": "0", "userGesture": True}
+            with suppress(CommandFailed, CommandTimedOut, Disconnected):
+                await driver.state.ask("Runtime.evaluate", gesture, timeout=_ENABLING_SECONDS)
+                return True
+        return False
+
+    async def is_out_of_sight(self, tab_id: str) -> bool:
+        """Arc lists each tab in every window. Dia may not say which tab a window shows."""
+        windows = await self._browser.windows()
+        holding = [each for each in windows if any(tab.id == tab_id for tab in each.tabs)]
+        known = any(each.active_tab_id for each in holding)
+        return known and all(each.active_tab_id != tab_id for each in windows)
+
     async def aclose(self) -> None:
         await self._port.aclose()
 

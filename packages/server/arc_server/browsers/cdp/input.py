@@ -105,7 +105,7 @@ def _mouse(event: PointerEvent) -> Json:
         "down": {"type": "mousePressed", **held, "clickCount": event.count},
         "up": {"type": "mouseReleased", "button": event.button, "clickCount": event.count},
     }
-    return by_kind[event.kind]
+    return by_kind[event.kind] | ({"modifiers": int(event.modifiers)} if event.modifiers else {})
 
 
 def _key(event: KeyEvent) -> Json:
@@ -121,6 +121,9 @@ def _key(event: KeyEvent) -> Json:
     if event.kind == "down":
         params["type"] = "keyDown" if stroke.text else "rawKeyDown"
         params |= {"text": stroke.text, "unmodifiedText": stroke.text}
-        if command := _EDITING.get((stroke.modifiers, stroke.code)):
+        held = stroke.modifiers
+        if event.portable and held & Modifier.CONTROL and stroke.code in ("KeyA", "KeyZ"):
+            held = held & ~Modifier.CONTROL | _META
+        if command := _EDITING.get((held, stroke.code)):
             params["commands"] = [command]
     return params

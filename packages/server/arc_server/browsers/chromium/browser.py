@@ -54,8 +54,10 @@ class ChromiumDrivers(Drivers):
     enabled = True
     uses_port = False
 
-    def __init__(self, browser: Browser, attached: AttachedTabs) -> None:
+    def __init__(self, browser: Browser, attached: AttachedTabs, link: Link | None) -> None:
+        """With no `link`, the browser shows no windows."""
         self._browser = browser
+        self._link = link
         self._attached = attached
 
     async def info(self) -> DevToolsInfo:
@@ -67,6 +69,9 @@ class ChromiumDrivers(Drivers):
 
     async def require(self, tab_id: str, send: Send) -> TabDriver:
         return await self._attached.driver(tab_id)
+
+    async def is_out_of_sight(self, tab_id: str) -> bool:
+        return self._link is None or await self._link.is_out_of_sight(tab_id)
 
 
 class ChromiumBrowser:
@@ -85,7 +90,8 @@ class ChromiumBrowser:
         self._clock = clock
         self._pages = AttachedTabs(link)
         off = config.why_no_devtools(needs_port=False)
-        self.drivers = Drivers(off) if off else ChromiumDrivers(self, self._pages)
+        shown = None if headless else link
+        self.drivers = Drivers(off) if off else ChromiumDrivers(self, self._pages, shown)
 
     async def status(self) -> BrowserStatus:
         absent = BrowserStatus(name=self.name, running=False, version=None, frontmost=None)

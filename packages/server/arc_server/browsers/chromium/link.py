@@ -53,6 +53,9 @@ class Link(Protocol):
     async def put_away(self, tab_id: str) -> bool:
         """Minimize the agent window and select its placeholder. False if the tab is elsewhere."""
 
+    async def is_out_of_sight(self, tab_id: str) -> bool:
+        """Whether it is behind another tab, and in a shared browser in a minimized agent window."""
+
     async def attach(self, tab_id: str) -> TabSession: ...
 
     async def aclose(self) -> None: ...

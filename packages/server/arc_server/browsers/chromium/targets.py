@@ -115,6 +115,22 @@ class TargetLink:
         browser = (await self._connected()).browser
         return self._window is not None and await self._window.put_away(browser, tab_id)
 
+    async def is_out_of_sight(self, tab_id: str) -> bool:
+        browser = (await self._connected()).browser
+        minimized = self._window.hides(browser, tab_id) if self._window else asyncio.sleep(0, True)
+        try:
+            hidden, tab, strip = await asyncio.gather(
+                minimized, self.tab(tab_id), self._targets("tab")
+            )
+        except CommandFailed:
+            return False
+        # Only a tab's address says which page it holds, short of attaching to it.
+        alike = [each for each in strip if each["url"] == tab.url] or strip
+        if not hidden or any("tabActive" not in _place(each) for each in alike):
+            return False
+        selected = [each for each in alike if _place(each)["tabActive"]]
+        return tab_id not in await asyncio.gather(*map(self._page_of, selected))
+
     async def attach(self, tab_id: str) -> TabSession:
         connection = await self._connected()
         try:

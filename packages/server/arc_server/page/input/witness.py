@@ -1,8 +1,8 @@
-"""The server's end of a witness in the page, which sees where real input goes."""
+"""The server's end of a witness in the page, which sees where a drag goes."""
 
 import secrets
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from arc_core.errors import ToolError
 from arc_server.browsers.errors import KeepsNavigating
@@ -11,8 +11,6 @@ from arc_server.page.driven import DrivenPage
 from arc_server.page.frames import Frame, Projection
 from arc_server.page.ops import Aim, Operation, Point
 from arc_server.page.targets import Target
-
-Ready = TypeVar("Ready", bound=ops.Prepared)
 
 UNSEEN = "It went to a frame of another origin, so its arrival could not be checked."
 CHOOSER = "That opens a file chooser, which was kept from showing. Use upload_file."
@@ -33,26 +31,21 @@ class Covered(ToolError):
 
 
 class Witness:
-    def __init__(self, tab: DrivenPage, *, of_typing: bool = False) -> None:
+    def __init__(self, tab: DrivenPage) -> None:
         self._tab = tab
-        # Only the back end's own world remembers that a field was once a password field.
-        self._reader = tab.page if of_typing else tab
-        self._of_typing = of_typing
         self._frame: Frame | None = None
         self._token = secrets.token_hex(12)
 
-    async def post(self, op: Operation[Ready], target: Target | None) -> Ready:
+    async def post(self, op: Operation[Aim], target: Target | None) -> Aim:
         """Run the operation that prepares for input. Its document is still there on return."""
         tab, op = self._tab, op.with_args(token=self._token)
         for _ in range(_MOST_PREPARATIONS):
             tab.page.return_to(None)
-            ready = await self._reader.run(op, target)
+            ready = await tab.run(op, target)
             self._frame = frame = tab.page.frame
             if frame:
                 tab.page.visited.frames_acted_in.append(frame.driver.url)
-            if frame and self._of_typing:
-                await self._await_focus(frame)
-            elif frame and isinstance(ready, Aim) and "presses" in op.args:
+            if frame and "presses" in op.args:
                 at, covered_by = await self._in_tab(frame, vars(ready.at))
                 if covered_by:
                     raise Covered(f"{covered_by} covers the element.", covered_by=covered_by)
@@ -80,11 +73,12 @@ class Witness:
         now = await steady_projection(self._tab, frame, at["x"], at["y"])
         return {"x": now.x, "y": now.y}, now.covered_by
 
-    async def _await_focus(self, frame: Frame) -> None:
-        async for _ in self._tab.page.clock.polls(_FOCUSING_SECONDS):
-            if await frame.has_focus():
-                return
-        raise NotReceived("The page keeps the focus from that frame, so no key was sent.")
+
+async def await_focus(tab: DrivenPage, frame: Frame) -> None:
+    async for _ in tab.page.clock.polls(_FOCUSING_SECONDS):
+        if await frame.has_focus():
+            return
+    raise NotReceived("The page keeps the focus from that frame, so no key was sent.")
 
 
 async def steady_projection(tab: DrivenPage, frame: Frame, x: float, y: float) -> Projection:

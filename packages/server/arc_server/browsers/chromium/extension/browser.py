@@ -86,6 +86,9 @@ class ExtensionLink:
     async def put_away(self, tab_id: str) -> bool:
         return bool((await self._tell("Tabs.putAway", tabId=tab_id))["done"])
 
+    async def is_out_of_sight(self, tab_id: str) -> bool:
+        return bool((await self._ask("Tabs.get", tabId=tab_id)).get("outOfSight"))
+
     async def load(self, tab_id: str, url: str | None) -> None:
         """Navigate, or with no `url` reload, without a debugger."""
         await self._tell("Tabs.load", tabId=tab_id, url=url)
