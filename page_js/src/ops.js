@@ -9,6 +9,7 @@ import {
   submitFields,
   type,
 } from "./act/actions.js";
+import { removeBanner, showBanner } from "./act/banner.js";
 import { click, clickPoint, hover } from "./act/clicking.js";
 import { collect, collectMore } from "./act/collecting.js";
 import { frameHasFocus, placeFrame, throughFrame } from "./act/frames.js";
@@ -74,6 +75,7 @@ export const ops = {
   quiet,
   records: readRecords,
   reload,
+  removeBanner,
   resume,
   runScript,
   scriptOutcome,
@@ -82,6 +84,7 @@ export const ops = {
   selectText,
   selectorPresence,
   setField: staged(setField),
+  showBanner,
   snapshot,
   submitFields: staged(submitFields),
   survey,

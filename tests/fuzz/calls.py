@@ -131,7 +131,7 @@ class Calls:
         known = {
             **dict.fromkeys(_WAITS, 0),
             **dict.fromkeys(["x", "y"], 20),
-            **dict.fromkeys(["value", "text", "query", "space", "request_id"], "Save"),
+            **dict.fromkeys(["value", "text", "query", "space", "request_id", "reason"], "Save"),
             "selector": {"select_option": "select", "upload_file": "[type=file]"}.get(
                 tool, "#name"
             ),

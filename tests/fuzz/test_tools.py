@@ -25,7 +25,9 @@ CLIENT_SECONDS = 60
 FINDS = {"internal_error", "deadline", "lost", "devtools_error", "tab_crashed"}
 SHORT = reprlib.Repr()
 SHORT.maxdict = 12
-MAY_LOSE_THE_PAGE = {"close_tab", "close_own_tabs", "open_url", "go_back", "go_forward", "batch"}
+MAY_LOSE_THE_PAGE = {
+    *("close_tab", "close_own_tabs", "open_url", "go_back", "go_forward", "batch", "hand_over"),
+}
 
 
 async def outcome(agent, tool, arguments):

@@ -7,6 +7,7 @@ from functools import partial
 from tests.support.agent import start_agent
 from tests.support.chromium import start_chromium
 from tests.support.extension import start_extension
+from tests.support.person import in_chromium, in_simulator
 
 NO_PORT = "arc_no_port"
 """Arc as the README sets it up: Apple Events, and no DevTools."""
@@ -21,18 +22,21 @@ async def on_simulator(browser, site, devtools=True):
         start_agent(sim.environ, site) as agent,
     ):
         agent.has_devtools = devtools
+        agent.person_at = partial(in_simulator, sim)
         yield agent
 
 
 @asynccontextmanager
 async def on_devtools(site):
     async with start_chromium() as chromium, start_agent(chromium.environ(), site) as agent:
+        agent.person_at = partial(in_chromium, chromium)
         yield agent
 
 
 @asynccontextmanager
 async def on_extension(site):
     async with start_extension() as extension, start_agent(extension.environ(), site) as agent:
+        agent.person_at = partial(in_chromium, extension.chromium)
         yield agent
 
 

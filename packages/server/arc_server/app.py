@@ -10,6 +10,7 @@ from arc_server.browsers.page_script import PageCall, PageReply
 from arc_server.clock import Clock
 from arc_server.config import SETTINGS, Config
 from arc_server.guardrails.policy import Guardrails
+from arc_server.page.hand_over import LatestHandOver
 from arc_server.pipeline.pipeline import Pipeline
 from arc_server.pipeline.targeting import Targeting
 from arc_server.released import Engine
@@ -41,4 +42,8 @@ async def application(config: Config | None = None) -> AsyncIterator[Pipeline]:
         async def run(tab_id: str, call: PageCall) -> PageReply:
             return await browser.run(tab_id, call)
 
-        yield Pipeline(tools, services, browser, ownership, targeting, clock, guardrails, run)
+        try:
+            yield Pipeline(tools, services, browser, ownership, targeting, clock, guardrails, run)
+        finally:
+            for latest in targeting.remembered(LatestHandOver).values():
+                await latest.end()

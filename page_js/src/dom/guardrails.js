@@ -60,7 +60,8 @@ export const mayEnter = (inner) =>
 /** @param {Element} element about to have its text changed; call this after moving the focus */
 export const guardTyping = (element) => {
   if (limits.protectSecrets && isSecret(element)) {
-    throw blocked(`${SECRETS} is on, and that field takes a password, code or card.`, SECRETS);
+    const cause = `${SECRETS} is on, and that field takes a password, code or card.`;
+    throw blocked(`${cause} hand_over lets the user fill it in.`, SECRETS);
   }
 };
 

@@ -9,7 +9,8 @@ const SAVE_MS = 150;
 // An action is followed by reads that see what came of it. Those are part of it.
 const AFTERMATH_MS = 2000;
 const READ = "Read the page";
-const BOOKKEEPING = /^(ping|historyLength|watch|quiet|openedFrom|guard\w*|\w*[oO]utcome)$/;
+const BOOKKEEPING =
+  /^(ping|historyLength|watch|quiet|openedFrom|\w+Banner|guard\w*|\w*[oO]utcome)$/;
 
 const NAMES = {
   "DOM.setFileInputFiles": "Upload a file",

@@ -20,6 +20,8 @@ class Capability(Enum):
     LITTLE_ARC = auto()
     ARC_SIDEBAR = auto()
     """Its tabs are the ones in Arc's saved sidebar."""
+    BACKGROUND_TABS = auto()
+    """A new tab does not take the place of the one that its window shows."""
 
 
 @dataclass(frozen=True)

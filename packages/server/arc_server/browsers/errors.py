@@ -50,8 +50,8 @@ class TabLoading(PageUnreachable):
 class TabAsleep(PageUnreachable):
     code = "tab_asleep"
     remedy = (
-        "reload_tab wakes a sleeping tab in the background; a dialog must be answered. "
-        "Failing that, switch_to_tab shows it."
+        "reload_tab wakes a sleeping tab in the background; a dialog must be answered, "
+        "which hand_over lets the user do. Failing that, switch_to_tab shows it."
     )
 
     def __init__(self) -> None:

@@ -88,6 +88,8 @@ class Traits:
     saves: Saves | None = None
     writes_file: bool = False
     """Implied by `save_as`. Read-only mode refuses it and the audit log has it, as a change."""
+    during_hand_over: bool = False
+    """Whether it runs on a tab that this server has handed over to the user."""
 
     @property
     def read_only(self) -> bool:

@@ -107,6 +107,13 @@ class CloseTabReply(ToolReply):
     tab: TabSummary
 
 
+class HandOverReply(ToolReply):
+    status: Literal["done", "met", "waiting"]
+    note: str | None
+    user_active: bool | None
+    tab: TabSummary | None
+
+
 class OpenUrlReply(ToolReply):
     action: str
     loaded: bool | None
@@ -997,6 +1004,26 @@ class TabTools(ToolMethods):
     async def close_tab(self, *, tab_id: str | None = None) -> CloseTabReply:
         """Close a tab: your current one if you opened it, or any that you name."""
         return await self._call(CloseTabReply, "close_tab", {"tab_id": tab_id})
+
+    async def hand_over(
+        self,
+        reason: str,
+        *,
+        tab_id: str | None = None,
+        wait_for: str | None = None,
+        timeout_ms: float | None = None,
+    ) -> HandOverReply:
+        """Show the tab to the user for a sign-in, CAPTCHA or payment, until they press Done or
+        wait_for shows. While status is waiting, call it again.
+
+        reason: What the user should do.
+        timeout_ms: Default: 45000.
+        """
+        return await self._call(
+            HandOverReply,
+            "hand_over",
+            {"tab_id": tab_id, "reason": reason, "wait_for": wait_for, "timeout_ms": timeout_ms},
+        )
 
     async def open_url(
         self,

@@ -67,8 +67,8 @@ _REFS = " A ref such as @e12 is a selector."
 
 MOST_COMPACT_TOOLS = 24
 _COMPACT_EXTRAS = """
-    type hover handle_dialog upload_file extract execute_javascript batch go_back read_download
-    click_at drag console_messages reload_tab sidebar_tree select_text list_downloads
+    type hover hand_over handle_dialog upload_file extract execute_javascript batch go_back
+    read_download click_at drag console_messages reload_tab sidebar_tree select_text list_downloads
     network_requests
 """
 """After `LEAN`, as many of these as the browser can run and the list has room for."""

@@ -17,6 +17,7 @@ from arc_server.guardrails.refusals import Blocked, Paused, SensitiveFile
 from arc_server.guardrails.secret_addresses import SecretAddresses
 from arc_server.guardrails.sensitive_files import SensitiveFiles
 from arc_server.sharing.files import write_json
+from arc_server.sharing.handed_over import HandedOver
 
 
 class Pause:
@@ -64,6 +65,7 @@ class Guardrails:
         self._settings = settings = settings or GuardrailSettings.load()
         state_dir = state_dir or ServerSettings.load().state_dir
         self.pause = Pause(state_dir)
+        self.handed_over = HandedOver(state_dir)
         self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
         self.protects_secrets = settings.protect_secrets
         self.secret_addresses = SecretAddresses(state_dir)

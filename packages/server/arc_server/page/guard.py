@@ -50,6 +50,7 @@ class PageGuard:
         """The call with its limits, for the tab's document or a frame's `address`."""
         if self.rules.pause.on:
             raise Paused(under_way=True)
+        self.rules.handed_over.require_back(self._tab_id)
         if call.op == PING.op:
             return call
         return replace(

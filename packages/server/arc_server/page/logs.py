@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from arc_core import bodies
 from arc_core.addresses import address_of
@@ -49,6 +49,23 @@ class TabLogs:
 @dataclass
 class _Kept:
     logs: TabLogs | None = None
+
+
+@dataclass
+class Unheard:
+    """When the tab was in the user's hands, in seconds since 1970."""
+
+    spans: list[tuple[float, float]] = field(default_factory=list)
+
+    def strike_from(self, logs: TabLogs) -> None:
+        """Before each reading, since a browser tells of old messages when capture begins."""
+        for began, ended in self.spans:
+            for message in [one for one in logs.console.messages if began <= one.at <= ended]:
+                logs.console.messages.remove(message)
+                logs.console.withheld += 1
+            for sent in [one for one in logs.network.requests if began <= one.started_at <= ended]:
+                logs.network.requests.remove(sent)
+                logs.network.withheld += 1
 
 
 async def logged_driver(page: Page) -> TabLogs:

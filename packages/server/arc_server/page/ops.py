@@ -274,6 +274,15 @@ def watch() -> None: ...
 def quiet(*, quiet_ms: float, last: bool) -> Quiet | None: ...
 
 
+# The banner of a hand-over. Both may run any number of times.
+
+
+@reads
+def show_banner(*, id: str, reason: str) -> str | None: ...
+@reads
+def remove_banner() -> None: ...
+
+
 # Actions. Those that `Hands.run` is given may stop halfway with a `Need`, and go on at `resume`.
 
 InvalidFields = list[dict[str, str | None]]

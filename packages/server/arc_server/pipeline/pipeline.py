@@ -12,20 +12,21 @@ from typing import Any
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.selectors import is_plain_words
-from arc_server.browsers.base import Browser
+from arc_server.browsers.base import Browser, Capability
 from arc_server.browsers.errors import TabNotFound
 from arc_server.browsers.page_script import Runner
 from arc_server.calls.arguments import Arguments, OnTab, selectors_in
 from arc_server.calls.call import Call
 from arc_server.calls.outcome import Outcome, updated
 from arc_server.calls.results import NamedTab, Result, TabSummary
-from arc_server.calls.tool import Tool
+from arc_server.calls.tool import Effect, Tool
 from arc_server.clock import LONGEST_PAUSE, Clock
 from arc_server.config import Config
 from arc_server.formats.json import Reply
 from arc_server.guardrails.policy import Guardrails, Pause
 from arc_server.guardrails.refusals import Paused
 from arc_server.page.guard import Approval, PageGuard
+from arc_server.page.hand_over import LatestHandOver
 from arc_server.page.input.clipboard import Clipboard
 from arc_server.page.input.hands import InputChoice
 from arc_server.page.page import Page, Visited
@@ -35,6 +36,7 @@ from arc_server.pipeline.saving import PendingFile
 from arc_server.pipeline.screening import refused_if_moved, screened
 from arc_server.pipeline.targeting import Targeting
 from arc_server.pipeline.vetting import vetted
+from arc_server.sharing.handed_over import InUsersHands
 from arc_server.sharing.leases import TabLeased
 from arc_server.sharing.ownership import Ownership
 
@@ -210,6 +212,7 @@ class _Running:
         if tool.traits.gated(args):
             if tab_id:
                 self._require_unleased(tab_id)
+            self._require_screen_free(args)
             await pipeline.browser.gate.wait()
         async with AsyncExitStack() as stack:
             offered: dict[type, object] = {**pipeline.input_services, **pipeline.services}
@@ -273,6 +276,7 @@ class _Running:
         # A batch's reply names no tab: each step reports its own.
         self._page = None if traits.runs_steps else self._page or page
         self._require_unleased(chosen)
+        self._respect_hand_over(page)
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(
                 pipeline.ownership.leases.using(chosen, self.seconds_left)
@@ -288,6 +292,23 @@ class _Running:
             except TabNotFound:
                 await pipeline.ownership.forget([chosen])
                 raise
+
+    def _respect_hand_over(self, page: Page) -> None:
+        traits, handed_over = self._tool.traits, self._pipeline.guardrails.handed_over
+        ours = traits.during_hand_over and handed_over.by_us == page.id
+        if ours or traits.effect is Effect.READS_BROWSER:
+            return
+        handed_over.require_back(page.id)
+        if not (traits.read_only or traits.during_hand_over):
+            # The agent has moved on, and its next hand-over is a new one.
+            page.remembered(LatestHandOver).hand_over = None
+
+    def _require_screen_free(self, args: Arguments) -> None:
+        pipeline = self._pipeline
+        behind = Capability.BACKGROUND_TABS in pipeline.browser.capabilities
+        unseen = behind and self._tool.traits.loads and not getattr(args, "activate", False)
+        if pipeline.guardrails.handed_over.tab and not unseen:
+            raise InUsersHands("nothing else is put on screen")
 
     def _require_unleased(self, tab_id: str) -> None:
         if not self._tool.traits.read_only:

@@ -24,7 +24,7 @@ _SCRIPTS_OWN = "result"
 
 def screened(outcome: Outcome, guardrails: Guardrails) -> Outcome:
     """With no secret in any address, and only the origin of a page that may not be read."""
-    screen = _Screen(guardrails, guardrails.secret_addresses.current())
+    screen = _Screen(guardrails, guardrails.secret_addresses.current(), guardrails.handed_over.tab)
     outcome = _with_each_part(outcome, screen, lambda said: screen(said, True))
     if not screen.hidden:
         return outcome
@@ -96,6 +96,7 @@ def refused_if_moved(
 class _Screen:
     guardrails: Guardrails
     secrets: SecretParameters
+    handed_over: str | None
     hidden: set[tuple[str, str]] = field(default_factory=set)
     """Each parameter that has been taken out of an address, with its value."""
 
@@ -119,6 +120,8 @@ class _Screen:
     def _result(self, result: Result) -> Result:
         marked, held = _address_fields(type(result)), vars(result)
         shown = held | self._withheld(result) if self.guardrails.restricts(changes=False) else held
+        if isinstance(result, NamedTab) and result.id == self.handed_over and result.url:
+            shown = shown | {"title": "", "url": origin_of(result.url) or "", "withheld": True}
         screened = ((name, self(value, name in marked)) for name, value in shown.items())
         changed = {name: value for name, value in screened if value is not held[name]}
         return result.model_copy(update=changed) if changed else result

@@ -18,7 +18,7 @@ _CLOSING_SECONDS = 3.0
 
 class DialogOutOfReach(ToolError):
     code = "dialog_out_of_reach"
-    remedy = "Ask the user to answer it, or call reload_tab or close_tab."
+    remedy = "hand_over lets the user answer it. Or call reload_tab or close_tab."
 
     def __init__(self) -> None:
         super().__init__(

@@ -14,6 +14,7 @@ from arc_server.calls.call import Call
 from arc_server.calls.results import Address, Result
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.guardrails.policy import Guardrails
+from arc_server.page.hand_over import LatestHandOver
 from arc_server.sharing.leases import TabLeased
 from arc_server.sharing.ownership import Ownership
 
@@ -41,9 +42,11 @@ class TabsLeftOpen(ToolError):
     remedy = "`leftOpen` gives the reason for each."
 
 
-@tool("Close Own Tabs", Family.TABS, Effect.CHANGES_BROWSER, destructive=True)
+@tool(
+    "Close Own Tabs", Family.TABS, Effect.CHANGES_BROWSER, destructive=True, during_hand_over=True
+)
 async def close_own_tabs(
-    args: CloseOwnTabs, browser: Browser, ownership: Ownership, guardrails: Guardrails
+    args: CloseOwnTabs, browser: Browser, ownership: Ownership, guardrails: Guardrails, call: Call
 ) -> OwnTabsClosed:
     # Noted before the listing: a tab that is opened meanwhile would look as if it had vanished.
     owned, stale = ownership.owned, await ownership.stale()
@@ -51,6 +54,9 @@ async def close_own_tabs(
     listed = {tab.id: tab for window in windows for tab in window.tabs}
     await ownership.forget({*owned, *stale} - listed.keys())
     wanted = [*owned, *(sorted(stale) if args.include_stale else ())]
+    if (handed_over := guardrails.handed_over.by_us) in wanted:
+        async with call.page(handed_over) as page:
+            await page.remembered(LatestHandOver).end()
     closed: list[ClosedTab] = []
     left_open = []
     for tab in (listed[tab_id] for tab_id in wanted if tab_id in listed):

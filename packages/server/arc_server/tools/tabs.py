@@ -11,6 +11,7 @@ from arc_server.calls.arguments import Arguments, OnTab, Text
 from arc_server.calls.results import Result, TabRow, TabSummary
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.guardrails.policy import Guardrails
+from arc_server.page.hand_over import LatestHandOver
 from arc_server.page.page import Page
 from arc_server.sharing.ownership import Ownership
 
@@ -105,11 +106,19 @@ class TabClosed(Result):
     tab: TabSummary
 
 
-@tool("Close Tab", Family.TABS, Effect.CHANGES_BROWSER, destructive=True, queued=False)
+@tool(
+    "Close Tab",
+    Family.TABS,
+    Effect.CHANGES_BROWSER,
+    destructive=True,
+    queued=False,
+    during_hand_over=True,
+)
 async def close_tab(args: CloseTab, page: Page, ownership: Ownership) -> TabClosed:
     before = TabSummary.of(await page.refresh(), ownership.owned)
     if not (args.tab_id or before.mine):
         raise NotOwnTab("The current tab is one that you claimed, and did not open.")
+    await page.remembered(LatestHandOver).end()
     await page.browser.close_tab(page.id)
     await ownership.forget([page.id])
     return TabClosed(tab=before)

@@ -77,7 +77,7 @@ class ChromiumDrivers(Drivers):
 class ChromiumBrowser:
     """Manages tabs and windows through the link, and leaves what is in a tab to `AttachedTabs`."""
 
-    capabilities: frozenset[Capability] = frozenset()
+    capabilities: frozenset[Capability] = frozenset({Capability.BACKGROUND_TABS})
 
     def __init__(
         self, link: Link, clock: Clock, config: Config | None = None, *, headless: bool = False
