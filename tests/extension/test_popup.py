@@ -1,8 +1,9 @@
+import asyncio
 import json
 
 import pytest
 
-from tests.support.agent import eventually
+from tests.support.agent import eventually, start_agent
 
 
 class Popup:
@@ -122,3 +123,22 @@ async def test_which_addresses_a_site_takes_in(popup):
           ([site, url]) => [site, url, !objection(url, {{ sites: [siteOf(site)] }})]))"""
     )
     assert list(map(tuple, judged)) == cases
+
+
+async def test_it_asks_about_a_site_when_the_client_cannot(popup, extension, site):
+    async def answering(answer):
+        opening = asyncio.create_task(agent.attempt("open_url", url=site.page("<p>Hello")))
+        await popup.shows(f"http://127.0.0.1:{site.port}")
+        if answer:
+            await popup.press(f"#question [value='{answer}']")
+            await opening
+        opening.cancel()
+        await eventually(lambda: popup.evaluate("question.hidden"))
+        return answer and opening.result()
+
+    limits = {"ARC_MCP_ASK": "1", "ARC_MCP_ALLOWED_ORIGINS": "localhost", "ARC_MCP_LABEL": "asker"}
+    async with start_agent(extension.environ(**limits), site) as agent:
+        await answering(None)
+        assert "said no" in (await answering("no"))["error"]
+        assert (await answering("this once")).ok
+        await agent.call("close_own_tabs")

@@ -27,6 +27,8 @@ class Entry:
     """None for a success."""
     frames: tuple[str, ...] = ()
     """The origins of the frames of other origins that were acted in."""
+    answer: str | None = None
+    """What the user said, in a line about a question."""
 
     def line(self, time: datetime) -> bytes:
         error = self.error
@@ -38,6 +40,7 @@ class Entry:
             "tab": self.tab and self.tab[:80],
             "origin": self.origin,
             **({"frames": self.frames} if self.frames else {}),
+            **({"answer": self.answer} if self.answer else {}),
             "ok": error is None,
             "error": error,
             "version": VERSION,

@@ -131,6 +131,9 @@ class GuardrailSettings(Settings):
     blocked_origins: Rules = Field(
         (), description="Origins that the agent may not change. Wins over the allowed ones."
     )
+    ask: Switch = Field(
+        False, description="1 asks the user about a site that is not allowed, in place of refusing."
+    )
     block_reads: Switch = Field(False, description="1 applies both lists to reading as well.")
     read_only: Switch = Field(False, description="1 leaves only the tools that read.")
     allow_scripts: Switch = Field(

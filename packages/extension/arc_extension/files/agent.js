@@ -15,6 +15,7 @@ const PRESSES = ["mousePressed", "keyDown", "rawKeyDown"];
 /**
  * @typedef {object} Relay
  * @property {import("./settings.js").Settings} settings
+ * @property {import("./questions.js").Questions} questions
  * @property {import("./tabs.js").Tabs} tabs
  * @property {import("./agent-window.js").AgentWindow} agentWindow
  * @property {import("./attachments.js").Attachments} attachments
@@ -33,6 +34,7 @@ export class Agent {
     this.#label = label;
     this.#relay = relay;
     socket.addEventListener("message", ({ data }) => this.#answer(JSON.parse(data)));
+    socket.addEventListener("close", () => relay.questions.withdraw(this));
     socket.addEventListener("close", () => relay.attachments.release(this));
   }
 
@@ -82,6 +84,10 @@ export class Agent {
     if (method === "Relay.version") {
       return { product: navigator.userAgent.match(/\w*Chrome\/\d+/)?.[0] ?? "Chromium" };
     }
+    if (method === "Relay.ask") {
+      return { answer: await this.#relay.questions.ask(this, { ...params, agent: this.#label }) };
+    }
+    if (method === "Relay.withdraw") return this.#relay.questions.withdraw(this, params.id);
     if (method === "Tabs.list") return { windows: await tabs.list() };
     if (method === "Tabs.active") return { tab: await tabs.active() };
     if (method === "Tabs.create") return tabs.create(params.url);

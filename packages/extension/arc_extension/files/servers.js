@@ -80,7 +80,8 @@ export class Servers {
       .map(([port, { state, label }]) => ({ port, state, label }))
       .sort((a, b) => a.port - b.port);
     const connected = servers.filter(({ state }) => state === "connected").length;
-    const badge = this.#relay.settings.enabled ? String(connected || "") : "off";
+    const working = this.#relay.questions.waiting ? "?" : String(connected || "");
+    const badge = this.#relay.settings.enabled ? working : "off";
     const news = JSON.stringify([servers, badge]);
     if (news === this.#published) return;
     this.#published = news;

@@ -5,6 +5,7 @@ import { Activity } from "./activity.js";
 import { AgentWindow, FocusKeeper } from "./agent-window.js";
 import { Attachments, detachLeftovers } from "./attachments.js";
 import { Ownership } from "./ownership.js";
+import { Questions } from "./questions.js";
 import { Servers } from "./servers.js";
 import { followSettings, nameIn } from "./settings.js";
 import { Tabs } from "./tabs.js";
@@ -24,7 +25,8 @@ async function start() {
   const attachments = new Attachments(settings, tabs);
   const activity = new Activity(actions);
   const focus = new FocusKeeper(agentWindow, ownership);
-  const relay = { settings, tabs, agentWindow, attachments, activity, focus };
+  const questions = new Questions();
+  const relay = { settings, questions, tabs, agentWindow, attachments, activity, focus };
   const servers = new Servers(relay, await nameIn(chrome.storage.local));
   tick = () => {
     attachments.review();

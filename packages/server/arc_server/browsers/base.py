@@ -12,6 +12,7 @@ from arc_server.browsers.driver import TabDriver
 from arc_server.browsers.errors import DevToolsOff
 from arc_server.browsers.page_script import PageCall, PageReply, Send
 from arc_server.calls.results import Result
+from arc_server.guardrails.consent import Asker
 from arc_server.sharing.idle_gate import IdleGate
 
 
@@ -169,6 +170,11 @@ class Browser(Protocol):
 def drivers_of(browser: Browser) -> Drivers:
     """A back end may leave `drivers` out, and need not inherit from `Browser`."""
     return getattr(browser, "drivers", Browser.drivers)
+
+
+def asker_of(browser: Browser) -> Asker | None:
+    """A back end that has a place of its own in which to ask the user gives it as `asker`."""
+    return getattr(browser, "asker", None)
 
 
 class Verdict(StrEnum):

@@ -12,6 +12,7 @@ from mcp.shared.exceptions import MCPError
 from arc_core import wire
 from arc_server.formats.json import Reply
 from arc_server.formats.text import TextFormat
+from arc_server.frontends.elicitation import Elicitation
 from arc_server.frontends.pipes import client_pipes
 from arc_server.frontends.tool_list import instructions_of, listing
 from arc_server.pipeline.pipeline import Pipeline, UnknownTool
@@ -19,6 +20,7 @@ from arc_server.pipeline.pipeline import Pipeline, UnknownTool
 
 def mcp_server(pipeline: Pipeline, version: str) -> Server[Any]:
     as_text = TextFormat(pipeline.targeting.short_id)
+    elicitation = Elicitation(asks=pipeline.guardrails.consent.asks)
 
     async def list_tools(
         context: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
@@ -27,13 +29,17 @@ def mcp_server(pipeline: Pipeline, version: str) -> Server[Any]:
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    ) -> types.CallToolResult | types.InputRequiredResult:
         try:
             tool = pipeline.tool(params.name)
         except UnknownTool as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         arguments = params.arguments or {}
-        reply = await pipeline.call(tool, arguments, context.session.report_progress)
+        reply = await elicitation.run(
+            context, params, lambda tell, asker: pipeline.call(tool, arguments, tell, asker=asker)
+        )
+        if not isinstance(reply, Reply):
+            return reply
         compact = pipeline.config.compact
         text = as_text(tool.name, reply, arguments) if compact else wire.encode(reply.body)
         return _sent(reply, text)

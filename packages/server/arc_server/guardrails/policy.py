@@ -12,8 +12,9 @@ from arc_server.calls.results import Result
 from arc_server.calls.tool import Tool
 from arc_server.config import Config, FileSettings, GuardrailSettings, ServerSettings
 from arc_server.guardrails.audit_log import AuditLog
+from arc_server.guardrails.consent import Consent
 from arc_server.guardrails.output_folder import OutputFolder
-from arc_server.guardrails.refusals import Blocked, Paused, SensitiveFile
+from arc_server.guardrails.refusals import Blocked, NotListed, Paused, SensitiveFile
 from arc_server.guardrails.secret_addresses import SecretAddresses
 from arc_server.guardrails.sensitive_files import SensitiveFiles
 from arc_server.sharing.files import write_json
@@ -53,6 +54,8 @@ class GuardrailStatus(Result):
     allow_scripts: bool
     protect_secrets: bool
     paused: bool
+    allowed_for_this_run: list[str] | None = None
+    """Given only while the user is asked about other sites."""
 
 
 class Guardrails:
@@ -65,6 +68,7 @@ class Guardrails:
         self._settings = settings = settings or GuardrailSettings.load()
         state_dir = state_dir or ServerSettings.load().state_dir
         self.pause = Pause(state_dir)
+        self.consent = Consent(asks=settings.ask)
         self.handed_over = HandedOver(state_dir)
         self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
         self.protects_secrets = settings.protect_secrets
@@ -87,6 +91,7 @@ class Guardrails:
             allow_scripts=settings.allow_scripts,
             protect_secrets=settings.protect_secrets,
             paused=self.pause.on,
+            allowed_for_this_run=sorted(self.consent.for_run) if settings.ask else None,
         )
 
     def restricts(self, *, changes: bool) -> bool:
@@ -183,5 +188,8 @@ class Guardrails:
         if match := next((one for one in blocked if one.forbids(address)), None):
             return Blocked(f"{_BLOCKED} forbids {address.origin} ({match.text}).", _BLOCKED)
         if allowed and not any(one.matches(address) for one in allowed):
-            return Blocked(f"{_ALLOWED} does not list {address.origin}.", _ALLOWED)
+            if not (self.consent.asks and address.scheme in ("http", "https")):
+                return Blocked(f"{_ALLOWED} does not list {address.origin}.", _ALLOWED)
+            if not self.consent.covers(address.origin):
+                return NotListed(address.origin, _ALLOWED)
         return None

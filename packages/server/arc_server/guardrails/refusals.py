@@ -14,6 +14,14 @@ class Blocked(ToolError):
         super().__init__(cause, blocked=True, rule=rule)
 
 
+class NotListed(Blocked):
+    """A site that the allowed list lacks, and that the user may be asked about."""
+
+    def __init__(self, origin: str, rule: str) -> None:
+        super().__init__(f"{rule} does not list {origin}.", rule)
+        self.origin = origin
+
+
 class SensitiveFile(Blocked):
     remedy = "No setting allows it. If the user wants it shared, they can copy it elsewhere."
 

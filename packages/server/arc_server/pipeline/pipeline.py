@@ -12,7 +12,7 @@ from typing import Any
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.selectors import is_plain_words
-from arc_server.browsers.base import Browser, Capability
+from arc_server.browsers.base import Browser, Capability, asker_of
 from arc_server.browsers.errors import TabNotFound
 from arc_server.browsers.page_script import Runner
 from arc_server.calls.arguments import Arguments, OnTab, selectors_in
@@ -23,14 +23,16 @@ from arc_server.calls.tool import Effect, Tool
 from arc_server.clock import LONGEST_PAUSE, Clock
 from arc_server.config import Config
 from arc_server.formats.json import Reply
+from arc_server.guardrails.consent import Asker
 from arc_server.guardrails.policy import Guardrails, Pause
-from arc_server.guardrails.refusals import Paused
+from arc_server.guardrails.refusals import NotListed, Paused
 from arc_server.page.guard import Approval, PageGuard
 from arc_server.page.hand_over import LatestHandOver
 from arc_server.page.input.clipboard import Clipboard
 from arc_server.page.input.hands import InputChoice
 from arc_server.page.page import Page, Visited
 from arc_server.page.refs import TabRefs
+from arc_server.pipeline.asking import user_allows
 from arc_server.pipeline.audit import entry_for
 from arc_server.pipeline.saving import PendingFile
 from arc_server.pipeline.screening import refused_if_moved, screened
@@ -49,6 +51,7 @@ _PROGRESS_EVERY_MS = 1000
 _FOUND_NOTHING = ("no_match", "invalid_selector", "timed_out", "fields_failed")
 _WRAP_UP_SECONDS = 1.0
 _PAUSE_NOTICED_SECONDS = 0.1
+_ALLOWED_LATE = "The user has now allowed it. Look at the page, and do what is still to be done."
 _UNAUDITED = "This call is not in the audit log yet. Changes are refused until it can be written."
 
 log = logging.getLogger(__name__)
@@ -125,16 +128,29 @@ class Pipeline:
         sent: object,
         progress: Progress = _no_progress,
         seconds: float = CALL_SECONDS,
+        asker: Asker | None = None,
     ) -> Reply:
         """Never raises: a failure is a reply too."""
-        running = _Running(self, tool, progress, self.clock.now() + seconds)
-        return Reply.of(await running.finish(sent))
+        asker = asker or asker_of(self.browser)
+        running = _Running(self, tool, progress, self.clock.now() + seconds, asker)
+        changes = not (tool.traits.read_only or tool.traits.runs_steps)
+        with self.guardrails.consent.during_call(changes=changes):
+            return Reply.of(await running.finish(sent))
 
 
 class _Running:
     """One call on its way. Handlers know it as `Call`."""
 
-    def __init__(self, pipeline: Pipeline, tool: Tool, progress: Progress, deadline: float) -> None:
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        tool: Tool,
+        progress: Progress,
+        deadline: float,
+        asker: Asker | None,
+    ) -> None:
+        self._asker = asker
+        self._may_have_acted = False
         self._pipeline = pipeline
         self._tool = tool
         self._progress = progress
@@ -148,7 +164,7 @@ class _Running:
 
     async def finish(self, sent: object) -> Outcome:
         try:
-            outcome = self._screen(await self._outcome(sent))
+            outcome = await self._with_consent(sent)
             if self._file:
                 outcome = await self._file.written(outcome)
         except asyncio.CancelledError:
@@ -159,6 +175,27 @@ class _Running:
         if audited:
             return outcome
         return replace(outcome, reports=(*outcome.reports, Unaudited()))
+
+    async def _with_consent(self, sent: object) -> Outcome:
+        """The screened outcome. A call that the user allows begins again, if it had not acted."""
+        guardrails, asker = self._pipeline.guardrails, self._asker
+        reached = await self._outcome(sent)
+        while isinstance(refusal := (outcome := self._screen(reached)).error, NotListed):
+            if not await user_allows(
+                refusal, self._tool.name, asker, guardrails, self.seconds_left
+            ):
+                break
+            if asker and asker.between_calls:
+                self._deadline = self._pipeline.clock.now() + CALL_SECONDS
+            if refusal is not reached.error:
+                continue  # Only the place where it ended was refused.
+            if self._may_have_acted:
+                guardrails.consent.keep_for_next_change(refusal.origin)
+                refusal.remedy = _ALLOWED_LATE
+                break
+            self._page, self._reports = None, {}
+            reached = await self._outcome(sent)
+        return outcome
 
     async def _outcome(self, sent: object) -> Outcome:
         tool, traits = self._tool, self._tool.traits
@@ -219,6 +256,7 @@ class _Running:
             offered[Call] = self
             if tab_id:
                 offered[Page] = await stack.enter_async_context(self.page(tab_id))
+            self._may_have_acted |= bool(tool.traits.loads)
             needs = {name: offered[kind] for name, kind in tool.needs.items()}
             if self._file:
                 return await self._file.whole(args, partial(tool.handler, **needs), self)
@@ -288,6 +326,7 @@ class _Running:
                 self._require_unleased(chosen)
             try:
                 async with vetted(page, traits, self._destination):
+                    self._may_have_acted |= traits.effect is Effect.CHANGES_PAGE
                     yield page
             except TabNotFound:
                 await pipeline.ownership.forget([chosen])
@@ -342,7 +381,8 @@ class _Running:
     async def step(self, name: str, arguments: dict[str, Any]) -> Reply:
         # A step's own progress would run backwards against that of the whole.
         seconds = self.seconds_left - _WRAP_UP_SECONDS
-        return await self._pipeline.call(self.tool(name), arguments, seconds=seconds)
+        asker = self._asker and replace(self._asker, between_calls=False)
+        return await self._pipeline.call(self.tool(name), arguments, seconds=seconds, asker=asker)
 
 
 def _with_text_hint(error: ToolError, args: Arguments) -> ToolError:

@@ -52,7 +52,8 @@ async def vetted(page: Page, traits: Traits, destination: str | None) -> AsyncIt
 
 def _presume(page: Page) -> str | None:
     """Approve the page's last address without asking the browser: its operations will check."""
-    url = page.last_answered_from
+    # A question must come before the call has begun, so the address must be known by then.
+    url = None if page.guard.rules.consent.asks else page.last_answered_from
     if url and page.guard.origin_rule and not urls.is_error_page(url):
         with suppress(Blocked):
             page.permit(url)

@@ -1,5 +1,6 @@
 """The `extension` back end: the user's own browser, with no debugging port."""
 
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -24,6 +25,7 @@ from arc_server.browsers.errors import (
 )
 from arc_server.clock import Clock
 from arc_server.config import Config
+from arc_server.guardrails.consent import Answer, Asker, Question
 
 
 class NoDebugger(PageUnreachable):
@@ -104,6 +106,15 @@ class ExtensionLink:
             raise Disconnected("The extension went away.", sent=False) from lost
         return TabSession(connection.browser.child(attached["sessionId"]), attached["targetId"])
 
+    async def ask_user(self, question: Question) -> Answer | None:
+        """In the popup, until they answer or the caller gives up."""
+        relay, asked = (await self._listener.connection()).browser, {"id": secrets.token_hex(8)}
+        try:
+            said = (await relay.begin("Relay.ask", asked | vars(question)))["answer"]
+        finally:
+            relay.begin("Relay.withdraw", asked)
+        return next((answer for answer in Answer if answer == said), None)
+
     async def aclose(self) -> None:
         await self._listener.aclose()
 
@@ -131,6 +142,10 @@ class ExtensionBrowser(ChromiumBrowser):
     another extension. Loading them again is the cure, so that must work without one."""
 
     _link: ExtensionLink
+
+    @property
+    def asker(self) -> Asker:
+        return Asker(self._link.ask_user)
 
     async def navigate(self, tab_id: str, url: str) -> None:
         if await self._debuggable(tab_id):
