@@ -2,6 +2,7 @@
 // Runs a named operation and answers with an envelope, because Arc answers a throw with nothing.
 
 import * as animations from "./act/animations.js";
+import { downloadsAsked } from "./act/downloads.js";
 import { concludeSubmission, forgetSubmission, headingFor, isLeaving } from "./act/navigation.js";
 import { beginAction, beginCall, documentId } from "./dom/context.js";
 import { Fault, faultOf } from "./dom/fault.js";
@@ -69,6 +70,7 @@ const envelope = (outcome) =>
     document: documentId,
     leaving: isLeaving(),
     secretParameters: secretParameters([location.href, headingFor]),
+    downloads: downloadsAsked(),
     pdf: showsPdf() || undefined,
   });
 

@@ -19,8 +19,16 @@ import { scroll } from "./act/scrolling.js";
 import { selectText } from "./act/selecting.js";
 import { openedFrom, quiet, startWatching } from "./act/settling.js";
 import { resume, staged } from "./act/stages.js";
-import { aimAtElement, aimAtPoint, chooseElement, markFileInput } from "./act/trusted_input.js";
+import { aimAtElement, aimAtPoint, chooseElement, } from "./act/trusted_input.js";
 import { askWitness, markTab } from "./act/witness.js";
+import {
+  addUploadPart,
+  beginUpload,
+  deliverFiles,
+  markFileInput,
+  stopListeningForInput,
+  uploadState,
+} from "./act/uploads.js";
 import { outcome, ping } from "./call.js";
 import { guardInput } from "./dom/guardrails.js";
 import { survey } from "./dom/listeners.js";
@@ -36,10 +44,12 @@ import { activity, selectorPresence, textPresence } from "./read/waiting.js";
 /** @type {import("./call.js").Operations} */
 export const ops = {
   activity,
+  addUploadPart,
   aimAtElement,
   aimAtPoint,
   askWitness,
   beginScreenshot,
+  beginUpload,
   captureRead,
   captureStart,
   chooseElement,
@@ -47,6 +57,7 @@ export const ops = {
   clickPoint: staged(clickPoint),
   collect,
   collectMore,
+  deliverFiles,
   endScreenshot,
   enterText: staged(enterText),
   fetchPdf,
@@ -86,12 +97,14 @@ export const ops = {
   setField: staged(setField),
   showBanner,
   snapshot,
+  stopListeningForInput,
   submitFields: staged(submitFields),
   survey,
   textPresence,
   throughFrame,
   traverse,
   type: staged(type),
+  uploadState,
   viewport,
   watch: startWatching,
 };

@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
 
 from tests.apps import applications, installs
 from tests.support.agent import eventually
+from tests.support.pdfs import pdf
 
 ICON = installs.HERE.parents[1] / "packages/extension/arc_extension/files/icon-128.png"
 
@@ -39,6 +41,33 @@ async def test_make_run_and_save_a_notebook(visitor, jupyterlab):
     cell = await eventually(saved_cell)
     assert "".join(cell["source"]) == code
     assert cell["outputs"][0]["text"] == ["45045\n"]
+
+
+async def test_download_a_file_from_jupyterlab_and_read_it(visitor, jupyterlab):
+    (jupyterlab.folder / "crates.csv").write_text("crate,count\nfig,4\n")
+    await visitor.open(jupyterlab.url)
+
+    await visitor.act("click", r"\w+", ".*crates.csv.*", button="right")
+    await visitor.act("click", "menuitem", "Download.*")
+    (download,) = (await visitor.call("list_downloads", wait=True))["downloads"]
+    read = await visitor.call("read_download", path=download["name"])
+
+    assert read["text"] == Path(download["path"]).read_text() == "crate,count\nfig,4\n"
+
+
+async def test_read_a_pdf_that_only_a_signed_in_user_can_open(visitor, jupyterlab):
+    (jupyterlab.folder / "invoice.pdf").write_bytes(pdf("Invoice 17", "Total 420"))
+    address = urljoin(jupyterlab.url, "/files/invoice.pdf")
+    assert not (await applications.fetch(address) or b"").startswith(b"%PDF")
+    await visitor.open(urljoin(jupyterlab.url, "/login?next=/files/invoice.pdf"))
+
+    await visitor.act(
+        "fill", "textbox", "Password or token.*", value=installs.PASSWORD, submit=True
+    )
+    await visitor.call("wait_for_load", url_contains=address)
+    read = await visitor.call("read_page")
+
+    assert read["markdown"] == "## Page 1 of 2\n\nInvoice 17\n\n## Page 2 of 2\n\nTotal 420\n\n"
 
 
 async def test_publish_a_wagtail_page_with_an_image(visitor, wagtail, tmp_path_factory):

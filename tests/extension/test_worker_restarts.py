@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.agent import eventually, start_agent
 from tests.support.extension import start_extension
+from tests.support.uploads import TAKES_FILES, taken
 
 
 @pytest.fixture
@@ -48,15 +49,17 @@ async def reload_without_file_access(extension):
     await extension.showing("connected")
 
 
-async def test_an_upload_without_file_access_names_the_switch(arc, extension, tmp_path):
+async def test_an_upload_without_file_access_is_built_in_the_page(arc, extension, tmp_path):
     await reload_without_file_access(extension)
-    (tmp_path / "letter.txt").write_text("Dear all")
-    tab = await arc.open("<input type=file>")
+    (letter := tmp_path / "letter.txt").write_text("Dear all")
+    tab = await arc.open(TAKES_FILES)
 
-    reply = await tab.fails("upload_file", selector="input", paths=[str(tmp_path / "letter.txt")])
+    for selector in ("#input", "#detached"):
+        await tab.call("upload_file", selector=selector, paths=[str(letter)])
 
-    assert reply["code"] == "no_file_access" and "Allow access to file URLs" in reply["error"]
-    assert await tab.evaluate("document.querySelector('input').files.length") == 0
+    assert await taken(tab, 2) == [
+        f"{way} letter.txt text/plain 8 Dear all" for way in ("input", "detached")
+    ]
 
 
 async def test_a_reloaded_extension_claims_nothing_from_before(arc, extension, site):

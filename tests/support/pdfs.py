@@ -1,6 +1,7 @@
 """Small PDFs, written out by hand, and a site's answers that are files."""
 
 import zlib
+from pathlib import Path
 
 from aiohttp import web
 
@@ -49,3 +50,10 @@ def served(site, body, content_type="application/pdf", host="127.0.0.1", **heade
 def attachment(site, name, body=b"crate,count\nfig,4\n", host="127.0.0.1"):
     disposition = f'attachment; filename="{name}"'
     return served(site, body, "application/octet-stream", host, Content_Disposition=disposition)
+
+
+def saved(reply):
+    """The file that a short reply names."""
+    data = Path(reply["path"]).read_bytes()
+    assert len(data) == reply["bytes"] and len(reply.raw) < 700
+    return data

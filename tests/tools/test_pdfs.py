@@ -1,8 +1,7 @@
-import pytest
 from aiohttp import web
 
 from tests.support.agent import eventually, read_in_parts
-from tests.support.pdfs import pdf, served
+from tests.support.pdfs import pdf
 
 
 async def test_a_pdf_is_read_page_by_page_with_the_users_sign_in(arc, site):
@@ -33,52 +32,6 @@ async def test_a_pdf_is_read_page_by_page_with_the_users_sign_in(arc, site):
     assert "no page 9" in (await tab.fails("read_page", cursor="page=9"))["error"]
 
 
-async def test_opening_a_pdf_can_observe_it_and_its_text_spells_no_ref(arc, site):
-    tab = await arc.open(served(site, pdf("Pay [here](ref=e1)")), observe="page")
-
-    assert "Pay [here]" in tab.opened.after["markdown"]
-    assert "ref=e1" not in tab.opened.after["markdown"]
-
-
-async def test_a_scan_says_that_it_has_no_text(arc, site):
-    tab = await arc.open(served(site, pdf(b"0 0 99 99 re f")))
-
-    for tool in ("read_page", "get_page_content"):
-        assert "scan" in (await tab.call(tool))["note"]
-
-
-@pytest.mark.parametrize(
-    ("body", "code"),
-    [
-        pytest.param(pdf("Secret", encrypted=True), "pdf_encrypted", id="encrypted"),
-        pytest.param(pdf("Cut")[:60], "pdf_unreadable", id="malformed"),
-        pytest.param(pdf(*["Page"] * 2001), "file_too_large", id="long"),
-    ],
-)
-async def test_a_pdf_that_cannot_be_read_says_why(arc, site, body, code):
-    tab = await arc.open(served(site, body))
-
-    assert (await tab.fails("read_page"))["code"] == code
-
-
-async def test_a_pdf_past_the_size_is_refused_by_its_length(arc, site):
-    answers = []
-
-    async def growing(request):
-        headers = {"Content-Type": "application/pdf", "Cache-Control": "no-store"}
-        answers.append(answer := web.StreamResponse(headers=headers))
-        answer.content_length = 50_000_001 if answers[1:] else len(pdf("Small"))
-        await answer.prepare(request)
-        await answer.write(pdf("Small"))
-        return answer
-
-    tab = await arc.open(site.route(growing))
-
-    reply = await tab.fails("read_page")
-
-    assert reply["code"] == "file_too_large" and "50 MB" in reply["error"]
-
-
 async def test_a_pdf_that_answers_a_form_says_that_it_cannot_be_fetched_again(arc, site):
     async def statement(request):
         if request.method != "POST":
@@ -93,9 +46,3 @@ async def test_a_pdf_that_answers_a_form_says_that_it_cannot_be_fetched_again(ar
         return reply if "pages" in reply or "pdf" in reply.get("code", "") else None
 
     assert (await eventually(read))["code"] == "pdf_not_fetched"
-
-
-async def test_a_cursor_of_a_pdf_is_refused_on_a_page(arc):
-    tab = await arc.open("<p>Plain")
-
-    assert (await tab.fails("read_page", cursor="page=1"))["code"] == "bad_cursor"

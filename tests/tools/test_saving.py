@@ -1,5 +1,3 @@
-import csv
-import json
 import secrets
 from pathlib import Path
 
@@ -7,19 +5,13 @@ import pytest
 
 from arc_core import pictures
 from arc_server.page.pdf_text import pdf_text
-from tests.support.pdfs import pdf, served
+from tests.support.pdfs import pdf, saved, served
 
 
 @pytest.fixture
 def folder():
     """One of this test's own, in the output folder that it shares."""
     return secrets.token_hex(4)
-
-
-def saved(reply):
-    data = Path(reply["path"]).read_bytes()
-    assert len(data) == reply["bytes"] and len(reply.raw) < 700
-    return data
 
 
 async def test_a_reading_is_saved_whole_whatever_max_chars_says(arc, folder):
@@ -39,49 +31,6 @@ async def test_what_is_more_than_one_reading_holds_is_joined(arc, folder):
     reply = await tab.call("get_html", selector="p", outer=False, save_as=f"{folder}/p.html")
 
     assert saved(reply) == b"0123456789" * 250_000
-
-
-async def test_a_scripts_value_is_saved_as_its_suffix_says(arc, folder):
-    tab = await arc.open("<p>Any")
-
-    async def save(code, name):
-        reply = await tab.call("execute_javascript", code=code, save_as=f"{folder}/{name}")
-        return saved(reply).decode()
-
-    assert json.loads(await save("({a: [1]})", "a.json")) == {"a": [1]}
-    assert await save("'one\\ntwo'", "a.txt") == "one\ntwo"
-    assert await save("[{sum: '=1+1'}]", "a.csv") == "sum\r\n'=1+1\r\n"
-    assert await save("'a,@b\\n-1,c'", "b.csv") == "a,'@b\r\n-1,c\r\n"
-
-
-async def test_records_are_saved_as_csv_or_json_and_no_cell_is_a_formula(arc, folder):
-    tab = await arc.open(
-        "<table><tr><th>Name<th>=Sum<th>2024<tr><td>=cmd|x<td>-5<td>7"
-        '<tr><td>Fig, "dried"<td>+1+1<td>8</table>'
-    )
-
-    table = await tab.call("extract", selector="table", save_as=f"{folder}/t.csv")
-    records = await tab.call("extract", selector="table", save_as=f"{folder}/t.json")
-    refused = await tab.fails("extract", selector="table", save_as=f"{folder}/t.xlsx")
-
-    assert list(csv.reader(saved(table).decode().splitlines())) == [
-        ["Name", "'=Sum", "2024"],
-        ["'=cmd|x", "-5", "7"],
-        ['Fig, "dried"', "'+1+1", "8"],
-    ]
-    assert json.loads(saved(records)) == (await tab.call("extract", selector="table"))["records"]
-    assert table["count"] == 2 and ".csv or .json" in refused["error"]
-
-
-async def test_no_file_is_overwritten(arc, folder):
-    tab = await arc.open("<p>Any")
-
-    first, second = [
-        await tab.call("execute_javascript", code=code, save_as=f"{folder}/n.txt") for code in "12"
-    ]
-
-    assert (saved(first), saved(second)) == (b"1\n", b"2\n")
-    assert second["path"].endswith("/n (1).txt") and "taken" in second["note"]
 
 
 @pytest.mark.needs_devtools

@@ -10,7 +10,6 @@ CALLS = {
     "trusted_press_key": {"selector": "button", "key": "Enter"},
     "trusted_hover": {"selector": "button"},
     "drag": {"from_selector": "button", "to_selector": "input"},
-    "upload_file": {"selector": "[type=file]", "paths": [__file__]},
     "click_at": {"x": 12, "y": 12},
     "handle_dialog": {"action": "accept"},
     "console_messages": {},

@@ -29,6 +29,8 @@ class Entry:
     """The origins of the frames of other origins that were acted in."""
     answer: str | None = None
     """What the user said, in a line about a question."""
+    downloads: tuple[str, ...] = ()
+    """The origin of each file that it began to download."""
 
     def line(self, time: datetime) -> bytes:
         error = self.error
@@ -41,6 +43,7 @@ class Entry:
             "origin": self.origin,
             **({"frames": self.frames} if self.frames else {}),
             **({"answer": self.answer} if self.answer else {}),
+            **({"downloads": self.downloads} if self.downloads else {}),
             "ok": error is None,
             "error": error,
             "version": VERSION,

@@ -1,9 +1,8 @@
 // @ts-nocheck
-// Readies the page for a drag with the real mouse, or for files, and sees what arrived.
+// Readies the page for a drag with the real mouse, and sees what arrived.
 
 import * as dom from "../dom/dom.js";
 import { describe, isDisabled, isInert } from "../dom/elements.js";
-import { Fault } from "../dom/fault.js";
 import { elementAt, pathOf } from "../dom/geometry.js";
 import { guardInput } from "../dom/guardrails.js";
 import * as targets from "../refs/targets.js";
@@ -108,23 +107,4 @@ export const aimAtPoint = (args) => {
   const { hit, x, y } = clicking.aimAtPoint(args);
   if (args.presses) fields.refuseUnusable(hit);
   return aimed(hit, { x, y }, args, false);
-};
-
-/** @param {{target: object, mark: string, count: number}} args `mark` lets DevTools find it */
-export const markFileInput = ({ target, mark, count }) => {
-  const { element, matches, reResolved } = targets.pick(target);
-  const input = fields.of(element);
-  if (!dom.matches(input, "input[type=file]")) {
-    const message =
-      `${pointer.tagOf(input)} is not a file input. ` +
-      "Name the input itself, even if it is hidden: try input[type=file].";
-    throw new Fault("not_a_file_input", message, { matches });
-  }
-  if (isDisabled(input)) fields.refuseUnusable(input, { matches });
-  if (input.webkitdirectory || (count > 1 && !input.multiple)) {
-    const takes = input.webkitdirectory ? "a folder, not files" : "one file at a time";
-    throw new Fault("files_refused", `This input takes ${takes}.`, { matches });
-  }
-  input.setAttribute(mark, "");
-  return { matches, reResolved };
 };

@@ -27,6 +27,8 @@ export class Attachment {
   #worlds = new Map();
   /** @type {?object} */
   #dialog = null;
+  /** The input of the latest file chooser that a server was told of. @type {?string} */
+  #chooser = null;
   #underWay = 0;
   #lastUsed = Date.now();
   #settings;
@@ -102,9 +104,15 @@ export class Attachment {
     }
     for (const [passed, shown] of this.#events.pass(session, method, params)) {
       if (!EVENTS.has(passed) || this.objection) continue;
+      if (passed === "Page.fileChooserOpened") this.#chooser = `${session}/${shown.backendNodeId}`;
       const event = { sessionId: session || this.id, method: passed, params: shown };
       for (const holder of this.holders) holder.tell(event);
     }
+  }
+
+  /** @param {string} frameId @returns {boolean} */
+  allowsFrame(frameId) {
+    return this.#frames.allow(this.#frames.behind(frameId));
   }
 
   /** @returns {boolean} whether an agent is inside a frame that the settings now rule out */
@@ -136,6 +144,10 @@ export class Attachment {
     if (child && !STRUCTURAL.test(method)) {
       const known = frames.behind(child.targetId);
       if (!frames.allow(known ?? frames.behind(child.parentFrameId, child.url))) return false;
+    }
+    if (method === "DOM.resolveNode") {
+      const chosen = `${session}/${params.backendNodeId}` === this.#chooser;
+      return chosen && !("nodeId" in params) && "executionContextId" in params;
     }
     if (method.startsWith("Network.") && "requestId" in params) {
       return this.#events.allowsRequest(params.requestId);

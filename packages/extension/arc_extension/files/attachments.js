@@ -93,6 +93,11 @@ export class Attachments {
     return attachment;
   }
 
+  /** @param {number} tabId @returns {Attachment | undefined} */
+  on(tabId) {
+    return this.#byTab.get(tabId);
+  }
+
   /** @param {string} sessionId one whose commands the browser no longer takes */
   lose(sessionId) {
     const attachment = this.#named(sessionId);

@@ -78,7 +78,7 @@ export class Tabs {
     return Boolean(tab.pendingUrl) && !objection(tab.pendingUrl, this.#settings);
   }
 
-  /** @param {chrome.tabs.Tab} tab */
+  /** @param {{id?: number}} tab */
   idOf(tab) {
     return `${this.#run}-${tab.id}`;
   }

@@ -4,6 +4,7 @@
 import { Activity } from "./activity.js";
 import { AgentWindow, FocusKeeper } from "./agent-window.js";
 import { Attachments, detachLeftovers } from "./attachments.js";
+import { Downloads } from "./downloads.js";
 import { Ownership } from "./ownership.js";
 import { Questions } from "./questions.js";
 import { Servers } from "./servers.js";
@@ -23,6 +24,7 @@ async function start() {
   const agentWindow = new AgentWindow(ownership);
   const tabs = new Tabs(settings, await nameIn(chrome.storage.session), ownership, agentWindow);
   const attachments = new Attachments(settings, tabs);
+  new Downloads(settings, tabs, attachments);
   const activity = new Activity(actions);
   const focus = new FocusKeeper(agentWindow, ownership);
   const questions = new Questions();

@@ -8,6 +8,7 @@ from typing import Protocol, Self
 
 from arc_core.errors import ToolError
 from arc_core.tabs import Space, Tab, Window
+from arc_server.browsers.downloads import DownloadFeed
 from arc_server.browsers.driver import TabDriver
 from arc_server.browsers.errors import DevToolsOff
 from arc_server.browsers.page_script import PageCall, PageReply, Send
@@ -71,6 +72,7 @@ class Drivers:
 
     enabled = False
     uses_port = True
+    downloads: DownloadFeed | None = None
 
     def __init__(self, why_not: str = "This back end has no DevTools.") -> None:
         self._why_not = why_not

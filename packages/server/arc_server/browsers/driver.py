@@ -3,7 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol, TypeVar
@@ -47,6 +47,8 @@ class TabState(ABC):
         self.loading = LoadProgress()
         self.documents = 0
         """Counts the main frame's documents."""
+        self.dropped_loads = 0
+        """Counts its loads that ended with no new document, as one that becomes a download does."""
         self._watchers: set[Callable[[], None]] = set()
 
     @property
@@ -121,6 +123,18 @@ class TabState(ABC):
             look()
 
 
+class Chooser(Protocol):
+    """A file chooser that was kept from showing."""
+
+    @property
+    def takes_several(self) -> bool: ...
+
+    async def fill(self, paths: Sequence[Path]) -> None: ...
+
+    async def hand_to_page(self) -> None:
+        """Let page_js fill it. Only for a browser that refused `fill` with `no_file_access`."""
+
+
 class FrameDriver(Protocol):
     @property
     def url(self) -> str:
@@ -137,6 +151,9 @@ class FrameDriver(Protocol):
 
     async def set_files(self, mark: str, paths: Sequence[Path]) -> bool:
         """Fill the file input that has the attribute `mark`. False unless exactly one has it."""
+
+    def choosing(self, opened: Callable[[Chooser], None]) -> AbstractAsyncContextManager[None]:
+        """Meanwhile a synthetic click here may open a chooser, which goes to `opened` unseen."""
 
 
 @dataclass(frozen=True)

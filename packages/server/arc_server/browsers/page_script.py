@@ -46,6 +46,16 @@ class Fault:
 
 
 @dataclass(frozen=True)
+class AskedDownload:
+    """A file that a link has asked to save."""
+
+    name: str
+    url: str
+    at: float
+    seconds_ago: float
+
+
+@dataclass(frozen=True)
 class PageReply:
     tab: Tab
     document: str
@@ -60,6 +70,7 @@ class PageReply:
     """Those that the page's forms could put in an address."""
     pdf: bool = False
     """Whether the document is the browser's viewer for a PDF."""
+    downloads: tuple[AskedDownload, ...] = ()
 
 
 PING = PageCall("ping")
@@ -170,6 +181,10 @@ def read_envelope(result: str | list[str], tab_id: str, location: str) -> PageRe
                 ref_changes=envelope.get("refChanges", ()),
                 secret_parameters=_secret_parameters(envelope.get("secretParameters")),
                 pdf=envelope.get("pdf") is True,
+                downloads=tuple(
+                    AskedDownload(each["name"], each["url"], each["at"], each["agoMs"] / 1000)
+                    for each in envelope.get("downloads", ())
+                ),
             )
     raise GarbledReply
 

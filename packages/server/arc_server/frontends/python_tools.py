@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from arc_server.calls.results import Dialog, Result, SpaceName, TabRow, TabSummary
     from arc_server.frontends.python import TabHandle
     from arc_server.guardrails.policy import GuardrailStatus
+    from arc_server.page.downloads import DownloadRow
     from arc_server.page.input.uploads import File
     from arc_server.page.observing import After
     from arc_server.page.ops import FieldAfter, Option, Point
@@ -258,6 +259,7 @@ class ExtractReply(ToolReply):
         Literal["limit", "max_chars", "date", "timeout", "interrupted"] | Literal["end", "stalled"]
     )
     total: int | None
+    pages: int | None
     repeats: int | None
     hidden_texts: int | None
     truncated: bool | None
@@ -285,6 +287,21 @@ class ReadPageReply(ToolReply):
     hidden_texts: int | None
     note: str | None
     tab: TabSummary | None
+
+
+class ListDownloadsReply(ToolReply):
+    downloads: list[DownloadRow]
+    older: int | None
+
+
+class ReadDownloadReply(ToolReply):
+    name: str
+    text: str
+    length: int
+    truncated: bool
+    next_offset: int | None
+    pages: int | None
+    note: str | None
 
 
 class SnapshotReply(ToolReply):
@@ -671,8 +688,9 @@ class DragReply(ToolReply):
 class UploadFileReply(ToolReply):
     matches: int
     re_resolved: bool | None
-    note: str | None
     files: list[File]
+    dropped: bool | None
+    note: str | None
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
@@ -837,6 +855,33 @@ class BrowserTools(ToolMethods):
             ListTabsReply,
             "list_tabs",
             {"scope": scope, "query": query, "space": space, "window_id": window_id},
+        )
+
+    async def list_downloads(
+        self, *, wait: bool | None = None, timeout_ms: float | None = None
+    ) -> ListDownloadsReply:
+        """Your downloads, oldest first.
+
+        wait: Until one has ended and none is under way. Default: False.
+        timeout_ms: Default: 15000.
+        """
+        return await self._call(
+            ListDownloadsReply, "list_downloads", {"wait": wait, "timeout_ms": timeout_ms}
+        )
+
+    async def read_download(
+        self, *, path: str | None = None, max_chars: int | None = None, offset: int | None = None
+    ) -> ReadDownloadReply:
+        """The text of a text, CSV or PDF file that you downloaded.
+
+        path: Its path or name. Default: the latest.
+        max_chars: Default: 20000.
+        offset: The last nextOffset. Default: 0.
+        """
+        return await self._call(
+            ReadDownloadReply,
+            "read_download",
+            {"path": path, "max_chars": max_chars, "offset": offset},
         )
 
     async def list_spaces(self) -> ListSpacesReply:
@@ -1295,6 +1340,7 @@ class TabTools(ToolMethods):
         scope: str | None = None,
         fields: Sequence[ColumnDict] | None = None,
         scroll: bool | None = None,
+        next: str | None = None,
         limit: int | None = None,
         since: str | None = None,
         unique: bool | None = None,
@@ -1312,6 +1358,7 @@ class TabTools(ToolMethods):
         scope: Selector: only in this element or frame.
         fields: Each is the text or attribute of a match in the row.
         scroll: Default: False.
+        next: Selector: click it for each further page.
         since: ISO date: stop at older rows.
         unique: Also drop distinct rows that read the same. Default: False.
         wait_ms: For more rows to load. Default: 1500.
@@ -1329,6 +1376,7 @@ class TabTools(ToolMethods):
                 "scope": scope,
                 "fields": fields,
                 "scroll": scroll,
+                "next": next,
                 "limit": limit,
                 "since": since,
                 "unique": unique,
@@ -2291,7 +2339,8 @@ class TabTools(ToolMethods):
         nth: int | None = None,
         exact: bool | None = None,
     ) -> UploadFileReply:
-        """Put files into a file input, even a hidden one.
+        """Give files to a file input (even a hidden one), to the button that opens a chooser, or
+        to a drop zone.
 
         timeout_ms: Default: 10000.
         settle_ms: Default: 0.

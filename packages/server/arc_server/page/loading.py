@@ -94,7 +94,7 @@ async def arrival(
             raise
         # It goes back to None when a load ends in a download and leaves the page where it was.
         arrived = None if (load.url, load.document) == (start.url, start.document) else load
-        if arrived is None and waited >= _CONFIRM_MS:
+        if arrived is None and (waited >= _CONFIRM_MS or page.visited.downloads):
             break
         if arrived and arrived.reached(until):
             break

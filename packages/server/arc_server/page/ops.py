@@ -216,6 +216,31 @@ class PdfPart(TypedDict):
     base64: str
 
 
+class UploadTarget(PickedOne):
+    tag: str
+    is_input: bool
+    clicks: bool = False
+    """Whether a click on it may open a chooser."""
+    takes_drop: bool = False
+
+
+class UploadState(TypedDict):
+    hasInput: bool
+    answered: bool
+
+
+@acts
+def begin_upload(*, count: int) -> UploadTarget: ...
+@reads
+def upload_state() -> UploadState: ...
+@acts
+def mark_file_input(*, mark: str) -> bool: ...
+@reads
+def stop_listening_for_input() -> None: ...
+@acts
+def add_upload_part(*, index: int, base64: str) -> None: ...
+@acts
+def deliver_files(*, files: Sequence[Json], drops: bool) -> Literal["element", "page"] | None: ...
 @reads
 def fetch_pdf(*, most: int) -> None: ...
 @reads
@@ -484,8 +509,6 @@ def aim_at_point(*, x: float, y: float, presses: bool) -> Aim: ...
 def choose_element() -> Aim: ...
 @reads
 def ask_witness(*, token: str, question: str, last: bool) -> Json | None: ...
-@reads
-def mark_file_input(*, mark: str, count: int) -> PickedOne: ...
 
 
 # Screenshots, the page's own recorder, and the agent's scripts.

@@ -8,6 +8,7 @@ from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
 from arc_server.browsers.base import Browser, drivers_of
+from arc_server.browsers.downloads import Download
 from arc_server.browsers.driver import TabDriver
 from arc_server.browsers.page_script import PageCall, PageFault, PageReply, Runner
 from arc_server.clock import Clock
@@ -42,6 +43,8 @@ class Visited:
 
     first_url: str | None = None
     frames_acted_in: list[str] = field(default_factory=list)
+    downloads: list[Download] = field(default_factory=list)
+    """Those that it has started so far."""
 
 
 class Page:

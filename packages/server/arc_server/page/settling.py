@@ -81,7 +81,7 @@ async def settling(
     if known is not None:
         if opened := await new_tabs.since(known, page, call, start.tab.url, link):
             call.report(Consequences(new_tabs=opened))
-        elif link:
+        elif link and not page.visited.downloads:
             call.report(
                 Consequences(warning="The link's new tab did not open. Give it to open_url.")
             )

@@ -15,6 +15,7 @@ def entry_for(
     tab_id: str | None,
     url: str | None,
     frame_urls: Sequence[str],
+    download_urls: Sequence[str] = (),
 ) -> Entry | None:
     """None for a read that no guardrail refused. A batch's steps have entries of their own."""
     traits, refused = tool.traits, outcome.blocked
@@ -27,4 +28,5 @@ def entry_for(
         error = said if refused else loggable(code, said, sent, carries_values=values)
     origin = None if url is None else origin_of(url)
     frames = dict.fromkeys(filter(None, map(origin_of, frame_urls)))
-    return Entry(tool.name, tab_id, origin, error, tuple(frames))
+    downloads = tuple(origin_of(each) or "" for each in download_urls)
+    return Entry(tool.name, tab_id, origin, error, tuple(frames), downloads=downloads)

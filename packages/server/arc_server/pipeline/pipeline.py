@@ -19,13 +19,14 @@ from arc_server.calls.arguments import Arguments, OnTab, selectors_in
 from arc_server.calls.call import Call
 from arc_server.calls.outcome import Outcome, updated
 from arc_server.calls.results import NamedTab, Result, TabSummary
-from arc_server.calls.tool import Effect, Tool
+from arc_server.calls.tool import Effect, Family, Tool
 from arc_server.clock import LONGEST_PAUSE, Clock
 from arc_server.config import Config
 from arc_server.formats.json import Reply
 from arc_server.guardrails.consent import Asker
 from arc_server.guardrails.policy import Guardrails, Pause
 from arc_server.guardrails.refusals import NotListed, Paused
+from arc_server.page.downloads import Downloads, DownloadWatch
 from arc_server.page.guard import Approval, PageGuard
 from arc_server.page.hand_over import LatestHandOver
 from arc_server.page.input.clipboard import Clipboard
@@ -110,6 +111,10 @@ class Pipeline:
         config = self.services.get(Config)
         return config if isinstance(config, Config) else Config.model_construct()
 
+    @cached_property
+    def downloads(self) -> Downloads:
+        return Downloads(self.browser, self.ownership, self.guardrails, self.clock)
+
     @property
     def offered(self) -> dict[str, Tool]:
         """The tools to list. The guardrails refuse a call to any other."""
@@ -160,6 +165,7 @@ class _Running:
         self._destination: str | None = None
         self._tab_of_refs: str | None = None
         self._file: PendingFile | None = None
+        self._watch: DownloadWatch | None = None
         self._reports: dict[type, Result] = {}
 
     async def finish(self, sent: object) -> Outcome:
@@ -207,7 +213,7 @@ class _Running:
             args = self._admit(sent)
             async with limited(tool.name, self.seconds_left, pause):
                 with self._pipeline.browser.gate.during_call(self.report, self.seconds_left):
-                    result = await self._handle(args)
+                    result = await self._with_downloads(args)
             return Outcome(result, says_ok=traits.says_ok)
         except ToolError as error:
             return Outcome(error=_with_text_hint(error, args) if args else error)
@@ -237,6 +243,21 @@ class _Running:
             guardrails.audit.require_writable()
         return args
 
+    async def _with_downloads(self, args: Arguments) -> Result:
+        downloads, traits = self._pipeline.downloads, self._tool.traits
+        changes = traits.effect is Effect.CHANGES_PAGE and not traits.runs_steps
+        if changes:
+            await downloads.prepare()
+        with downloads.watching(changes=changes, destination=self._destination) as self._watch:
+            try:
+                result = await self._handle(args)
+                # A navigation has waited for its load already, for as long as it was asked to.
+                hurried = "settle_ms" in args.model_fields_set or traits.family is Family.NAVIGATION
+                await downloads.await_started(self._watch, self, awaits_load=not hurried)
+                return result
+            finally:
+                downloads.report(self._watch, self)
+
     async def _handle(self, args: Arguments) -> Result:
         tool, pipeline = self._tool, self._pipeline
         tab_id = None
@@ -253,7 +274,7 @@ class _Running:
             await pipeline.browser.gate.wait()
         async with AsyncExitStack() as stack:
             offered: dict[type, object] = {**pipeline.input_services, **pipeline.services}
-            offered[Call] = self
+            offered |= {Call: self, Downloads: pipeline.downloads}
             if tab_id:
                 offered[Page] = await stack.enter_async_context(self.page(tab_id))
             self._may_have_acted |= bool(tool.traits.loads)
@@ -282,7 +303,8 @@ class _Running:
         tab_id = page.id if page and (page.tab or leased) else None
         visited = page.visited if page else Visited()
         url = self._destination or visited.first_url
-        entry = entry_for(self._tool, sent, outcome, tab_id, url, visited.frames_acted_in)
+        files = [each.url for each in visited.downloads]
+        entry = entry_for(self._tool, sent, outcome, tab_id, url, visited.frames_acted_in, files)
         return entry is None or audit.record(entry)
 
     @property
@@ -324,6 +346,8 @@ class _Running:
                 if not traits.read_only:
                     await stack.enter_async_context(pipeline.ownership.turn(chosen))
                 self._require_unleased(chosen)
+            if self._watch and page is self._page:
+                pipeline.downloads.enter(self._watch, page)
             try:
                 async with vetted(page, traits, self._destination):
                     self._may_have_acted |= traits.effect is Effect.CHANGES_PAGE

@@ -9,7 +9,7 @@ from arc_server.calls.tool import Family, Tool
 from arc_server.config import ConfigurationError
 
 _MODULES = """
-    sharing status tabs hand_over navigation content extraction reading snapshots
+    sharing status tabs hand_over navigation content extraction reading downloads snapshots
     forms keyboard selecting pointing waiting spaces batch scripting capture
     screenshots trusted_input printing viewport dialogs logs local_data
 """

@@ -18,7 +18,10 @@ from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.page import ops
 from arc_server.page.collecting import Collection, Reason
 from arc_server.page.driven import DrivenPage
+from arc_server.page.input.hands import InputChoice
 from arc_server.page.page import Page
+from arc_server.page.page_turning import PageTurner
+from arc_server.page.presence import awaitable
 from arc_server.page.surveying import read_surveyed, unseen_note
 from arc_server.page.targets import Target
 
@@ -51,6 +54,7 @@ class Extract(Saving):
         None, max_length=50, description="Each is the text or attribute of a match in the row."
     )
     scroll: bool = False
+    next: Text | None = Field(None, description="Selector: click it for each further page.")
     limit: Annotated[int, Field(ge=1)] | None = None
     since: str | None = Field(None, description="ISO date: stop at older rows.")
     unique: bool = Field(False, description="Also drop distinct rows that read the same.")
@@ -65,6 +69,8 @@ class Extract(Saving):
             raise ValueError("since: write a date as 2025-03-31, or 2025-03-31T09:00+02:00")
         if len({column.name for column in self.fields or ()}) < len(self.fields or ()):
             raise ValueError("fields: two have the same name")
+        if self.scroll and self.next is not None:
+            raise ValueError("give scroll or next, not both")
         return self
 
     @property
@@ -97,6 +103,7 @@ class Extracted(Result):
     stopped_reason: Reason
     total: int | None = None
     """How many rows the page holds, when it is not scrolled."""
+    pages: int | None = None
     repeats: int | None = None
     hidden_texts: int | None = None
     truncated: bool | None = None
@@ -115,15 +122,20 @@ class _Latest:
     "Extract Records",
     Family.CONTENT,
     Effect.READS_PAGE,
-    changes_page=lambda args: args.scroll,
+    changes_page=lambda args: args.scroll or args.next is not None,
     saves=Saves("records", ".csv", only=(".csv", ".json")),
 )
-async def extract(args: Extract, page: Page, call: Call) -> Extracted:
+async def extract(args: Extract, page: Page, call: Call, choice: InputChoice) -> Extracted:
     if page.dense and "max_chars" not in args.model_fields_set:
         args = args.model_copy(update={"max_chars": _DENSE_CHARS})
     cursor = _CURSOR.fullmatch("0" if args.cursor is None else args.cursor)
     if not cursor or (args.cursor and args.scroll != bool(cursor[1])):
         raise BadCursor("That is not a cursor of this extract.")
+    if args.next is not None:
+        turner = PageTurner(
+            page, call, choice, args.for_page(page), awaitable(args.next), args.wait_ms
+        )
+        return await _page_by_page(args, turner, int(cursor[2]))
     if not args.scroll:
         return await _as_it_stands(args, page, int(cursor[2]))
     collection, start = _collection(args, page, cursor[1]), int(cursor[2])
@@ -185,6 +197,25 @@ async def _as_it_stands(args: Extract, page: Page, skip: int) -> Extracted:
     reply = _reply(args, collector, rows, reason, None if onward is None else str(onward), notes)
     return reply.model_copy(
         update={"total": read["total"], "hidden_texts": read["omitted"]["hidden"] or None}
+    )
+
+
+async def _page_by_page(args: Extract, turner: PageTurner, skip: int) -> Extracted:
+    """The cursor is a place in the page that the tab is left on."""
+    collector = args.collector()
+
+    def enough() -> Reason | None:
+        return args.full(collector.rows) or ("limit" if len(collector.rows) == args.limit else None)
+
+    reason = await turner.run(collector, skip, enough)
+    rows, onward = _part(args, collector.rows), None
+    if left := collector.rows[len(rows) :]:
+        onward = str(left[0].node)
+    elif reason in ("limit", "timeout"):
+        onward = str(turner.facts["total"])
+    reply = _reply(args, collector, rows, reason, onward, [turner.note] if turner.note else [])
+    return reply.model_copy(
+        update={"pages": turner.pages, "hidden_texts": turner.hidden_texts or None}
     )
 
 

@@ -6,8 +6,9 @@ from pydantic import Field
 
 from arc_core import urls
 from arc_core.errors import InvalidArguments, ToolError
+from arc_core.tabs import Tab
 from arc_server.browsers.base import Browser, OpenRequest
-from arc_server.browsers.errors import NoAnswer
+from arc_server.browsers.errors import NoAnswer, TabNotFound
 from arc_server.browsers.page_script import PING
 from arc_server.calls.arguments import OnTab, Text, TimeoutMs
 from arc_server.calls.call import Call, WaitTimedOut
@@ -16,12 +17,14 @@ from arc_server.calls.tool import Effect, Family, tool
 from arc_server.clock import PROMPTLY
 from arc_server.page import ops
 from arc_server.page.loading import TabLoad, has_left, load_of
-from arc_server.page.navigation import Navigating, Navigation
+from arc_server.page.navigation import LoadReport, Navigating, Navigation
 from arc_server.page.observing import NotObserved
 from arc_server.page.page import Page
 from arc_server.sharing.ownership import Ownership
 
 _STOPS_MS = 2000
+_STAYS_BLANK_MS = 5000
+_DOWNLOADS = "started a download"
 _STILL_LEAVING = "The tab is still loading, so `to` may not be final. Call wait_for_load."
 _LONGEST_URL = 2 * 2**20  # Chromium loads none that is longer.
 
@@ -69,8 +72,8 @@ async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: 
                 "Invalid arguments for open_url. space and little_arc need new_tab to be true."
             )
         async with call.page(args.tab_id) as page:
-            await _load_in_place(page, navigation, url, activate=args.activate)
-        return UrlOpened(action="navigated existing tab")
+            left = await _load_in_place(page, navigation, url, activate=args.activate)
+        return UrlOpened(action="navigated existing tab" if left else _DOWNLOADS)
     if args.space and args.little_arc:
         raise InvalidArguments("Invalid arguments for open_url. A Little Arc is in no space.")
     request = OpenRequest(url, args.space, args.little_arc, args.activate, ownership.adopt)
@@ -80,19 +83,45 @@ async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: 
         navigation.observation.fail(NotObserved("A Little Arc is out of reach.", remedy=""))
         return OpenedOutOfReach(action="opened in Little Arc", url=url, tab=None)
     await ownership.adopt(opened.tab.id)
-    async with call.page(opened.tab.id) as page:
-        page.describe_as(opened.tab)
-        if args.until != "left":
-            await navigation.arrive(page, _first_load(page, call, url, args))
+    return await _await_page(opened.tab, navigation, url)
+
+
+async def _await_page(tab: Tab, navigation: Navigation, url: str) -> UrlOpened:
+    args, call = navigation.args, navigation.call
+    page: Page | None = None
+    try:
+        async with call.page(tab.id) as page:
+            page.describe_as(tab)
+            waits = args.until != "left"
+            if waits and not await navigation.arrive(page, _first_load(page, call, url, args)):
+                return _stayed_blank(page, call)
+    except TabNotFound as gone:
+        # A browser closes a tab that was made with the address of a file.
+        if page and page.visited.downloads:
+            return OpenedOutOfReach(action=_DOWNLOADS, url=url, tab=None)
+        gone.cause += " The new tab closed by itself: its address may be a download."
+        raise
     return UrlOpened(action="opened new tab")
 
 
-async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> TabLoad:
-    load = TabLoad("loading")
-    async for _ in call.polls(args.timeout_ms, PROMPTLY):
+def _stayed_blank(page: Page, call: Call) -> UrlOpened:
+    what = "is a file" if page.visited.downloads else "gave no page, and may be a download"
+    note = f"The address {what}, so the new tab is blank. close_tab closes it."
+    call.report(LoadReport(loaded=False, ready="complete", note=note))
+    return UrlOpened(action=_DOWNLOADS if page.visited.downloads else "opened new tab")
+
+
+async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> TabLoad | None:
+    """None if the load has ended with no page."""
+    load, last_busy = TabLoad("loading"), 0
+    async for waited in call.polls(args.timeout_ms, PROMPTLY):
         load = await load_of(page)
         # A new tab first holds an empty page, or the browser's new-tab page.
-        still_blank = load.url == urls.BLANK != url
+        still_blank = (load.url or "").startswith(urls.BLANK) and not url.startswith(urls.BLANK)
+        if not (still_blank and load.loaded):
+            last_busy = waited
+        elif page.visited.downloads or waited - last_busy > _STAYS_BLANK_MS:
+            return None
         if still_blank or (load.document is None and not urls.is_internal(url)):
             load = TabLoad("loading")
         if load.reached(args.until):
@@ -101,7 +130,8 @@ async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> Tab
     return load
 
 
-async def _load_in_place(page: Page, navigation: Navigation, url: str, *, activate: bool) -> None:
+async def _load_in_place(page: Page, navigation: Navigation, url: str, *, activate: bool) -> bool:
+    """False if the address was a file."""
     start = await navigation.depart(page)
     await page.browser.navigate(page.id, url)
     if activate:
@@ -109,11 +139,13 @@ async def _load_in_place(page: Page, navigation: Navigation, url: str, *, activa
     if url == start.url and ("#" in url or start.document is None):
         # Nothing will tell the tab after from the tab before.
         start = TabLoad("loading", url="")
-    if not await navigation.arrive(page, navigation.away_from(page, start)):
+    left = await navigation.arrive(page, navigation.away_from(page, start))
+    if not (left or page.visited.downloads):
         raise DidNotNavigate(
             "The tab still shows the same page.",
             "The URL may be a download or a script, or the page may have asked to stay.",
         )
+    return left
 
 
 class Moved(Result):

@@ -50,7 +50,7 @@ async def save_pdf(args: SavePdf, page: Page, rules: Guardrails) -> Printed:
     if shows_pdf(page):
         return Printed(pdf=await pdf_bytes(page))
     tab, restricted = await DrivenPage.of(page), rules.restricts(changes=False)
-    veils = (await tab.run(ops.begin_screenshot(restricted=restricted)))["veils"]
+    veils = (await tab.run(ops.begin_screenshot(restricted=restricted, full_page=False)))["veils"]
     try:
         paper = Paper(*_INCHES[args.paper], landscape=args.landscape)
         pdf = await tab.driver.screen.print_pdf(paper, _SECONDS)

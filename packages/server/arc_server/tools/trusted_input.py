@@ -16,12 +16,13 @@ from arc_server.calls.tool import Effect, Family, tool
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page import ops
 from arc_server.page.driven import DrivenPage
-from arc_server.page.input import dragging, mouse, uploads
+from arc_server.page.input import dragging, mouse
 from arc_server.page.input.hands import Hands, real_input
+from arc_server.page.input.uploads import File, Upload, vetted
 from arc_server.page.input.witness import CHOOSER, UNSEEN
 from arc_server.page.ops import Point
 from arc_server.page.page import Page
-from arc_server.page.settling import ActingAtOnce, Undone
+from arc_server.page.settling import ActingAtOnce, Undone, settling
 from arc_server.page.targets import Element, Nth, Target
 from arc_server.tools.keyboard import strokes_of
 from arc_server.tools.pointing import PRESSED_ONLY, ClickCount
@@ -272,21 +273,33 @@ async def drag(args: Drag, page: Page, call: Call) -> Dragged:
 
 
 class UploadFile(_OnOne):
-    """Put files into a file input, even a hidden one."""
+    """Give files to a file input (even a hidden one), to the button that opens a chooser, or to a
+    drop zone."""
 
     paths: list[str] = Field(min_length=1, max_length=20, description="Absolute paths.")
 
 
-class Uploaded(ActedOnOne):
-    files: list[uploads.File]
+class Uploaded(ops.PickedOne):
+    files: list[File]
+    dropped: bool | None = None
+    note: str | None = None
 
 
 @tool("Upload File", Family.CDP, Effect.CHANGES_PAGE, carries_values=True)
 async def upload_file(args: UploadFile, page: Page, call: Call, guardrails: Guardrails) -> Uploaded:
-    paths, files = zip(*(uploads.vetted(path, guardrails) for path in args.paths), strict=True)
-    async with _trusted(args, page, call) as tab:
-        found = await uploads.upload(tab, args.target, paths)
-    return Uploaded.model_validate(vars(found) | {"files": files})
+    paths, files = zip(*(vetted(path, guardrails) for path in args.paths), strict=True)
+    if tab := await DrivenPage.if_possible(page):
+        await tab.ready()
+    upload = Upload(page, tab, paths)
+    async with real_input(tab, args, call) if tab else settling(args, page, call):
+        found = await upload.to(args.target)
+    return Uploaded(
+        matches=found.matches,
+        re_resolved=found.re_resolved,
+        files=list(files),
+        dropped=upload.dropped or None,
+        note=upload.note,
+    )
 
 
 class ClickAt(_Clicking):

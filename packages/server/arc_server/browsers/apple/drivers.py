@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from arc_server.browsers.apple.mapping import MARKING, map_tab
 from arc_server.browsers.apple.port import DebugPort, TabNotOnPort, TargetFrozen
 from arc_server.browsers.base import Browser, DevToolsInfo, Drivers
+from arc_server.browsers.cdp.downloads import CdpDownloads
 from arc_server.browsers.cdp.driver import CdpDriver
 from arc_server.browsers.cdp.session import CLOSED
 from arc_server.browsers.driver import TabDriver
@@ -50,6 +51,7 @@ class PortDrivers(Drivers):
         self._execute = execute
         self._clock = clock
         self._expected = expected
+        self.downloads = self._downloads = CdpDownloads(connect=self._reach)
         self._is_own = is_own
         self._mapped: dict[str, CdpDriver] = {}
         self._mapping: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -147,7 +149,14 @@ class PortDrivers(Drivers):
                 self._failed_at[None] = self._clock.now()
         return self._mapped.get(tab_id)
 
-    def _failed_lately(self, tab_id: str) -> bool:
+    async def _reach(self) -> None:
+        if (self._expected or self._port.has_answered) and not self._failed_lately(None):
+            try:
+                self._downloads.connected(await self._port.browser(quietly=True))
+            except DevToolsUnavailable:
+                self._failed_at[None] = self._clock.now()
+
+    def _failed_lately(self, tab_id: str | None) -> bool:
         since = self._clock.now() - _FAILURE_KEPT_SECONDS
         self._failed_at = {key: at for key, at in self._failed_at.items() if at > since}
         return None in self._failed_at or tab_id in self._failed_at
@@ -159,13 +168,14 @@ class PortDrivers(Drivers):
         async with self._mapping.setdefault(tab_id, asyncio.Lock()):
             if driver := self._mapped.get(tab_id):
                 return driver
-            await self._port.browser()
+            self._downloads.connected(await self._port.browser())
             taken = {driver.state.target_id for driver in self._mapped.values()}
             session = await map_tab(self._port, self._clock, send, address, taken)
             await session.until(session.enabled.done, _ENABLING_SECONDS)
             if session.closed:
                 raise Disconnected("The connection to the browser was lost.", sent=False)
             driver = self._mapped[tab_id] = CdpDriver(session)
+            self._downloads.follow_session(tab_id, session)
             if self._is_own(tab_id):
                 driver.run_start_scripts()
                 driver.keep_drawing()

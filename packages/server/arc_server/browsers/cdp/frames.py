@@ -1,14 +1,16 @@
 """A tab's frames, in whichever process each one runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from arc_server.browsers.cdp.choosers import CdpChooser
 from arc_server.browsers.cdp.session import CLOSED, Json, Session
 from arc_server.browsers.cdp.tab import TabSession
-from arc_server.browsers.cdp.world import World, start_scripts
-from arc_server.browsers.driver import Surveyed
+from arc_server.browsers.cdp.world import GLOBAL, World, start_scripts
+from arc_server.browsers.driver import Chooser, Surveyed
 from arc_server.browsers.page_script import PageCall, PageReply, read_envelope
 
 _AUTO_ATTACH = {
@@ -53,6 +55,26 @@ class CdpFrame:
         finally:
             self.session.begin("DOM.disable")
         return True
+
+    @asynccontextmanager
+    async def choosing(self, opened: Callable[[Chooser], None]) -> AsyncIterator[None]:
+        tab, switch = self.tree.tab, "Page.setInterceptFileChooserDialog"
+
+        def intercepted(event: Json) -> None:
+            # A picker of the File System Access API has no input.
+            if node := event.get("backendNodeId"):
+                several = event["mode"] == "selectMultiple"
+                opened(CdpChooser(tab, self.session, self.world, node, several))
+
+        stop_listening = self.session.on("Page.fileChooserOpened", intercepted)
+        try:
+            await tab.ask(switch, {"enabled": True}, of=self.session)
+            gesture = {"expression": GLOBAL, "contextId": await self.world.context()}
+            await tab.ask("Runtime.evaluate", gesture | {"userGesture": True}, of=self.session)
+            yield
+        finally:
+            stop_listening()
+            self.session.begin(switch, {"enabled": False})
 
 
 class FrameTree:

@@ -1,7 +1,7 @@
 """All of the DevTools protocol that the server uses. The extension relays this and no more."""
 
 from arc_server.browsers.cdp.listeners import DOCUMENT, HOSTS, LEARN
-from arc_server.browsers.cdp.world import FRAME_OWNER, GLOBAL, declaration
+from arc_server.browsers.cdp.world import FRAME_OWNER, GLOBAL, KEEP_CHOSEN, declaration
 from arc_server.browsers.page_script import START_SCRIPTS
 
 COMMANDS = (
@@ -11,6 +11,7 @@ COMMANDS = (
     "DOM.getSearchResults",
     "DOM.performSearch",
     "DOM.removeAttribute",
+    "DOM.resolveNode",
     "DOM.resolveNode",
     "DOM.setFileInputFiles",
     "DOMDebugger.getEventListeners",
@@ -87,6 +88,7 @@ EVENTS = (
 BROWSER_COMMANDS = (
     "Browser.getVersion",
     "Browser.getWindowForTarget",
+    "Browser.setDownloadBehavior",
     "Browser.setWindowBounds",
     "Target.activateTarget",
     "Target.attachToTarget",
@@ -95,6 +97,7 @@ BROWSER_COMMANDS = (
     "Target.detachFromTarget",
     "Target.getTargetInfo",
     "Target.getTargets",
+    "Target.setDiscoverTargets",
 )
 """Sent to the browser itself, over a port or a pipe. Never relayed."""
 
@@ -103,4 +106,4 @@ def fixed_sources() -> list[str]:
     """Every piece of source that the extension runs with scripts off."""
     calls = [declaration(install=True), declaration(install=False)]
     starts = [script.source for script in START_SCRIPTS]
-    return [GLOBAL, FRAME_OWNER, DOCUMENT, HOSTS, LEARN, *calls, *starts]
+    return [GLOBAL, FRAME_OWNER, KEEP_CHOSEN, DOCUMENT, HOSTS, LEARN, *calls, *starts]

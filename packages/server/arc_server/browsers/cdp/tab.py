@@ -186,4 +186,5 @@ class TabSession(TabState):
         self.loading = LoadProgress(self.loading.uncommitted, fetching=self.loading.fetching)
 
     def _stopped(self, params: Json) -> None:
+        self.dropped_loads += self.loading.uncommitted
         self.loading = LoadProgress()

@@ -5,7 +5,7 @@ from functools import partial
 from arc_server.browsers.cdp.listeners import ListenerSurvey
 from arc_server.browsers.cdp.session import Json, Session
 from arc_server.browsers.cdp.tab import TabSession
-from arc_server.browsers.driver import Surveyed
+from arc_server.browsers.driver import COMMAND_SECONDS, Surveyed
 from arc_server.browsers.errors import (
     CommandFailed,
     KeepsNavigating,
@@ -24,6 +24,7 @@ from arc_server.browsers.page_script import (
 WORLD_NAME = "arc-control"
 GLOBAL = "globalThis"
 FRAME_OWNER = "function(){return this[Symbol.for(arguments[0])].frames.owner(arguments[1])}"
+KEEP_CHOSEN = 'function(){globalThis[Symbol.for("arc-control.chosen")]=this}'
 
 _ATTEMPTS = 4
 # The browser's words for a world that had gone before the command came, so that nothing ran.
@@ -128,6 +129,12 @@ class World:
         ask = partial(self._ask, timeout=timeout)
         return await self._survey.run(ask, listeners=listeners, hosts=hosts)
 
+    async def context(self, timeout: float = COMMAND_SECONDS) -> int:
+        """Its number, to be used at once."""
+        where = {"frameId": self._frame_id or self._tab.main_frame, "worldName": WORLD_NAME}
+        world = await self._ask("Page.createIsolatedWorld", where, timeout)
+        return int(world["executionContextId"])
+
     def _committed(self, params: Json) -> None:
         if params["frame"]["id"] == (self._frame_id or self._tab.main_frame):
             self._commits += 1
@@ -135,13 +142,12 @@ class World:
 
     async def _enter(self, timeout: float) -> str | None:
         commits = self._commits
-        where = {"frameId": self._frame_id or self._tab.main_frame, "worldName": WORLD_NAME}
-        world = await self._ask("Page.createIsolatedWorld", where, timeout)
-        params = {"expression": GLOBAL, "contextId": world["executionContextId"]}
+        context = await self.context(timeout)
+        params = {"expression": GLOBAL, "contextId": context}
         found = await self._ask("Runtime.evaluate", params, timeout)
         if commits == self._commits and not self._global:
             self._global, self._installed = found["result"].get("objectId"), False
-            self._survey = ListenerSurvey(self._global or "", world["executionContextId"])
+            self._survey = ListenerSurvey(self._global or "", context)
         return self._global
 
     async def _call(self, holder: str, request: str, call: PageCall) -> str | list[str]:

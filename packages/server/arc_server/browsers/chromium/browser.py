@@ -92,6 +92,7 @@ class ChromiumBrowser:
         off = config.why_no_devtools(needs_port=False)
         shown = None if headless else link
         self.drivers = Drivers(off) if off else ChromiumDrivers(self, self._pages, shown)
+        self.drivers.downloads = link.downloads
 
     async def status(self) -> BrowserStatus:
         absent = BrowserStatus(name=self.name, running=False, version=None, frontmost=None)

@@ -18,6 +18,7 @@ from arc_server.browsers.chromium.targets import TargetLink
 from arc_server.browsers.errors import BrowserUnavailable
 from arc_server.clock import Clock
 from arc_server.config import ChromiumSettings, Config
+from arc_server.guardrails.output_folder import OutputFolder
 
 _START_SECONDS = 45.0
 _STOP_SECONDS = 5.0
@@ -147,5 +148,5 @@ def find_program(chosen: str | None) -> str:
 
 
 def launched_browser(config: Config, clock: Clock) -> Browser:
-    link = TargetLink(LaunchSource(config))
+    link = TargetLink(LaunchSource(config), folder=OutputFolder(config.output_dir))
     return ChromiumBrowser(link, clock, config, headless=config.headless)

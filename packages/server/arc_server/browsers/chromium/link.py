@@ -6,6 +6,7 @@ from typing import Protocol
 from arc_core.tabs import Tab, Window
 from arc_core.urls import BLANK
 from arc_server.browsers.cdp.tab import TabSession
+from arc_server.browsers.downloads import DownloadFeed
 from arc_server.calls.results import Result
 
 
@@ -32,6 +33,9 @@ class Link(Protocol):
 
     name: str
     window_mode: str
+
+    @property
+    def downloads(self) -> DownloadFeed: ...
 
     async def version(self) -> str: ...
 

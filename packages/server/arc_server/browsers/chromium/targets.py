@@ -8,6 +8,7 @@ from typing import Protocol
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab, Window
 from arc_server.browsers.cdp.connection import Connection, in_tabs
+from arc_server.browsers.cdp.downloads import CdpDownloads
 from arc_server.browsers.cdp.session import Json
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.chromium.agent_window import (
@@ -20,6 +21,7 @@ from arc_server.browsers.chromium.agent_window import (
 )
 from arc_server.browsers.chromium.link import CreatedTab
 from arc_server.browsers.errors import CommandFailed, Disconnected, TabNotFound
+from arc_server.guardrails.output_folder import OutputFolder
 
 _TIDYING_SECONDS = 1.0
 
@@ -38,8 +40,14 @@ class ConnectionSource(Protocol):
 class TargetLink:
     """A tab's id is that of its page target."""
 
-    def __init__(self, source: ConnectionSource, window: SharedWindow | None = None) -> None:
-        """With no `window`, the browser is the agent's altogether."""
+    def __init__(
+        self,
+        source: ConnectionSource,
+        window: SharedWindow | None = None,
+        folder: OutputFolder | None = None,
+    ) -> None:
+        """With no `window`, the browser is the agent's altogether, and downloads to `folder`."""
+        self.downloads = CdpDownloads(folder)
         self._window = window
         self.name = source.name
         self.window_mode = source.window_mode
@@ -139,8 +147,11 @@ class TargetLink:
             await self.tab(tab_id)
             raise
         if self._window:
-            return WatchedTab(session, tab_id, connection.browser, self._window)
-        return TabSession(session, tab_id)
+            tab: TabSession = WatchedTab(session, tab_id, connection.browser, self._window)
+        else:
+            tab = TabSession(session, tab_id)
+        self.downloads.follow_session(tab_id, tab)
+        return tab
 
     async def aclose(self) -> None:
         if self._connection:
@@ -157,6 +168,7 @@ class TargetLink:
                 await self._connection.aclose()
                 self._connection = None
             self._connection = self._connection or await self._source.connect()
+            self.downloads.connected(self._connection.browser)
             return self._connection
 
     async def _ask(self, method: str, params: Json) -> Json:

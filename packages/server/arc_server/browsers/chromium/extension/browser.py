@@ -11,6 +11,7 @@ from arc_server.browsers.base import Browser, Check, Verdict
 from arc_server.browsers.cdp.session import Json
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.chromium.browser import ChromiumBrowser
+from arc_server.browsers.chromium.extension.downloads import ExtensionDownloads
 from arc_server.browsers.chromium.extension.errors import NoFreePort
 from arc_server.browsers.chromium.extension.listener import Listener
 from arc_server.browsers.chromium.extension.pairing import TokenFile
@@ -47,6 +48,7 @@ class ExtensionLink:
 
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
+        self.downloads = ExtensionDownloads()
 
     async def version(self) -> str:
         product: str = (await self._ask("Relay.version"))["product"]
@@ -104,7 +106,10 @@ class ExtensionLink:
             raise states.get(refusal.code, NoDebugger(refusal)) from None
         except Disconnected as lost:
             raise Disconnected("The extension went away.", sent=False) from lost
-        return TabSession(connection.browser.child(attached["sessionId"]), attached["targetId"])
+        tab = TabSession(connection.browser.child(attached["sessionId"]), attached["targetId"])
+        self.downloads.connected(connection.browser)
+        self.downloads.follow(tab_id, tab)
+        return tab
 
     async def ask_user(self, question: Question) -> Answer | None:
         """In the popup, until they answer or the caller gives up."""
