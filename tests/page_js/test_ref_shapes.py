@@ -135,6 +135,38 @@ REFUSED = {
         "<section><h2>Note</h2><p>@a@</section><aside><h2>Note</h2>@b@</aside>",
         "<aside><h2>Note</h2>@b@</aside>",
     ),
+    "the title of the section before": turn(
+        "<main><section><h2>Zahlung {0}</h2><p>x</section><section><h2>Aktionen</h2>@@</main>"
+    ),
+    "tools beside main": turn("<main><h1>課題 {0}</h1></main><aside><h3>操作</h3>@@</aside>"),
+    "actions in a nav": turn("<main><h1>{0}</h1><nav>@@<button>Fork</button></nav></main>"),
+    "a breadcrumb": turn("<main><nav>Home / {0}</nav><section><h2>Danger</h2>@@</section></main>"),
+    "a title in an editor": turn("<section><h1 contenteditable>{0}</h1>@@</section>"),
+    "a dialog's editor": turn("<dialog open><h2>Edit</h2><div contenteditable>{0}</div>@@"),
+    "a dialog's secret field": turn("<dialog open><h2>Key</h2><input type=password value={0}>@@"),
+    "a dialog that is named outside": turn(
+        "<h2 id=t>{0}</h2><div role=dialog aria-labelledby=t><p>Sure?</p>@@</div>"
+    ),
+    "an option's words": turn("<section><select><option value=0>{0}</select>@@</section>"),
+    "a time with an empty date": turn("<h2><time datetime=''>{0}</time></h2>@@"),
+    "the panel of another tab": change(
+        "<div role=tablist><b role=tab aria-selected={1}>orders</b><b role=tab aria-selected={2}"
+        ">prod</b></div><div role=tabpanel><p>Danger</p>@@</div>",
+        "a|true|false",
+        "b|false|true",
+    ),
+    "a row that heads a group": turn(
+        "<table><tr><th colspan=2>{0}<tr><td>Tea<td>@@<tr><td>Jam<td><button>Go</button></table>"
+    ),
+    **{
+        f"positions spelt {key}": change(
+            f"<li data-key={key}>{{1}} @@", "a|Oak,b|Ash,e|Fir", "c|Elm,b|Ash,e|Fir", LIST
+        )
+        for key in ("{n}0", "row-{n}-col-0")
+    },
+    "keys that stay while every row turns": change(
+        "<li data-key={2}>{1} @@", "a|Oak|p,b|Ash|q", "c|Elm|p,d|Yew|q", LIST
+    ),
 }
 
 # Every item is still there, and every ref reaches its own.
@@ -224,6 +256,34 @@ HELD = {
     ),
     "a timer in the pane": change("<p>Oak <span role=timer>{1}</span></p>@@", "a|59", "a|58"),
     "a result below": change("<h2>Oak</h2>@@<p>{1}</p>", "a|idle", "a|saved"),
+    "an age takes over a neighbour's, under terms": change(
+        "<dt>{1}<dd>{2} @@", "a|Ada|1 m,b|Bo|2 m", "a|Ada|2 m,b|Bo|3 m", "<dl>*</dl>"
+    ),
+    "an age takes over a neighbour's, in second lines": change(
+        "<tr><td>{1}<tr><td>{2} @@", "a|Ada|1 m,b|Bo|2 m", "a|Ada|2 m,b|Bo|3 m", TABLE
+    ),
+    "seconds carry": change(TWO, "a|Ada|59s,b|Bo|1m 3s", "a|Ada|1m 0s,b|Bo|1m 4s", TABLE),
+    "a price turns down": change(
+        TWO, "a|Oak|+1%,b|Ash|-3%,c|Elm|+2%", "a|Oak|±0%,b|Ash|-4%,c|Elm|+5%", TABLE
+    ),
+    "names of two columns": change(
+        THREE,
+        "a|web|eu|1,b|web|us|2,c|db|eu|3,d|db|us|4",
+        "a|web|eu|6,b|web|us|7,c|db|eu|8,d|db|us|9",
+        TABLE,
+    ),
+    "a name changes its class while ages tick": change(
+        "<li><b class={2}>{1}</b> <i>{3} m</i> @@",
+        "a|Ada|unread|1,b|Bo|read|8",
+        "a|Ada|read|2,b|Bo|read|9",
+        LIST,
+    ),
+    "an icon link loses a class": change(
+        "<p>Oak</p><a class='{1} x' data-truth=a href=/a><svg></svg></a>", "a|on", "a|"
+    ),
+    "a badge in the site's menu": change(
+        "<nav><a data-truth=a href=/a>受信 {1}</a><a data-truth=b href=/b>送信</a>", "a|1", "a|2"
+    ),
     "an alert appears": (
         "<p>Oak</p><div></div>@a@",
         "<p>Oak</p><div role=alert>Try again</div>@a@",
@@ -275,6 +335,25 @@ async def test_a_button_that_shows_under_the_pointer_changes_no_item(stage):
     meant, reached = await before_and_after(stage, (row % "hidden", row % ""), "recycled")
 
     assert reached == meant == ["a", "b"]
+
+
+async def test_a_pane_of_main_is_about_its_route_and_the_rest_of_the_page_is_not(stage):
+    page = drawn("<header>@a@</header><main><h1>Settings</h1>@b@</main>")
+    await draw(stage, page)
+    meant = await meanings(stage)
+
+    await stage.evaluate("location.hash = '#/orders-prod'")
+
+    assert await draw(stage, page, "recycled", meant) == ["a", None]
+
+
+async def test_writing_in_an_editor_keeps_the_refs_of_its_dialog(arc):
+    tab = await arc.open("<dialog open><div contenteditable>Hi</div><button>Send</button></dialog>")
+    send = (await tab.snapshot()).ref("button", "Send")
+
+    await tab.fill("div", "Hello")
+
+    assert (await tab.click(send))["clicked"]["text"] == "Send"
 
 
 async def test_refs_far_down_a_long_table_and_below_it_hold(stage):

@@ -44,6 +44,11 @@ SECRET = {
     "narrow boxes": boxes('style="width: 2em"'),
     "boxes in components": boxes(wrap="<x-box><template shadowrootmode=open>{}</template></x-box>"),
     "discs": '<input type=search style="-webkit-text-security: disc" value=x>',
+    "a label that floats over it": "<div><input value=x><span>Passwort</span></div>",
+    "a caption and a sample": "<p>Bestätigungscode</p><input placeholder=123456 value=481516>",
+    "a description": "<input aria-describedby=why value=x><hr><p id=why>確認コード</p>",
+    "a component's label": """<x-box label=Senha
+        ><template shadowrootmode=open><input value=x></template></x-box>""",
     "a bank's PIN code": labelled("PIN code", value="4815"),
     "a PIN at a checkout": address(labelled("Card PIN")),
 }
@@ -57,6 +62,8 @@ ORDINARY = {
     "a postal PIN code, by its neighbours": address(labelled("PIN code", DIGITS)),
     "a confirmed postcode": labelled("Confirm postal code"),
     "digits with bounds": f"<input {DIGITS} min=1 max=500 value=48>",
+    "too few digits for a code": labelled("Ubuningi", DIGITS, value="12"),
+    "a link after it": "<div><input value=ada><a href=/reset>Passwort vergessen?</a></div>",
     "many digits": "<input inputmode=numeric maxlength=12 value=481516>",
     "an initial": "<input maxlength=1 value=J>",
     "a postcode in boxes": f"<fieldset><legend>Postcode</legend>{boxes()}</fieldset>",
@@ -89,6 +96,18 @@ async def test_a_field_is_secret_or_not(arc, samples, secret):
             wrong.append(name)
 
     assert wrong == []
+
+
+async def test_the_markup_holds_no_copy_of_a_secret(arc):
+    tab = await arc.open(
+        f"""<form>{boxes()}<input type=hidden name=z value=777777></form>
+        <div data-value=hush-a><input type=password value=hush-a></div>
+        <div contenteditable style="-webkit-text-security: disc">hush-b</div>"""
+    )
+
+    replies = [await tab.call("get_html"), await tab.call("query_elements", selector="div, input")]
+
+    assert not any(word in reply.raw for reply in replies for word in ("hush", "777777"))
 
 
 async def test_a_filled_secret_field_says_so(arc):

@@ -15,6 +15,7 @@ const OTHER_AUTOCOMPLETE = /\b(postal|address|street|country|tel|bday|transactio
 const TOKEN = /token|[cx]srf|nonce|secret|session|auth|signature|state|key|\b(sig|sid|jwt)\b/;
 const RANDOM = /^[\w+/=.:%-]{16,}$|^(?=.*\d[a-z])(?=.*[a-z]\d)[a-z\d]{10,}$/i;
 const HOLDS_NO_TEXT = /^(checkbox|radio|button|submit|reset|image|file|range|color)$/;
+const LETTER = /\p{L}/u;
 const MOST_KEPT = 40;
 const MOST_FORM_FIELDS = 200;
 const [SHORTEST_CODE, LONGEST_CODE, FEWEST_BOXES, WIDEST_BOX] = [3, 8, 4, 64];
@@ -67,10 +68,16 @@ function wasPassword(field) {
   return !dom.closest(field, "[spellcheck]", outward);
 }
 
+/** @param {Element} element @returns {boolean} */
+const showsDiscs = (element) => (dom.styleOf(element).webkitTextSecurity || "none") !== "none";
+
+/** @param {Element} element @returns {boolean} */
+export const isMaskedEditor = (element) =>
+  dom.attr(element, "contenteditable") !== null && showsDiscs(element);
+
 /** @param {HTMLInputElement} field @returns {boolean} whether it is masked, or ever was */
 function noteIfMasked(field) {
-  const hidden = () => (dom.styleOf(field).webkitTextSecurity || "none") !== "none";
-  if (!(field.type === "password" || masked.has(field) || hidden() || wasPassword(field))) {
+  if (!(field.type === "password" || masked.has(field) || showsDiscs(field) || wasPassword(field))) {
     return false;
   }
   masked.add(field);
@@ -145,9 +152,10 @@ function rowOfBoxes(field) {
 /** @param {HTMLInputElement} field @returns {boolean} whether it takes a few digits, as a code */
 function takesFewDigits(field) {
   const mode = field.inputMode || (field.type === "tel" ? "tel" : "");
-  const digits = /numeric|tel/.test(mode) || /^\^?(\\d|\[0-9\])/.test(field.pattern ?? "");
+  const full = mode === "decimal" && field.value.length === field.maxLength;
+  const digits = full || /numeric|tel/.test(mode) || /^\^?(\\d|\[0-9\])/.test(field.pattern ?? "");
   const short = field.maxLength >= SHORTEST_CODE && field.maxLength <= LONGEST_CODE;
-  const measures = field.min || field.max || /\d[.,/:]\d/.test(field.value);
+  const measures = field.min || field.max || /\d[.,/:]\d|^\d\d?$/.test(field.value);
   return digits && short && !measures;
 }
 
@@ -160,17 +168,21 @@ function ownNames(element) {
   ];
 }
 
-/** @param {Element} element @returns {?string} a caption that is tied to it only by its place */
-function textBefore(element) {
-  for (const at of dom.lineage(element).slice(0, 3)) {
-    let node = dom.get(at, "previousSibling");
+/**
+ * @param {Element} element @param {string} [side] "nextSibling" for a label that floats over it
+ * @returns {?string} a caption that is tied to it only by its place
+ */
+function captionBeside(element, side = "previousSibling") {
+  for (const at of dom.lineage(element).slice(0, side === "nextSibling" ? 1 : 3)) {
+    let node = dom.get(at, side);
     const blank = () => dom.nodeType(node) === 8 || !dom.get(node, "textContent")?.trim();
     const holdsField = () =>
       dom.nodeType(node) === 1 &&
       (dom.matches(node, "input,label[for]") || dom.call(node, "querySelector", "input"));
-    while (node && !holdsField() && blank()) node = dom.get(node, "previousSibling");
+    while (node && !holdsField() && blank()) node = dom.get(node, side);
     if (!node) continue;
-    const text = holdsField() ? "" : dom.get(node, "textContent").trim();
+    const acts = dom.nodeType(node) === 1 && dom.matches(node, "a,button,head,script,style");
+    const text = acts || holdsField() ? "" : dom.get(node, "textContent").trim();
     return text.length <= LONGEST_NAME ? text : null;
   }
   return null;
@@ -181,8 +193,17 @@ function namesOf(field, row) {
   const names = ownNames(field);
   const group = (row || field.maxLength === 1) && dom.closest(field, "fieldset,[role=group]");
   if (group) names.push(...ownNames(group), group.querySelector("legend")?.textContent);
-  if (row) names.push(...ownNames(boxesIn(row)[0]), textBefore(boxesIn(row)[0]));
-  else if (!names.slice(2).some(Boolean) && field.type !== "hidden") names.push(textBefore(field));
+  // A component is named from outside.
+  const { host } = field.getRootNode();
+  if (host && !field.getRootNode().querySelectorAll("input")[1]) {
+    names.push(...["name", "label", "aria-label"].map((name) => dom.attr(host, name)));
+  }
+  if (row) names.push(...ownNames(boxesIn(row)[0]), captionBeside(boxesIn(row)[0]));
+  else if (!names.slice(2).some((name) => LETTER.test(name ?? "")) && field.type !== "hidden") {
+    const notes = referenced(field, "aria-describedby").map((note) => visibleText(note, 80));
+    const alone = dom.call(dom.parentNode(field), "querySelectorAll", "input").length === 1;
+    names.push(...notes, captionBeside(field) || (alone && captionBeside(field, "nextSibling")));
+  }
   return inWords(names);
 }
 
@@ -205,6 +226,12 @@ function isCardNumber(value) {
   return weighed.reduce((sum, digit) => sum + digit) % 10 === 0;
 }
 
+/** @param {HTMLInputElement} field a hidden one @returns {boolean} whether it sends their code */
+function joinsBoxes(field) {
+  const boxes = field.value && field.form ? boxesIn(field.form) : [];
+  return boxes.map((box) => box.value).join("") === field.value && boxes.some(isSecret);
+}
+
 /** @param {HTMLInputElement} field @returns {boolean} */
 function holdsSecret(field) {
   const autocomplete = dom.attr(field, "autocomplete") ?? "";
@@ -216,8 +243,8 @@ function holdsSecret(field) {
   const any = (kind, among = names) => among.some((name) => says(name, kind));
   const short = names.filter((name) => name.length <= LONGEST_NAME);
   if (any("password") || any("secret")) return true;
-  if (field.type === "hidden" && (TOKEN.test(names.join()) || RANDOM.test(field.value))) {
-    return true;
+  if (field.type === "hidden") {
+    if (TOKEN.test(names.join()) || RANDOM.test(field.value) || joinsBoxes(field)) return true;
   }
   const proves = (name) => says(name, "code") && says(name, "proof") && !says(name, "otherCode");
   if (names.some(proves)) return true;
@@ -298,6 +325,9 @@ export const withoutValues = (markup) =>
 export const publicAttributes = (element) => {
   // A component keeps the value of the field inside it in an attribute of its own.
   const fields = [element, ...(dom.shadowRoot(element)?.querySelectorAll("input") ?? [])];
+  if (dom.attrNames(element).some((name) => /value/.test(name))) {
+    fields.push(...[dom.call(element, "querySelector", "input")].filter((field) => field?.value));
+  }
   const secret = fields.find(isSecret);
   const token = dom.tagOf(element) === "meta" && /token|[cx]srf/i.test(element.name);
   return dom.attrNames(element).map((name) => {

@@ -5,7 +5,8 @@ import * as dom from "../dom/dom.js";
 import { describe, hrefOf, isVisible } from "../dom/elements.js";
 import * as frames from "../dom/frames.js";
 import { accessibleName } from "../dom/names.js";
-import { REDACTED, isSecret, publicAttributes, withoutValues } from "../dom/secrets.js";
+import { REDACTED, isMaskedEditor, isSecret } from "../dom/secrets.js";
+import { publicAttributes, withoutValues } from "../dom/secrets.js";
 import { fold, head, oneLine, truncate } from "../dom/text.js";
 import { Wording, readableText } from "../dom/wording.js";
 import * as targets from "../refs/targets.js";
@@ -47,7 +48,8 @@ export const pageContent = ({ target, firstOnly, ...options }) => {
 function delicateWithin(root) {
   const delicate = new Set([root]);
   for (const element of dom.query("*", root)) {
-    if (!DELICATE.test(dom.tagOf(element)) && !dom.shadowRoot(element)) continue;
+    const plain = !DELICATE.test(dom.tagOf(element)) && !dom.shadowRoot(element);
+    if (plain && !isMaskedEditor(element)) continue;
     for (let at = element; at && !delicate.has(at); at = dom.get(at, "parentNode")) {
       delicate.add(at);
     }
@@ -62,6 +64,7 @@ function markup(root, outer) {
   const inside = (element) => {
     const tag = dom.tagOf(element);
     if (tag === "textarea" && isSecret(element)) return element.value ? [REDACTED] : [];
+    if (isMaskedEditor(element)) return [REDACTED];
     if (RAW_TEXT.test(tag)) {
       return [tag === "noscript" ? withoutValues(element.textContent) : element.textContent];
     }

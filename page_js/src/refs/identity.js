@@ -2,9 +2,10 @@
 // not: a wrong action cannot be undone, and a refusal costs one call.
 
 import * as dom from "../dom/dom.js";
+import { referenced } from "../dom/elements.js";
 import { accessibleName, contentName } from "../dom/names.js";
 import { isInteractive, roleOf } from "../dom/roles.js";
-import { truncate } from "../dom/text.js";
+import { truncate, visibleText } from "../dom/text.js";
 import { agreement, FIELD, readOutline, sameText, UNREAD } from "./outline.js";
 import { isItem, isKeyed, kindOf, once, piecesOf, rowOf, sameRow, textOf } from "./rows.js";
 
@@ -22,7 +23,9 @@ import { isItem, isKeyed, kindOf, once, piecesOf, rowOf, sameRow, textOf } from 
  *   twins: {count: number}}} Setting
  *
  * It holds no node. `lead` is how much of `pane` counts, and `words` of that cannot come and go.
+ * A link that `navigates` is in a menu of the site, and its address says all there is to say.
  * @typedef {{role: string, name: string, tag: string, look: string, href: ?string,
+ *   navigates: boolean,
  *   setting: Setting, pane: ?Pane, lead: number, words: number}} Identity
  *
  * @typedef {{setting: Setting, row?: Block, start?: Block, dialog?: Block}} Context
@@ -30,6 +33,7 @@ import { isItem, isKeyed, kindOf, once, piecesOf, rowOf, sameRow, textOf } from 
 
 const PANE = /^(main|section|article|aside|nav|navigation|region|tabpanel|complementary)$/;
 const COUNT = /(?<=\p{Ps})\d{1,3}(?=\p{Pe})/u;
+const ADDRESS = /^(?!javascript:)([^#]|#!?\/)/;
 const LONGEST_HEADER = 12;
 const LONGEST_QUOTE = 240;
 const KEPT_ANCHORS = 8;
@@ -39,6 +43,8 @@ export const nameOf = (element, role) =>
   accessibleName(element, role) || (role === "generic" ? contentName(element, role) : "");
 export const withoutDigits = (/** @type {string} */ text) => text.replace(/\p{Nd}+/gu, "");
 
+export const route = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash : "");
+
 const isDialog = (/** @type {Block} */ { tag, role }) => (role || tag).endsWith("dialog");
 const isNav = (/** @type {Block} */ { tag, role }) => /^nav(igation)?$/.test(role || tag);
 const isLandmark = (/** @type {Block} */ block) =>
@@ -46,12 +52,26 @@ const isLandmark = (/** @type {Block} */ block) =>
 const levelOf = (/** @type {Block} */ { tag, role }) =>
   /^h\d$/.test(tag) ? +tag[1] : role === "heading" ? 2 : 0;
 
+/** @param {Block} block @returns {Block[]} it and its ancestors */
+const lineage = (block) => (block.up ? [block, ...lineage(block.up)] : [block]);
+
+/** @param {Block} block @returns {string} its name, which may be written elsewhere */
+function labelOf({ element, role, up }) {
+  if (!dom.hasAttrs(element)) return "";
+  const labels = referenced(element, "aria-labelledby").filter((at) => !dom.contains(element, at));
+  if (role === "tabpanel" && !labels[0]) {
+    labels.push(...dom.query("[role=tab][aria-selected=true]", up?.element).slice(0, 1));
+  }
+  return dom.attr(element, "aria-label") ?? labels.map((at) => visibleText(at, 80)).join(" ");
+}
+
 /** @param {Element[]} elements all that will be asked about, as the page is at this moment */
 export function survey(elements) {
   const blocks = readOutline(elements);
   /** @type {Map<?Block, Context>} */
   const contexts = new Map();
   const [titles, headings, panes, census] = [new Map(), new Map(), new Map(), new Map()];
+  const tops = new Map();
   const setting = { headings: [], rows: [], item: false, anchors: [], twins: { count: 1 } };
   contexts.set(null, { setting });
 
@@ -73,10 +93,22 @@ export function survey(elements) {
   const isPane = (/** @type {Block} */ block) =>
     isLandmark(block) || (titleOf(block) ?? block) !== block;
 
+  /** @param {Block} block @returns {?Block} the first of its highest headings, lists aside */
+  const topHeading = (block) =>
+    once(tops, block, () => {
+      if (levelOf(block)) return block;
+      const found = block.kids.flatMap((kid) => {
+        const top = !isDialog(kid) && !isNav(kid) && topHeading(kid);
+        return top && !kindOf(kid)[0]?.repeats ? [top] : [];
+      });
+      return found.sort((a, b) => levelOf(a) - levelOf(b))[0] ?? null;
+    });
+
   /** @param {Block} block @param {Block} up @returns {number} if it heads what follows it there */
   function rankOf(block, up) {
     const { tag, from, to, place, marks } = block;
     if (levelOf(block) || /^(legend|caption|summary)$/.test(tag)) return levelOf(block) || 7;
+    if (tag === "tr" && !block.kids[1] && block.kids[0]?.tag === "th") return 7;
     if (from === to || to === up.to || isLandmark(block) || kindOf(block)[0]?.repeats) return 0;
     const level = levelOf(titleOf(block) ?? block);
     if (level) return level === 1 || to - from <= LONGEST_HEADER ? level + 0.5 : 0;
@@ -122,15 +154,10 @@ export function survey(elements) {
     let setting = around;
     if (up && !firm) {
       const more = apart ? [] : once(headings, up, () => headingsIn(up)).get(block);
-      const label =
-        dialog === block
-          ? block.pieces[block.from]?.value
-          : !kind && dom.attr(element, "aria-label");
-      const all = [
-        ...(apart ? [] : around.headings),
-        ...more,
-        ...(label && block.kids[1] ? [label] : []),
-      ];
+      const named = !kind && (block.kids[1] || isLandmark(block));
+      const first = dialog === block && block.kids[1] && block.pieces[block.from]?.value;
+      const labels = new Set([named && labelOf(block), first].flatMap((text) => text || []));
+      const all = [...(apart ? [] : around.headings), ...more, ...labels];
       const anchors =
         outer || kind || !block.kids[0]
           ? around.anchors
@@ -158,15 +185,37 @@ export function survey(elements) {
     };
   }
 
+  /**
+   * A pane of actions is about what the page around it is about.
+   * @param {Block} pane @returns {Piece[]} the titles of what holds it, and in `main` the route
+   */
+  function subjectOf(pane) {
+    const around = lineage(pane);
+    const outermost = around.findLastIndex(isLandmark);
+    if (around.some(isDialog) || (outermost >= 0 && isNav(around[outermost]))) return [];
+    const own = levelOf(topHeading(pane) ?? pane) || 2;
+    const subject = around.flatMap((up, i) => {
+      const top = topHeading(up);
+      const heads = top && top.to <= pane.from && (i <= outermost || levelOf(top) < own);
+      return heads ? piecesOf(top) : [];
+    });
+    if (!around.some(({ tag, role }) => (role || tag) === "main")) return subject;
+    return [...subject, { text: route(), value: route(), place: "", slot: "", flags: 0 }];
+  }
+
   /** @param {Block} block @returns {Pane} */
   function paneOf(block) {
     let /** @type {Piece[]} */ intro = [];
     for (let at = block, up; !isDialog(block) && !isNav(block) && (up = at.up)?.up?.up; at = up) {
       const part =
         isPane(up) &&
-        up.kids.find((kid) => kid === at || isLandmark(kid) || kid.to - kid.from > LONGEST_HEADER);
+        up.kids.find(
+          (kid) =>
+            kid === at || (isLandmark(kid) && !isNav(kid)) || kid.to - kid.from > LONGEST_HEADER,
+        );
       if (part) intro = block.pieces.slice(up.from, part.from).concat(intro);
     }
+    intro.push(...subjectOf(block));
     return { pieces: piecesOf(block), intro, isDialog: isDialog(block), agreed: new WeakMap() };
   }
 
@@ -180,9 +229,12 @@ export function survey(elements) {
       contexts.set(at, within(at, /** @type {Context} */ (contexts.get(at.up))));
     const { setting, start = block, dialog } = /** @type {Context} */ (contexts.get(block));
     const { tag, cell, place } = block;
-    const look = name ? cell : place + dom.attr(element, "name");
     const href = role === "link" ? dom.attr(element, "href") : null;
-    const identity = { role, name, tag, look, href, setting, pane: null, lead: 0, words: 0 };
+    const address = href && ADDRESS.test(href) ? href : "";
+    const look = name ? cell : address || place + dom.attr(element, "name");
+    const navigates = !!address && lineage(block).some(isNav);
+    const itself = { role, name, tag, look, href, navigates };
+    const identity = { ...itself, setting, pane: null, lead: 0, words: 0 };
     if (setting.item && !dialog) return identity;
     let end = start === block && block.flags & UNREAD ? block.to : start.from;
     let at = dialog ?? start.up ?? start;
@@ -234,6 +286,9 @@ export function sameThing(was, now, { sameNode = false, ownDoing = false, anyPan
   const { rows, item } = was.setting;
   if (was.role !== now.role || was.tag !== now.tag || (!sameNode && was.look !== now.look))
     return 0;
+  if (was.navigates && now.navigates && was.href === now.href) {
+    if (withoutDigits(was.name) === withoutDigits(now.name)) return was.name === now.name ? 2 : 1;
+  }
   if (rows[0] && rows.length !== now.setting.rows.length) return 0;
   const score = Math.min(2, ...rows.map((row, i) => sameRow(row, now.setting.rows[i], sameNode)));
   if (!score) return 0;

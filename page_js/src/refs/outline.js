@@ -8,8 +8,9 @@ import { isSecret } from "../dom/secrets.js";
 import { neverShown, oneLine } from "../dom/text.js";
 
 /**
- * A run of text or a field's value. `value` is what is compared, and `place` names its column.
- * @typedef {{text: string, value: string, place: string, flags: number}} Piece
+ * A run of text or a field's value. `value` is what is compared. `place` names its column, and
+ * `slot` does so without regard to a class.
+ * @typedef {{text: string, value: string, place: string, slot: string, flags: number}} Piece
  *
  * An element. Its pieces are `from` up to `to`, and `words` of those that count come before it.
  * `shape` is a hash of its tags, and `marks` has its first keys, links, controls and pictures.
@@ -27,12 +28,13 @@ export const TYPED = 4;
 export const FAR = 8;
 /** Of a field or an editor, whose insides say nothing. */
 export const UNREAD = 16;
-const [UNSEEN, AS_IF_SEEN, UNFOLDS] = [32, 64, 128];
+const [UNSEEN, AS_IF_SEEN, UNFOLDS, SECRET] = [32, 64, 128, 256];
 /** A mark begins with its kind. */
 export const [KEY, LINK, CONTROL, PICTURE, TICK] = "#@!*+";
 
 export const NEAR_ROWS = 1000;
 const MOST_MARKS = 24;
+const EDITORS_START = 200;
 const OPTIONAL_ROLE = /^(button|menu|listbox|tooltip|alert|status)$/;
 const CONTROL_ROLE = /^(a|link|button|checkbox|radio|submit|image|file|reset|switch|menuitem)$/;
 const KEY_ATTRIBUTE = /^data-(?!test|qa|cy)(.*[-_])?(id|key|uuid)$/;
@@ -48,6 +50,16 @@ function noteTyping(/** @type {Event} */ event) {
   if (field === dom.active() || field.localName === "select") typed.set(field, lettersIn(field));
 }
 
+/** Editors that have been written in. Many cancel the event, and change their text later. */
+const written = new WeakSet();
+const noteWriting = (/** @type {Event} */ event) =>
+  event.composedPath().forEach((at) => written.add(at));
+
+const [SALT] = crypto.getRandomValues(new Int32Array(1));
+/** A secret is compared by this, and never kept. @param {string} text */
+const digest = (text) =>
+  text && `${[...text].reduce((sum, c) => Math.imul(sum ^ c.charCodeAt(0), 16_777_619), SALT)}`;
+
 /** @param {Element[]} wanted @returns {Map<Element, Block>} theirs, and their ancestors' */
 export function readOutline(wanted) {
   const path = new Set([dom.root(), ...wanted]);
@@ -62,7 +74,9 @@ export function readOutline(wanted) {
     if (block.flags & (UNREAD | UNSEEN) || !(field || raw.trim())) return;
     const text = oneLine(raw);
     const flags = (block.flags & (OPTIONAL | FAR)) | field;
-    pieces.push({ text, value: block.fixed ?? text, place: block.place, flags });
+    const [place, slot] = [block.place, block.cell + block.tag];
+    if (field & SECRET) pieces.push({ text: "", value: digest(text), place, slot, flags });
+    else pieces.push({ text, value: block.fixed ?? text, place, slot, flags });
     if (!(flags & (OPTIONAL | FAR))) words++;
   }
 
@@ -103,14 +117,14 @@ export function readOutline(wanted) {
     if (OPTIONAL_ROLE.test(block.role)) block.flags |= OPTIONAL;
     if (names) add(dom.attr(element, tag === "img" ? "alt" : "aria-label") ?? "");
     if (/^(input|select|textarea)$/.test(tag)) readField(/** @type {HTMLInputElement} */ (element));
-    else if ((names || tag === "body") && isEditor(element, tag)) block.flags |= UNREAD;
+    else if ((names || tag === "body") && isEditor(element, tag)) readEditor(element);
   }
 
   function readAttribute(/** @type {string} */ name, /** @type {string} */ value) {
     if (name === "class") block.place += value.split(" ", 1)[0];
     else if (name === "role") block.role = value;
     else if (name === "aria-expanded") block.flags |= UNFOLDS;
-    else if (name === "datetime") block.fixed = value;
+    else if (name === "datetime" && value) block.fixed = value;
     else if (name === "src") block.marks.push(PICTURE + value);
     else if (name === "href" && !/^(#!?$|$|javascript:)/.test(value)) {
       if (!(block.flags & OPTIONAL)) block.marks.push(LINK + value);
@@ -125,8 +139,19 @@ export function readOutline(wanted) {
     if (CONTROL_ROLE.test(field.type)) block.role = field.type;
     else {
       const kept = typed.has(field) && typed.get(field) === lettersIn(field);
-      add(field.value && !isSecret(field) ? field.value : "", kept ? FIELD | TYPED : FIELD);
+      const flags = FIELD | (kept ? TYPED : 0) | (field.value && isSecret(field) ? SECRET : 0);
+      const chosen = /** @type {HTMLSelectElement} */ (block.element).selectedOptions?.[0];
+      add(field.value && (chosen?.label ?? field.value), flags);
     }
+    block.flags |= UNREAD;
+  }
+
+  function readEditor(/** @type {Element} */ editor) {
+    for (const type of ["keydown", "beforeinput", "input", "paste"]) {
+      dom.windowOf(editor).addEventListener(type, noteWriting, true);
+    }
+    const start = dom.get(editor, "textContent").slice(0, EDITORS_START);
+    add(start, written.has(editor) ? FIELD | TYPED : FIELD);
     block.flags |= UNREAD;
   }
 
@@ -160,9 +185,11 @@ export function agreement(was, now, inPane = false) {
   };
   const excused = (/** @type {Piece} */ old, /** @type {Piece} */ fresh) =>
     fresh.flags & TYPED ||
+    // A password manager fills a field, and a page empties it after a mistake.
+    ((old.flags | fresh.flags) & SECRET && !(old.value && fresh.value)) ||
     (inPane &&
       old.flags & fresh.flags & FIELD &&
-      (!old.text || (old.flags & TYPED && !fresh.text)));
+      (!old.value || (old.flags & TYPED && !fresh.value)));
   for (let i = 0, j = 0; was[i] || now[j];) {
     const [old, fresh] = [was[i], now[j]];
     if (inPane && old?.flags & FAR) i++;

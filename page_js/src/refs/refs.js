@@ -9,7 +9,7 @@ import * as dom from "../dom/dom.js";
 import { Fault } from "../dom/fault.js";
 import * as frames from "../dom/frames.js";
 import { isInteractive, roleOf } from "../dom/roles.js";
-import { difference, nameOf, sameThing, survey, withoutDigits } from "./identity.js";
+import { difference, nameOf, route, sameThing, survey, withoutDigits } from "./identity.js";
 import { FAR, FIELD, OPTIONAL, TYPED } from "./outline.js";
 
 /**
@@ -46,7 +46,6 @@ const quotes = new Map();
 /** @type {Acted | undefined} */
 let acted;
 
-const route = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash : "");
 const shows = (/** @type {Element} */ element) => dom.call(element, "checkVisibility");
 
 /** @param {WeakRef<Element>} ref @returns {?Element} while it is in the page */
@@ -191,8 +190,8 @@ function lookUp({ ref, numbering }) {
 }
 
 /** @param {Identity} was @returns {Element[]} those that show and may be redrawn copies of it */
-function namesakes({ tag, role, name, setting }) {
-  const alike = setting.rows[0] ? withoutDigits : String;
+function namesakes({ tag, role, name, setting, navigates }) {
+  const alike = setting.rows[0] || navigates ? withoutDigits : String;
   return dom
     .query(CSS.escape(tag))
     .filter((at) => roleOf(at) === role && (tag === "option" || shows(at)))

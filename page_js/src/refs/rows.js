@@ -16,7 +16,7 @@ import { CONTROL, KEY, LINK, PICTURE, TICK } from "./outline.js";
  * @typedef {{rows: Row[], counts: Map<string, number>, firm: boolean, virtual: boolean,
  *   lowestKey: number, ticks: number, typed: boolean, pairings: WeakMap<List, Pairing>}} List
  * @typedef {{pieces: Piece[], text: string, key: string, look: string, ticks: number,
- *   ownKey: boolean, index: number, list: List, cells?: Map<string, string>}} Row
+ *   ownKey: boolean, index: number, list: List, cells?: Map<string, string>[]}} Row
  *
  * The new row of each old one's name, and whether others `ticked` wherever this one changed.
  * @typedef {{heirs: Map<Row, Row>, ticking: boolean, ticked: (row: Row) => boolean}} Pairing
@@ -27,6 +27,8 @@ const NO_ROW = /^(main|nav|\w*dialog|body|thead|i?frame|h\d)$/;
 const PLACED = "[aria-rowindex],[aria-posinset],[data-index],[style*=translate],[style*='top:']";
 const LETTER = /\p{L}/u;
 const MOST_COLUMNS = 200;
+/** A column of all that has no number in it, for rows that no one column tells apart. */
+const ALL_WORDS = "* 0";
 
 /** The tag of the rows that a parent has had: the last one left is still a row. */
 const listed = /** @type {WeakMap<Element, string>} */ (new WeakMap());
@@ -135,6 +137,25 @@ function lowestOfRun(texts) {
   return numbers.every((number, i) => number === numbers[0] + i) ? numbers[0] : NaN;
 }
 
+/** @param {Row[]} rows @returns {number} the lowest key if they count the rows off, or else NaN */
+function lowestKeyOf(rows) {
+  const numbers = rows.map(({ key }) => key.match(/\d+/g) ?? []);
+  const varying = numbers[0].findLastIndex((number, i) => number !== numbers[1]?.[i]);
+  const run = numbers.map((each) => +each[varying]);
+  const step = run[1] - run[0];
+  const inSteps = step > 1 && run[0] <= step && run.every((key, i) => key === run[0] + i * step);
+  return inSteps && !(run[0] % step) ? 0 : lowestOfRun(run.map(String));
+}
+
+/** Whether each comes after a caption of its own, as a `dd` does. @param {Block[]} members */
+function captioned(members) {
+  const [all, kids] = [new Set(members), members[0].up?.kids ?? []];
+  const before = kids.flatMap((kid, i) => (all.has(kid) ? [kids[i - 1]] : []));
+  return before.every(
+    (kid) => kid && !all.has(kid) && kid.shape === before[0].shape && !NO_ROW.test(kid.tag),
+  );
+}
+
 /** @param {Kind} kind @param {boolean} holdsItems @returns {List} */
 function listOf({ members, marked, repeats }, holdsItems) {
   const [first, second] = members;
@@ -146,10 +167,11 @@ function listOf({ members, marked, repeats }, holdsItems) {
     pairings: new WeakMap(),
   };
   // In a grid with no row elements, a row's words stand before its control, or after it.
-  const gap =
-    second && textOf(piecesOf(first)) === textOf(piecesOf(second)) ? second.from - first.to : 0;
+  const bare = second && textOf(piecesOf(first)) === textOf(piecesOf(second));
+  const gap = bare || (second && captioned(members)) ? second.from - first.to : 0;
   const leads = gap && first.from - Number(first.up?.from) >= gap;
-  const trails = gap && (!leads || Number(first.up?.to) - members[members.length - 1].to >= gap);
+  const after = Number(first.up?.to) - members[members.length - 1].to;
+  const trails = gap && bare && (!leads || after >= gap);
   list.rows = members.map((member, index) => {
     const from = leads ? (members[index - 1]?.to ?? member.from - gap) : member.from;
     const to = trails ? (members[index + 1]?.from ?? member.to + gap) : member.to;
@@ -167,8 +189,7 @@ function listOf({ members, marked, repeats }, holdsItems) {
     const look = `${dom.attr(member.element, "id")}${marksOf(member, PICTURE)}`;
     return { pieces, text, key, ownKey: own > 0, look, ticks, index, list };
   });
-  if (list.rows[0].key)
-    list.lowestKey = lowestOfRun(list.rows.map(({ key }) => /(\d+)\D*$/.exec(key)?.[1]));
+  if (list.rows[0].key) list.lowestKey = lowestKeyOf(list.rows);
   return list;
 }
 
@@ -188,12 +209,15 @@ export const isKeyed = (row) =>
   !!row.list.rows[1] &&
   row.list.counts.get(`\0${row.key}`) === 1;
 
-/** @param {Row} row @returns {Map<string, string>} by piece and part; the odd parts are numbers */
-function cellsOf(row) {
-  if (row.cells) return row.cells;
-  const cells = (row.cells = new Map());
+/**
+ * @param {Row} row @param {boolean} alike whether all rows have the same slots, and need no classes
+ * @returns {Map<string, string>} by piece and part; the odd parts are numbers
+ */
+function cellsOf(row, alike) {
+  if (row.cells?.[+alike]) return row.cells[+alike];
+  const cells = ((row.cells ??= [])[+alike] = new Map());
   for (const piece of row.pieces) {
-    let { place } = piece;
+    let place = alike ? piece.slot : piece.place;
     while (cells.has(`${place} 0`)) place += "+";
     const parts = piece.value.split(/(\p{Nd}+(?:[.,:]\p{Nd}+)*)/u);
     parts.forEach((text, part) => cells.set(`${place} ${part}`, text));
@@ -206,16 +230,19 @@ function cellsOf(row) {
  * @param {List} was @param {List} now @returns {Pairing}
  */
 function pair(was, now) {
-  const at = (/** @type {Row} */ row, /** @type {string} */ place) => cellsOf(row).get(place) ?? "";
-  const places = [
-    ...new Set([...was.rows, ...now.rows].flatMap((row) => [...cellsOf(row).keys()])),
-  ];
+  const all = [...was.rows, ...now.rows];
+  const alike = new Set(all.map(({ pieces }) => `${pieces.map(({ slot }) => slot)}`)).size === 1;
+  const at = (/** @type {Row} */ row, /** @type {string} */ place) =>
+    place === ALL_WORDS
+      ? textOf(row.pieces.filter(({ value }) => !/\p{Nd}/u.test(value)))
+      : (cellsOf(row, alike).get(place) ?? "");
+  const places = [...new Set(all.flatMap((row) => [...cellsOf(row, alike).keys()]))];
   // Rows that are numbered from one to the next are not named by those numbers.
   const numbers = was.rows.map((row) =>
     LETTER.test(at(row, places[0])) ? undefined : at(row, places[1]),
   );
   if (lowestOfRun(numbers) < (was.virtual ? Infinity : 100)) places.splice(1, 1);
-  const columns = places.slice(0, MOST_COLUMNS).map((place) => {
+  const columns = [...places.slice(0, MOST_COLUMNS), ALL_WORDS].map((place) => {
     const [before, after] = [was, now].map(({ rows }) =>
       Map.groupBy(rows, (row) => at(row, place)),
     );
@@ -230,6 +257,7 @@ function pair(was, now) {
     (best, each) => (each.pairs.size > best.pairs.size ? each : best),
     columns[0],
   );
+  columns.pop();
   const most =
     !places[MOST_COLUMNS] && name?.pairs.size * 2 >= Math.min(was.rows.length, now.rows.length);
   const heirs = most ? name.pairs : new Map();
@@ -243,16 +271,19 @@ function pair(was, now) {
     // And in the like blocks of a layout, a caption stays while its number names another item.
     if (pairs.size === heirs.size || (piece === name.piece && !was.firm)) return false;
     // What names a row comes first, or is a long number, or is more than a number's unit.
-    const leads = columns.indexOf(name) < order;
+    const leads = name.place !== ALL_WORDS && columns.indexOf(name) < order;
     const named = name.part % 2 ? /.{4}/ : name.part ? /\S \S+ \S/ : LETTER;
     if (!leads && !(named.test(at(old, name.place)) && !/\d{4}/.test(at(old, place)))) return false;
-    if (part % 2) return changed.size > 1;
-    // Words may change that other rows have too, or that stand where other rows have a number.
     const others = columns.some(
       (column) => column.piece === piece && column.changed.size > +column.changed.has(old),
     );
+    // "59s" turns into "1m 0s".
+    const carried = piece !== name.piece && !at(old, `${piece} 3`) && !!at(fresh, `${piece} 3`);
+    if (part % 2) return changed.size > 1 || (carried && others);
+    // Words may change that other rows have too, or that stand where other rows have a number.
     const shared = before.get(at(old, place))?.[1] || after.get(at(fresh, place))?.[1];
-    const unit = part || !at(old, `${piece} 1`) || !at(fresh, `${piece} 1`);
+    const sign = !LETTER.test(at(old, place) + at(fresh, place));
+    const unit = part || sign || !at(old, `${piece} 1`) || !at(fresh, `${piece} 1`);
     return others && (shared || (leads && unit && places.includes(`${piece} 1`)));
   }
   return {
@@ -285,7 +316,10 @@ export function sameRow(was, now, sameNode) {
       ({ text }) => old.counts.get(text) === 1 && fresh.counts.get(text) === 1,
     );
     const alone = () => (!old.lowestKey || old.rows[was.index + 1]) && old.rows.every(stays);
-    if (!same && (paired() || (!moved && (sure || alone())))) return 1;
+    // Keys that stay while every row becomes another are positions, however they are spelt.
+    const found = (/** @type {Row} */ row) =>
+      row !== was && (fresh.counts.has(row.text) || pairing().heirs.has(row));
+    if (!same && (paired() || (!moved && ((sure && old.rows.some(found)) || alone())))) return 1;
   }
   const twins = Number(old.counts.get(was.text));
   if (twins > 1) {

@@ -55,6 +55,7 @@ def element(facts: Json, *, full: bool) -> str:
         words.append("(checked)" if facts["checked"] else "(not checked)")
     if full:
         words += [f"{key}={quoted(facts[key], 500)}" for key in ("value", "href") if facts.get(key)]
+        words += ["(filled)"] * (facts.get("filled") is True)
         words += ["(disabled)"] * bool(facts.get("disabled"))
         words += ["(not visible)"] * (facts.get("visible") is False)
     return " ".join(words)
