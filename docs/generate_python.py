@@ -73,6 +73,8 @@ class Writer:
         # With nothing required, what the tool works on may still be given by position.
         subject = "tab_id" if "tab_id" in fields and fields["tab_id"].is_required() else "selector"
         leading = required or [name for name in fields if name == subject]
+        # It is optional only because a secret can stand in for it.
+        leading = [*leading, *(["value"] if "secret" in fields else [])]
         others = [name for name in fields if name not in leading]
 
         def parameter(name: str) -> str:

@@ -8,6 +8,9 @@ from hypothesis.internal.conjecture import providers
 from tests.support.backends import NO_PORT
 from tests.support.site import serve_site
 
+# No test may reach a real keychain, even by mistake.
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+
 # CI is seeded and quick; `nox -s fuzz` searches further, from a new seed each time.
 _slow_is_fine = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
 settings.register_profile(

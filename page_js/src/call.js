@@ -28,7 +28,7 @@ import { showsPdf } from "./read/pdf.js";
 
 const REMEMBERED_CALLS = 16;
 const MICROTASKS_PER_PAUSE = 40;
-const GIVES_VALUE = /^(fill|setField|type|selectOption|readyForText)$/;
+const GIVES_VALUE = /^(fill|secretField|setField|type|selectOption|readyForText)$/;
 const MAY_LEAVE = new Set(["click", "pressKey", "submitFields"]);
 
 /** @param {string} name read past any element whose name shadows it */

@@ -13,6 +13,7 @@ import { removeBanner, showBanner } from "./act/banner.js";
 import { click, clickPoint, hover } from "./act/clicking.js";
 import { collect, collectMore } from "./act/collecting.js";
 import { frameHasFocus, placeFrame, throughFrame } from "./act/frames.js";
+import { admitScript, legibleText, secretField } from "./act/named_secrets.js";
 import { historyLength, reload, traverse } from "./act/navigation.js";
 import { runScript, scriptOutcome } from "./act/scripts.js";
 import { scroll } from "./act/scrolling.js";
@@ -45,6 +46,7 @@ import { activity, selectorPresence, textPresence } from "./read/waiting.js";
 export const ops = {
   activity,
   addUploadPart,
+  admitScript,
   aimAtElement,
   aimAtPoint,
   askWitness,
@@ -69,6 +71,7 @@ export const ops = {
   historyLength,
   hover: staged(hover),
   html,
+  legibleText,
   links,
   listFrames,
   markFileInput,
@@ -91,6 +94,7 @@ export const ops = {
   runScript,
   scriptOutcome,
   scroll,
+  secretField,
   selectOption,
   selectText,
   selectorPresence,

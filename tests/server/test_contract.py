@@ -20,6 +20,8 @@ async def listed(tmp_path_factory):
 def assert_takes(schema, promised, where):
     """Additions are allowed, if they are optional."""
     required = {name for name, argument in promised.items() if argument["required"]}
+    if where in ("fill", "fill_form.fields"):
+        required.remove("value")  # A named secret may stand in for it.
     assert set(schema.get("required", ())) == required, where
     for name, argument in promised.items():
         assert_same(schema["properties"][name], argument, f"{where}.{name}")

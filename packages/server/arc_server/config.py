@@ -142,6 +142,9 @@ class GuardrailSettings(Settings):
     protect_secrets: Switch = Field(
         False, description="1 refuses typing into password, one-time-code and card fields."
     )
+    secrets_file: UserPath | None = Field(
+        None, description="An owner-only TOML file of named secrets, in place of the keychain."
+    )
     audit_log: UserPath | None = Field(
         None, description="A file that gets one JSON line for each change and each refusal."
     )

@@ -18,6 +18,7 @@ import { focus } from "./events.js";
 import * as fields from "./fields.js";
 import { boxFor, pickOption, submitFrom, ticked, watchingSubmission } from "./forms.js";
 import * as keyboard from "./keyboard.js";
+import { entrusting } from "./named_secrets.js";
 import { isLeaving } from "./navigation.js";
 import * as pointer from "./pointer.js";
 import { FRAMES } from "./real_pointer.js";
@@ -34,8 +35,8 @@ const is = (element, selector) => dom.matches(element, selector);
 /** @param {Element} field @param {string} value @returns {?string} for a reply */
 const shownOf = (field, value) => (isSecret(field) ? null : truncate(value, LONGEST_VALUE_SHOWN));
 
-/** @param {{target: object, value: string, submit: boolean}} args */
-export function* fill({ target, value, submit }) {
+/** @param {{target: object, value: string, submit: boolean, entrusted?: string}} args */
+export function* fill({ target, value, submit, entrusted }) {
   const { element, matches, reResolved } = targets.pick(target);
   let field = fields.toWrite(element);
   const holding = () => {
@@ -44,7 +45,7 @@ export function* fill({ target, value, submit }) {
   reportSoFar({ filled: holding(), matches, reResolved });
   settling.forgetEffects();
   const expect = settling.expectValue(field);
-  const kept = yield* fields.fill(field, value, { matches });
+  const kept = yield* entrusting(field, entrusted, fields.fill(field, value, { matches }));
   if (!submit && kept !== "editor") expect();
   field = fields.successor(field);
   const filled = kept === "editor" ? holding() : describe(field, target.verbose);
@@ -54,7 +55,7 @@ export function* fill({ target, value, submit }) {
 }
 
 /** Of `fill_form`. @param {{target: object, value: string, row: number, within: ?string}} _ */
-export function* setField({ target, value, row, within }) {
+export function* setField({ target, value, row, within, entrusted }) {
   if (!within) settling.forgetEffects();
   if (!within) lastField = null;
   else if (within !== documentId && !framed) {
@@ -66,7 +67,9 @@ export function* setField({ target, value, row, within }) {
   const result = { tag: dom.tagOf(field), type: field.type ?? null, matches, reResolved };
   reportSoFar(result);
   let kept;
-  if (is(field, "select")) {
+  if (entrusted) {
+    kept = yield* entrusting(field, entrusted, fields.fill(field, value, { matches }));
+  } else if (is(field, "select")) {
     fields.refuseUnusable(field, { matches });
     yield* pickOption(field, value);
   } else if (ticked(field) === null) {

@@ -3,6 +3,7 @@
 
 import { documentId } from "../dom/context.js";
 import { Fault } from "../dom/fault.js";
+import { admitScript } from "./named_secrets.js";
 import { A, allowRefs } from "./script_api.js";
 
 /** @typedef {{json?: string, opaque?: ?string, undefined?: boolean, pending?: string}} Outcome */
@@ -49,6 +50,7 @@ function outcomeOf(value) {
 
 /** @param {object} args @param {(A: object) => () => unknown} script @returns {Outcome} */
 export const runScript = (args, script) => {
+  admitScript();
   allowRefs(args.numbering);
   const value = script(A)();
   if (!(value instanceof Promise) && typeof value?.then !== "function") return outcomeOf(value);

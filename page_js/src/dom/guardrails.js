@@ -57,11 +57,20 @@ export const admit = ({ origin, originRule, protectSecrets }) => {
 export const mayEnter = (inner) =>
   !limits.originRule || dom.get(inner, "defaultView")?.origin === self.origin;
 
+/** The field that a named secret is going into. @type {?Element} */
+let exempted = null;
+
+/** @param {?Element} field */
+export const exempt = (field) => {
+  exempted = field;
+};
+
 /** @param {Element} element about to have its text changed; call this after moving the focus */
 export const guardTyping = (element) => {
-  if (limits.protectSecrets && isSecret(element)) {
+  if (limits.protectSecrets && element !== exempted && isSecret(element)) {
     const cause = `${SECRETS} is on, and that field takes a password, code or card.`;
-    throw blocked(`${cause} hand_over lets the user fill it in.`, SECRETS);
+    const ways = "A stored `secret` can be filled in by name, or hand_over lets the user type.";
+    throw blocked(`${cause} ${ways}`, SECRETS);
   }
 };
 

@@ -77,9 +77,7 @@ export const isMaskedEditor = (element) =>
 
 /** @param {HTMLInputElement} field @returns {boolean} whether it is masked, or ever was */
 function noteIfMasked(field) {
-  if (!(field.type === "password" || masked.has(field) || showsDiscs(field) || wasPassword(field))) {
-    return false;
-  }
+  if (!(masked.has(field) || isMasked(field) || wasPassword(field))) return false;
   masked.add(field);
   if (field.value.length > 1) maskedValues.set(field.value, new WeakRef(field));
   trim(maskedValues);
@@ -233,10 +231,20 @@ function joinsBoxes(field) {
 }
 
 /** @param {HTMLInputElement} field @returns {boolean} */
-function holdsSecret(field) {
+const holdsSecret = (field) =>
+  noteIfMasked(field) || showsPassword(field) || isCardNumber(field.value) || isForSecret(field);
+
+/** @param {Element} element @returns {boolean} whatever an agent may have typed into it */
+export const takesSecret = (element) =>
+  isSecret(element) && (noteIfMasked(element) || isForSecret(element));
+
+/** @param {HTMLInputElement} field @returns {boolean} whether it shows dots for its text now */
+export const isMasked = (field) => field.type === "password" || showsDiscs(field);
+
+/** @param {HTMLInputElement} field @returns {boolean} */
+function isForSecret(field) {
   const autocomplete = dom.attr(field, "autocomplete") ?? "";
-  if (noteIfMasked(field) || showsPassword(field)) return true;
-  if (SECRET_AUTOCOMPLETE.test(autocomplete) || isCardNumber(field.value)) return true;
+  if (SECRET_AUTOCOMPLETE.test(autocomplete)) return true;
   if (!/^(text|tel|number|hidden|textarea)$/.test(field.type)) return false;
   const row = rowOfBoxes(field);
   const names = namesOf(field, row);

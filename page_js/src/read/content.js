@@ -27,10 +27,14 @@ const outsideOwnFrames = (elements) => {
 };
 
 /** @param {string} text @param {{offset: number, maxChars: number}} part */
-function partOf(text, { offset, maxChars }) {
+function partOf(text, { offset, maxChars, margin }) {
   const rest = text.slice(offset);
   const part = head(rest, maxChars) || rest.slice(0, 2 * Math.sign(maxChars));
-  return { text: part, length: text.length, end: offset + part.length };
+  const end = offset + part.length;
+  // The server looks there for the rest of a named secret that the cut has split.
+  const before = text.slice(Math.max(0, offset - margin), offset);
+  const around = margin ? [before, text.slice(end, end + margin)] : undefined;
+  return { text: part, length: text.length, end, around };
 }
 
 export const pageContent = ({ target, firstOnly, ...options }) => {

@@ -353,9 +353,10 @@ class FillReply(ToolReply):
 
 class FormFieldDict(TypedDict):
     selector: str
-    value: str
     nth: NotRequired[int]
     exact: NotRequired[bool]
+    value: NotRequired[str | None]
+    secret: NotRequired[str | None]
 
 
 class FillFormReply(ToolReply):
@@ -1505,7 +1506,7 @@ class TabTools(ToolMethods):
     async def fill(
         self,
         selector: str,
-        value: str,
+        value: str | None = None,
         *,
         tab_id: str | None = None,
         wait_for: str | None = None,
@@ -1515,6 +1516,7 @@ class TabTools(ToolMethods):
         nth: int | None = None,
         exact: bool | None = None,
         verbose: bool | None = None,
+        secret: str | None = None,
         submit: bool | None = None,
         input: Literal["auto", "trusted", "synthetic"] | None = None,
     ) -> FillReply:
@@ -1526,6 +1528,7 @@ class TabTools(ToolMethods):
         nth: Default: 0.
         exact: Default: False.
         verbose: Default: False.
+        secret: In place of value: a stored secret's name.
         submit: Then submit its form, as Enter does. Default: False.
         input: auto: trusted in your own background tabs. Default: 'auto'.
         """
@@ -1543,6 +1546,7 @@ class TabTools(ToolMethods):
                 "exact": exact,
                 "verbose": verbose,
                 "value": value,
+                "secret": secret,
                 "submit": submit,
                 "input": input,
             },

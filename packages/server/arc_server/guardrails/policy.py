@@ -11,11 +11,14 @@ from arc_core.urls import InvalidUrl, absolute, is_error_page
 from arc_server.calls.results import Result
 from arc_server.calls.tool import Tool
 from arc_server.config import Config, FileSettings, GuardrailSettings, ServerSettings
+from arc_server.environment import ConfigurationError
 from arc_server.guardrails.audit_log import AuditLog
 from arc_server.guardrails.consent import Consent
+from arc_server.guardrails.named_secrets import NamedSecrets, SecretName
 from arc_server.guardrails.output_folder import OutputFolder
 from arc_server.guardrails.refusals import Blocked, NotListed, Paused, SensitiveFile
 from arc_server.guardrails.secret_addresses import SecretAddresses
+from arc_server.guardrails.secret_stores import SecretsUnusable, store_for
 from arc_server.guardrails.sensitive_files import SensitiveFiles
 from arc_server.sharing.files import write_json
 from arc_server.sharing.handed_over import HandedOver
@@ -54,6 +57,7 @@ class GuardrailStatus(Result):
     allow_scripts: bool
     protect_secrets: bool
     paused: bool
+    secrets: list[SecretName] | None = None
     allowed_for_this_run: list[str] | None = None
     """Given only while the user is asked about other sites."""
 
@@ -72,11 +76,17 @@ class Guardrails:
         self.handed_over = HandedOver(state_dir)
         self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
         self.protects_secrets = settings.protect_secrets
+        store = store_for(settings.secrets_file, state_dir)
+        try:
+            store.origins()
+        except SecretsUnusable as error:
+            raise ConfigurationError(error.cause) from None
+        self.secrets = NamedSecrets(store)
         self.secret_addresses = SecretAddresses(state_dir)
         self.body_origins = settings.body_origins if isinstance(settings, Config) else ()
         files = settings if isinstance(settings, FileSettings) else FileSettings.load()
         self.output = OutputFolder(files.output_dir)
-        ours = filter(None, (state_dir, settings.audit_log))
+        ours = filter(None, (state_dir, settings.audit_log, settings.secrets_file))
         self._sensitive = SensitiveFiles(Path.home(), ours)
         self._titles_left: dict[str, str] = {}
 
@@ -91,6 +101,7 @@ class Guardrails:
             allow_scripts=settings.allow_scripts,
             protect_secrets=settings.protect_secrets,
             paused=self.pause.on,
+            secrets=self.secrets.names() or None,
             allowed_for_this_run=sorted(self.consent.for_run) if settings.ask else None,
         )
 

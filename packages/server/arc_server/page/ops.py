@@ -142,6 +142,8 @@ class TextPart(TypedDict):
     length: int
     matched: int
     returned: int
+    around: NotRequired[tuple[str, str]]
+    """The text before and after it, as far as the `margin` that was asked for."""
 
 
 class Queried(TypedDict):
@@ -297,6 +299,17 @@ def activity(*, target: Located | None) -> Activity: ...
 def watch() -> None: ...
 @reads
 def quiet(*, quiet_ms: float, last: bool) -> Quiet | None: ...
+
+
+# Named secrets.
+
+
+@reads
+def secret_field(*, token: str) -> str: ...
+@reads
+def admit_script() -> None: ...
+@reads
+def legible_text() -> str: ...
 
 
 # The banner of a hand-over. Both may run any number of times.

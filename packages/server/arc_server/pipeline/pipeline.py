@@ -170,6 +170,7 @@ class _Running:
 
     async def finish(self, sent: object) -> Outcome:
         try:
+            await self._pipeline.guardrails.secrets.learn_values()
             outcome = await self._with_consent(sent)
             if self._file:
                 outcome = await self._file.written(outcome)

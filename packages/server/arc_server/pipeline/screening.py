@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from arc_core import urls
 from arc_core.addresses import origin_of
+from arc_core.echoes import Echoes
 from arc_core.secret_parameters import SecretParameters, without_repeats
 from arc_core.tabs import Tab
 from arc_server.calls.outcome import Outcome
@@ -24,6 +25,11 @@ _SCRIPTS_OWN = "result"
 
 def screened(outcome: Outcome, guardrails: Guardrails) -> Outcome:
     """With no secret in any address, and only the origin of a page that may not be read."""
+    if echoes := guardrails.secrets.echoes:
+        hide = partial(_without_echoes, echoes=echoes)
+        outcome = _with_each_part(outcome, hide, hide)
+        if outcome.error:
+            outcome.error.remedy = hide(outcome.error.remedy)
     screen = _Screen(guardrails, guardrails.secret_addresses.current(), guardrails.handed_over.tab)
     outcome = _with_each_part(outcome, screen, lambda said: screen(said, True))
     if not screen.hidden:
@@ -39,6 +45,20 @@ def _with_each_part(
         error.cause, error.details = of_error(error.cause), of_error(error.details)
     result, reports = of_result(outcome.result), tuple(map(of_result, outcome.reports))
     return replace(outcome, result=result, reports=reports, tab=of_result(outcome.tab))
+
+
+def _without_echoes(value: Any, echoes: Echoes) -> Any:
+    """A page may show a named secret anywhere, even as the name of a column."""
+    hide = partial(_without_echoes, echoes=echoes)
+    if isinstance(value, str):
+        return hidden if (hidden := echoes.hide(value)) != value else value
+    if isinstance(value, Result):
+        return value.model_copy(update={name: hide(each) for name, each in value})
+    if isinstance(value, list | tuple):
+        return list(map(hide, value)) if isinstance(value, list) else tuple(map(hide, value))
+    if isinstance(value, dict):
+        return {hide(key): hide(item) for key, item in value.items()}
+    return value
 
 
 def _without_repeats(value: Any, hidden: set[tuple[str, str]]) -> Any:

@@ -8,6 +8,7 @@ from arc_core.errors import ToolError
 from arc_server.browsers.errors import NoAnswer, PageUnreachable, TabNotFound
 from arc_server.calls.tool import Family, Traits
 from arc_server.guardrails.refusals import Blocked
+from arc_server.page.named_secrets import admit_script_url
 from arc_server.page.page import Page
 
 # The others navigate or use DevTools, with no word from the page on where it is.
@@ -25,6 +26,7 @@ async def vetted(page: Page, traits: Traits, destination: str | None) -> AsyncIt
             await page.vet()
     elif urls.scheme(destination) == "javascript":
         page.permit((await page.refresh()).url)
+        await admit_script_url(page)
     elif guard.origin_rule:
         guard.rules.note_leaving(await page.refresh())
     hides_pages = traits.touches_page and guard.rules.restricts(changes=False)

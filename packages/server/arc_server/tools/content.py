@@ -53,6 +53,11 @@ def _part(read: ops.TextPart, of_several: str | None) -> dict[str, Any]:
     }
 
 
+def _text(read: ops.TextPart, page: Page) -> str:
+    """Screening would not know a piece of a named secret, at either end of a part."""
+    return page.guard.rules.secrets.echoes.hide(read["text"], *read.get("around", ()))
+
+
 class GetPageContent(InParts):
     """The visible text of a page or a PDF, or of every match of a selector."""
 
@@ -76,7 +81,7 @@ async def get_page_content(args: GetPageContent, page: Page) -> Content:
             offset=args.offset,
             first_only=args.first_only,
             include_hidden=args.include_hidden,
-        ),
+        ).with_args(margin=page.guard.rules.secrets.echoes.margin),
         controls=False,
     )
     if pdf_tab.shows_pdf(page):
@@ -84,7 +89,7 @@ async def get_page_content(args: GetPageContent, page: Page) -> Content:
     part = _part(read, "leave out first_only for all." if args.first_only else None)
     part["note"] = joined(part["note"], unseen_note(read["omitted"]))
     hidden = read["omitted"]["hidden"] or None
-    return Content(text=read["text"], returned=read["returned"], hidden_texts=hidden, **part)
+    return Content(text=_text(read, page), returned=read["returned"], hidden_texts=hidden, **part)
 
 
 async def _pdf_content(args: GetPageContent, page: Page) -> Content:
@@ -120,9 +125,9 @@ async def get_html(args: GetHtml, page: Page) -> Html:
             offset=args.offset,
             nth=args.nth,
             outer=args.outer,
-        )
+        ).with_args(margin=page.guard.rules.secrets.echoes.margin)
     )
-    return Html(html=read["text"], nth=args.nth, **_part(read, "nth picks another."))
+    return Html(html=_text(read, page), nth=args.nth, **_part(read, "nth picks another."))
 
 
 class QueryElements(OnTab):

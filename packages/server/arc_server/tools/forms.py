@@ -1,18 +1,20 @@
 """Setting the values of fields."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from arc_core.errors import ToolError
+from arc_core.errors import InvalidArguments, ToolError
 from arc_core.selectors import InvalidSelector
 from arc_server.browsers.page_script import PageFault
 from arc_server.calls.arguments import Arguments, Text
 from arc_server.calls.call import Call
 from arc_server.calls.results import Result
 from arc_server.calls.tool import Effect, Family, tool
+from arc_server.guardrails.secret_stores import Secret
 from arc_server.page import ops
 from arc_server.page.input.hands import Hands, Input, InputChoice
+from arc_server.page.named_secrets import with_secret
 from arc_server.page.ops import Selected, Submission
 from arc_server.page.page import Page
 from arc_server.page.settling import Acting, ActingAtOnce, Undone, settling
@@ -21,6 +23,7 @@ from arc_server.page.targets import MatchesKeepChanging, Nth, OnElement, Target
 _LONGEST_VALUE = 1_000_000
 _REFORMATTED = "The page reformatted the value."
 _BY_SCRIPT = "No form was submitted, but a script acted on Enter. Do not send it again."
+_NEVER_TRUSTED = "Trusted input goes wherever the focus is by then, so it never carries a secret."
 _DROPPED = {
     "ok": False,
     "code": Undone.code,
@@ -32,11 +35,26 @@ _ENDS_THE_FORM = ("blocked", "origin_changed", "document_changed")
 Value = Annotated[Text, Field(max_length=_LONGEST_VALUE)]
 
 
-class Fill(OnElement, Acting):
+class ValueOrSecret(Arguments):
+    value: Value | None = None
+    secret: Text | None = Field(None, description="In place of value: a stored secret's name.")
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if self.value is None and self.secret is None:
+            raise ValueError("value: Field required, unless secret is given")
+        if self.value is not None and self.secret is not None:
+            raise ValueError("give value or secret, not both")
+        return self
+
+    async def stored(self, page: Page) -> Secret | None:
+        return None if self.secret is None else await page.guard.rules.secrets.get(self.secret)
+
+
+class Fill(ValueOrSecret, OnElement, Acting):
     """Replace the text of an input, textarea or editor, or set a slider. Fails if the field does
     not keep it. Dates are YYYY-MM-DD."""
 
-    value: Value
     submit: bool = Field(False, description="Then submit its form, as Enter does.")
     input: Input = "auto"
 
@@ -47,19 +65,27 @@ class Filled(ops.FillDone):
 
 @tool("Fill Field", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
 async def fill(args: Fill, page: Page, call: Call, choice: InputChoice) -> Filled:
-    async with choice.hands(args.input, args, page, call, may_open_tabs=args.submit) as hands:
-        done = await hands.run(ops.fill(value=args.value, submit=args.submit), args.target)
+    op, how = ops.fill(value=args.value or "", submit=args.submit), args.input
+    if secret := await args.stored(page):
+        if how == "trusted":
+            raise InvalidArguments(_NEVER_TRUSTED, remedy="Leave out input.")
+        op, how = await with_secret(page, op, args.target, secret), "synthetic"
+    async with choice.hands(how, args, page, call, may_open_tabs=args.submit) as hands:
+        done = await hands.run(op, args.target)
     note = _REFORMATTED if done.reformatted else None
     if args.submit and not done.submitted:
         note = "The page navigated or opened a dialog as the value went in, before any Enter."
     return Filled(**vars(done), note=_BY_SCRIPT if done.by_script else note)
 
 
-class FormField(Arguments):
+class FieldChoice(Arguments):
     selector: Text
-    value: Value
     nth: Nth = 0
     exact: bool = False
+
+
+class FormField(ValueOrSecret, FieldChoice):
+    pass
 
 
 class FillForm(ActingAtOnce):
@@ -107,11 +133,12 @@ class FieldsFailed(ToolError):
 async def fill_form(args: FillForm, page: Page, call: Call) -> FormSent:
     if args.submit and "settle_ms" not in args.model_fields_set:
         args = args.model_copy(update={"settle_ms": Acting().settle_ms})
+    secrets = [await field.stored(page) for field in args.fields]
     rows: list[RowSet | RowFailed] = []
     async with settling(args, page, call, may_open_tabs=args.submit):
         try:
-            for field in args.fields:
-                rows.append(await _set(page, field, rows))
+            for field, secret in zip(args.fields, secrets, strict=True):
+                rows.append(await _set(page, field, secret, rows))
         finally:
             failed = sum(not row.ok for row in rows)
             call.report(FormRows(filled=len(rows) - failed, failed=failed, fields=rows))
@@ -121,7 +148,9 @@ async def fill_form(args: FillForm, page: Page, call: Call) -> FormSent:
     return FormSent(**vars(done), note=_BY_SCRIPT if done.by_script else None)
 
 
-async def _set(page: Page, field: FormField, rows: list[RowSet | RowFailed]) -> RowSet | RowFailed:
+async def _set(
+    page: Page, field: FormField, secret: Secret | None, rows: list[RowSet | RowFailed]
+) -> RowSet | RowFailed:
     """Also fails those of the earlier `rows` whose values the page has dropped since."""
     index = len(rows)
     row: dict[str, Any] = {"index": index, "selector": field.selector}
@@ -129,7 +158,9 @@ async def _set(page: Page, field: FormField, rows: list[RowSet | RowFailed]) -> 
     within = page.last.document if index and page.last else None
     try:
         target = Target(field.selector, field.nth, field.exact)
-        op = ops.set_field(value=field.value, row=index, within=within)
+        op = ops.set_field(value=field.value or "", row=index, within=within)
+        if secret:
+            op = await with_secret(page, op, target, secret)
         done = await Hands(page).run(op, target)
     except (PageFault, InvalidSelector, MatchesKeepChanging) as error:
         if error.code in _ENDS_THE_FORM:

@@ -212,7 +212,7 @@ async def response_body(args: ResponseBody, page: Page) -> Body:
     logs = await _listened(page)
     request, text = await text_of(logs, args.request_id, page.guard.rules.body_origins)
     # Masked whole, since half a token would not be recognised.
-    body, masked = bodies.mask(text)
+    body, masked = bodies.mask(page.guard.rules.secrets.echoes.hide(text))
     end = args.offset + args.max_chars
     return Body(
         url=redact_url(request.url),

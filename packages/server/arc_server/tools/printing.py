@@ -12,6 +12,7 @@ from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page import ops
 from arc_server.page.driven import DrivenPage
+from arc_server.page.named_secrets import require_none_shown
 from arc_server.page.page import Page
 from arc_server.page.pdf_tab import pdf_bytes, shows_pdf
 
@@ -49,6 +50,7 @@ async def save_pdf(args: SavePdf, page: Page, rules: Guardrails) -> Printed:
     await page.run(ops.history_length())
     if shows_pdf(page):
         return Printed(pdf=await pdf_bytes(page))
+    await require_none_shown(page)
     tab, restricted = await DrivenPage.of(page), rules.restricts(changes=False)
     veils = (await tab.run(ops.begin_screenshot(restricted=restricted, full_page=False)))["veils"]
     try:

@@ -17,6 +17,7 @@ from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page import labels, ops, screenshots
 from arc_server.page.driven import DrivenPage
+from arc_server.page.named_secrets import require_none_shown
 from arc_server.page.page import Page
 from arc_server.page.snapshots import DEFAULT_CHARS, SnapshotView, read_tree
 from arc_server.page.targets import Nth, Target
@@ -83,6 +84,7 @@ async def screenshot(args: Screenshot, page: Page, rules: Guardrails, call: Call
     if args.selector is not None and args.full_page:
         raise InvalidArguments("Invalid arguments for screenshot. Give selector or full_page.")
     tab = await DrivenPage.of(page)
+    await require_none_shown(page)
     async with page.browser.glimpse(page.id, call.report) if args.activate else nullcontext():
         framed = None
         if args.selector is not None:

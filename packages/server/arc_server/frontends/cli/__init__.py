@@ -22,6 +22,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
         "export:main",
         "Write Arc's sidebar as bookmarks, Markdown or JSON. See export --help.",
     ),
+    "secret": ("secret:main", "With add, list or remove: what agents may type by name alone."),
     "pause": ("pause:pause", "Stop every running agent's browser access at once."),
     "resume": ("pause:resume", "End a pause."),
     "extension": (
