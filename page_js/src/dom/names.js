@@ -65,7 +65,12 @@ function declaredName(element, tag, { referred, nested, reword }) {
   let name = "";
   if (dom.hasAttrs(element)) {
     const sources = referred ? [] : referenced(element, "aria-labelledby");
-    if (sources.length) name = contentsOf(sources, { referred: true, reword });
+    // A field's own value is no part of its name, and a group often repeats its field's label.
+    const said = (source) =>
+      source === element && accessibleValue(element, plainRole(element)) !== null
+        ? declaredName(element, tag, { referred: true, nested, reword })
+        : contentsOf([source], { referred: true, reword });
+    name = [...new Set(sources.map((source) => said(source).trim()))].join(" ");
     if (!name.trim()) name = dom.attr(element, "aria-label") ?? "";
   }
   if (!name.trim() && !nested && LABELLED.test(tag)) {
