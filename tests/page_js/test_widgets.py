@@ -155,6 +155,17 @@ async def test_a_slider_that_a_script_draws_is_stepped_by_its_keys(arc, how, key
     assert between["code"] == "value_not_kept" and between["tab"]["title"] in between["error"]
 
 
+async def test_a_long_slider_is_crossed_by_its_page_keys(arc, how):
+    tab = await arc.open(
+        """<b id=s role=slider tabindex=0 aria-valuemin=0 aria-valuemax=9000 aria-valuenow=0>o</b>
+        <script>const steps = { ArrowLeft: -1, ArrowRight: 1, PageDown: -900, PageUp: 900 };
+        s.onkeydown = ({ key }) => s.ariaValueNow = document.title = +s.ariaValueNow + steps[key]
+        </script>"""
+    )
+
+    assert (await tab.call("fill", selector="#s", value="5398", **how))["tab"]["title"] == "5398"
+
+
 async def test_a_list_box_gets_its_click_and_its_modifiers(arc, how):
     tab = await arc.open(
         """<select id=list multiple size=3><option>Ash<option>Birch<option>Cedar<option>Oak

@@ -12,6 +12,7 @@ import { eventually } from "./stages.js";
 
 /** @import { Steps } from "./stages.js" */
 
+const MANY_STEPS = 100;
 const MOST_STEPS = 2000;
 
 /** @param {Element} element @returns {boolean} whether it is a slider that a script draws */
@@ -61,14 +62,34 @@ export function* setDrawn(slider, value) {
     throw new Fault("value_refused", message, { min: read("min"), max: read("max") });
   }
   const distance = () => (Math.abs(goal - read("now")) < 1e-9 ? 0 : goal - read("now"));
-  let keys = ["ArrowLeft", "ArrowRight"];
-  for (let step = 0, turned = false; distance() && step < MOST_STEPS; step++) {
+  /** @param {string} key @returns {Steps<boolean>} whether that moved it */
+  function* press(key) {
     const before = distance();
     const to = yield* keyboard.address(fields.successor(slider));
-    yield* keyboard.send(keyboard.strokeOf(keys[Number(before > 0)]), { to });
-    const moved = yield* eventually(() => distance() !== before);
+    yield* keyboard.send(keyboard.strokeOf(key), { to });
+    return yield* eventually(() => distance() !== before);
+  }
+  /** With the page keys, for as long as each press brings it nearer. */
+  function* leap() {
+    for (let step = 0, stride = 0; step < MOST_STEPS && Math.abs(distance()) > stride; step++) {
+      const before = distance();
+      yield* press(before > 0 ? "PageUp" : "PageDown");
+      if (Math.abs(distance()) >= Math.abs(before)) return;
+      stride = Math.abs(before - distance()) / 2;
+    }
+  }
+  let keys = ["ArrowLeft", "ArrowRight"];
+  let leapt = false;
+  for (let step = 0, turned = false; distance() && step < MOST_STEPS; step++) {
+    const before = distance();
+    const moved = yield* press(keys[Number(before > 0)]);
     if (before * distance() < 0) break;
-    if (moved && Math.abs(distance()) < Math.abs(before)) continue;
+    const gained = Math.abs(before) - Math.abs(distance());
+    if (gained > 0 && !leapt && Math.abs(distance()) > gained * MANY_STEPS) {
+      leapt = true;
+      yield* leap();
+    }
+    if (gained > 0) continue;
     if (turned) break;
     // It runs from right to left, or it stands upright.
     keys = moved ? keys.reverse() : ["ArrowDown", "ArrowUp"];
