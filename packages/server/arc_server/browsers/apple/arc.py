@@ -84,7 +84,7 @@ class ArcBrowser:
                 self._background.run,
                 self._clock,
                 expected=expected,
-                is_own=self._routes.is_own,
+                routes=self._routes,
             )
             self.drivers, self._run = drivers, drivers.run
 

@@ -1,13 +1,13 @@
 """Drivers for the tabs of Arc and Dia, through their optional DevTools port."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from arc_server.browsers.apple.mapping import MARKING, map_tab
 from arc_server.browsers.apple.port import DebugPort, TabNotOnPort, TargetFrozen
+from arc_server.browsers.apple.routes import Routes
 from arc_server.browsers.base import Browser, DevToolsInfo, Drivers
 from arc_server.browsers.cdp.downloads import CdpDownloads
 from arc_server.browsers.cdp.driver import CdpDriver
@@ -43,7 +43,7 @@ class PortDrivers(Drivers):
         clock: Clock,
         *,
         expected: bool,
-        is_own: Callable[[str], bool],
+        routes: Routes,
     ) -> None:
         """`execute` runs a call by Apple Events. `expected`: the user has configured the port."""
         self._port = port
@@ -52,7 +52,7 @@ class PortDrivers(Drivers):
         self._clock = clock
         self._expected = expected
         self.downloads = self._downloads = CdpDownloads(connect=self._reach)
-        self._is_own = is_own
+        self._routes = routes
         self._mapped: dict[str, CdpDriver] = {}
         self._mapping: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._failed_at: dict[str | None, float] = {}
@@ -72,7 +72,7 @@ class PortDrivers(Drivers):
 
     async def run(self, tab_id: str, call: PageCall) -> PageReply:
         """`execute`. Where the tab has a driver, a dialog ends the call and does not hang it."""
-        driver, own = self._mapped.get(tab_id), self._is_own(tab_id)
+        driver, own = self._mapped.get(tab_id), self._routes.is_own(tab_id)
         # A ping has passed no guardrail, and a mark is a step of finding the driver.
         if driver is None and (call.acts or (own and call.op not in (PING.op, MARKING))):
             # Only a session that was there before a dialog opened can see it and answer it.
@@ -114,11 +114,7 @@ class PortDrivers(Drivers):
         return False
 
     async def is_out_of_sight(self, tab_id: str) -> bool:
-        """Arc lists each tab in every window. Dia may not say which tab a window shows."""
-        windows = await self._browser.windows()
-        holding = [each for each in windows if any(tab.id == tab_id for tab in each.tabs)]
-        known = any(each.active_tab_id for each in holding)
-        return known and all(each.active_tab_id != tab_id for each in windows)
+        return await self._routes.is_unselected(tab_id)
 
     async def aclose(self) -> None:
         await self._port.aclose()
@@ -176,7 +172,7 @@ class PortDrivers(Drivers):
                 raise Disconnected("The connection to the browser was lost.", sent=False)
             driver = self._mapped[tab_id] = CdpDriver(session)
             self._downloads.follow_session(tab_id, session)
-            if self._is_own(tab_id):
+            if self._routes.is_own(tab_id):
                 driver.run_start_scripts()
                 driver.keep_drawing()
             session.on(CLOSED, lambda _: self._mapped.pop(tab_id, None))

@@ -49,6 +49,13 @@ class Routes:
             return None
         return self._homes[tab_id] or self._agent_window.recorded_id()
 
+    async def is_unselected(self, tab_id: str) -> bool:
+        """Whether no window shows it, for certain. Dia may not say which tab a window shows."""
+        home, windows = self.home(tab_id), await self.open_windows()
+        likely = [window for window in windows if window.id == home] or windows
+        known = bool(likely) and all(window.active_tab_id for window in likely)
+        return known and all(window.active_tab_id != tab_id for window in windows)
+
     def shown_in(self, tab_id: str, window_id: str) -> None:
         self._windows[tab_id] = window_id
 
