@@ -2,7 +2,7 @@
 
 import { runOperation } from "./call.js";
 import { owner } from "./dom/frames.js";
-import { learn, takeHosts } from "./dom/listeners.js";
+import { learn, takePlaces } from "./dom/listeners.js";
 import { ops } from "./ops.js";
 import { parse, ranked } from "./refs/targets.js";
 
@@ -11,7 +11,7 @@ export default {
   call: (request, script) => runOperation(ops, request, script),
   // DevTools asks for a frame's element itself, which JSON cannot carry.
   frames: { owner },
-  listeners: { learn, takeHosts },
+  listeners: { learn, takePlaces },
   // Core parses and ranks selectors too, and a test holds the two to the same answers.
   targets: { parse, ranked },
 };

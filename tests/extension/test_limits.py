@@ -66,6 +66,11 @@ async def test_it_relays_only_listed_methods_and_only_to_its_own_world(arc, link
     for other in range(1, ours):
         with pytest.raises(CommandFailed, match="Cannot find context"):
             await session.send("Runtime.evaluate", {"expression": WRITES, "contextId": other})
+    root = (await session.send("DOM.getDocument"))["root"]
+    pages = (await session.send("DOM.resolveNode", root))["object"]
+    with pytest.raises(CommandFailed, match="Cannot find context"):
+        call = {"functionDeclaration": f"function(){{{WRITES}}}"}
+        await session.send("Runtime.callFunctionOn", pages | call)
     assert await tab.evaluate("document.title") == "Kept"
 
 

@@ -191,3 +191,21 @@ async def test_extract_says_when_nothing_repeats(arc):
     tab = await arc.open("<h1>Alone</h1>")
 
     assert "Nothing repeats" in (await tab.fails("extract"))["error"]
+
+
+async def test_listeners_are_found_in_every_tree_after_their_objects_were_collected(arc, chromium):
+    tab = await arc.open(
+        """<div>Plain</div><p></p><iframe srcdoc="<b>Framed</b>" onload="listen()"></iframe><script>
+        function listen() {
+          const root = document.querySelector("p").attachShadow({mode: "open"});
+          root.innerHTML = "<b>Shadowed</b>";
+          for (const tree of [document, root, frames[0].document])
+            tree.querySelector("div,b").addEventListener("click", () => {});
+        }</script>"""
+    )
+
+    for _ in range(2):
+        async with chromium.attached(tab.id) as session:
+            await session.send("HeapProfiler.collectGarbage")
+        lines = await lines_of(tab, interactive_only=True)
+        assert lines == [f'- generic "{name}"' for name in ("Plain", "Shadowed", "Framed")]

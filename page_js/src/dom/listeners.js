@@ -8,6 +8,8 @@ const INVITES = /^(pointer|grab|move|all-scroll)|resize$/;
 const MAY_HOST = /-|^(div|span|p|h\d|article|aside|blockquote|footer|header|main|nav|section)$/;
 const LONGEST_ITEM = 300;
 const MOST_HOSTS = 150;
+/** Each costs the driver three commands. */
+const MOST_TREES = 200;
 const LARGE_PAGE = 2000;
 /** What a listener is for. */
 export const [HOVER, PRESS] = [1, 2];
@@ -110,38 +112,48 @@ export function hidesContent(element) {
   );
 }
 
-/** @returns {Element[]} those that may host a closed root, the likeliest first */
-function possibleHosts() {
+/**
+ * @returns {[Element[], Node[]]} the elements that may host a closed root, and the trees in which
+ *   to look for listeners, each with the likeliest first
+ */
+function placesToSearch() {
   const [likely, custom, others] = /** @type {Element[][]} */ ([[], [], []]);
+  const [near, far] = /** @type {Node[][]} */ ([[document], []]);
   const { length } = dom.get(document, "all");
   // With no script, only markup can declare a closed root, and a long page is spared the search.
   for (const element of length < LARGE_PAGE || isScripted() ? dom.query("*") : []) {
     const tag = dom.tagOf(element);
-    if (!MAY_HOST.test(tag) || dom.shadowRoot(element)) continue;
-    if (hidesContent(element)) likely.push(element);
+    const tree = dom.treeIn(element);
+    if (tree) {
+      const { top, bottom, width } = dom.rect(element);
+      const drawn = width || dom.styleOf(element).display === "contents";
+      if (drawn) (bottom >= 0 && top <= innerHeight ? near : far).push(tree);
+    } else if (!MAY_HOST.test(tag)) continue;
+    else if (hidesContent(element)) likely.push(element);
     else if (asked.has(element)) continue;
     else if (tag.includes("-")) custom.push(element);
     else if (length < LARGE_PAGE && /^(div|section|article)$/.test(tag)) others.push(element);
   }
   const hosts = [...likely, ...custom, ...others].slice(0, MOST_HOSTS);
   for (const host of hosts) if (dom.matches(host, ":defined")) asked.add(host);
-  return hosts;
+  return [hosts, [...near, ...far]];
 }
 
-/** @type {Element[]} */
-let hosts = [];
+/** @type {[Element[], Node[]]} */
+let places = [[], []];
 
 /**
- * Says what the driver is to look for. `takeHosts` gives it the elements.
+ * Says what the driver is to look for. `takePlaces` gives it the nodes.
  * @param {{channel: string}} args on which another world may fetch what is found
  */
 export function survey({ channel }) {
   addEventListener(channel, handOver);
-  hosts = possibleHosts();
-  return { scripted: isScripted(), hosts: hosts.length };
+  const [hosts, trees] = (places = placesToSearch());
+  const tooMany = trees.splice(MOST_TREES).length > 0;
+  return { scripted: isScripted(), hosts: hosts.length, tooMany };
 }
 
-export const takeHosts = () => hosts.splice(0);
+export const takePlaces = () => places.map((found) => found.splice(0));
 
 /** @param {Array<[Node, number]>} found elements with what they listen to, and closed roots */
 function keep(found) {

@@ -78,6 +78,11 @@ export class Attachment {
     const session = sessionId === this.id ? OWN : sessionId;
     if (!this.#permits(session, method, params)) throw siteNotAllowed();
     this.#vetWorld(session, params.contextId ?? params.executionContextId);
+    // An object of the page's own world may be asked for its listeners, but nothing runs on it.
+    const runs = method === "Runtime.callFunctionOn";
+    for (const { objectId } of runs ? [params, ...(params.arguments ?? [])] : []) {
+      if (objectId !== undefined) this.#vetWorld(session, objectId.split(".")[1] ?? "");
+    }
     this.#repeatFor(holder, session, method);
     this.#underWay += 1;
     try {
@@ -170,6 +175,7 @@ export class Attachment {
       return { frameTree: this.#veil(await this.#readFrames(session)) };
     }
     const result = await this.#command(session, method, params);
+    if (method === "DOM.resolveNode") return { object: { objectId: result.object.objectId } };
     if (method === "DOM.describeNode") return { node: { frameId: result.node.frameId } };
     return method === "DOM.getDocument" ? { root: { nodeId: result.root.nodeId } } : result;
   }

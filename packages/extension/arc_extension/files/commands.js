@@ -62,8 +62,7 @@ export function vetCommand(method, params, settings) {
   if (method === "Runtime.evaluate" && !("contextId" in params)) {
     throw notRelayed("scripts for the page's own world");
   }
-  if (method === "DOM.resolveNode" && !("executionContextId" in params)) {
-    throw notRelayed("objects of the page's own world");
-  }
+  // It can crash the page.
+  if (method === "DOMDebugger.getEventListeners" && params.pierce) throw notRelayed("pierce");
   if ("uniqueContextId" in params) throw notRelayed("other worlds");
 }

@@ -110,6 +110,8 @@ class Omitted(TypedDict):
 class SurveyWanted(TypedDict):
     scripted: bool
     hosts: int
+    tooMany: bool
+    """Whether it has more shadow roots than are searched for listeners."""
 
 
 class PageNodes(TypedDict):
@@ -545,7 +547,7 @@ class ScreenshotView(TypedDict):
 @reads
 def frame_element() -> Framed: ...
 @reads
-def begin_screenshot(*, restricted: bool, full_page: bool) -> ScreenshotView: ...
+def begin_screenshot(*, restricted: bool, full_page: bool = False) -> ScreenshotView: ...
 @reads
 def end_screenshot() -> None: ...
 @acts

@@ -20,7 +20,7 @@ _SECONDS = 5.0
 _DEEPEST = 4
 """Closed roots within closed roots, each of which takes a round."""
 _FAILURES = (CommandFailed, CommandTimedOut, Disconnected, Refused)
-_NO_LISTENERS = "DevTools did not list the page's listeners, so a control may show as plain text."
+_NO_LISTENERS = "Not all of the page's listeners could be listed, so a control may show as text."
 _NOT_ENTERED = "{} of its elements may hold a closed shadow root, which only DevTools can enter."
 
 
@@ -61,9 +61,9 @@ async def survey(
 ) -> bool:
     """Whether the page now knows it all. `page` shares the frame's world, and waits for loads."""
     op = ops.survey(channel=channel)
-    for round_ in range(_DEEPEST):
+    for _ in range(_DEEPEST):
         wanted = await (page.run(op) if page else frame.run(replace(op, timeout=_SECONDS)))
-        listeners, hosts = controls and wanted["scripted"] and not round_, wanted["hosts"] > 0
+        listeners, hosts = controls and wanted["scripted"], wanted["hosts"] > 0
         if not (listeners or hosts):
             break
         try:
@@ -71,7 +71,7 @@ async def survey(
         except _FAILURES:
             return False
         if found != "new roots":
-            return found == "done"
+            return found == "done" and not (listeners and wanted["tooMany"])
     return True
 
 

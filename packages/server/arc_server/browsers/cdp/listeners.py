@@ -10,8 +10,7 @@ from arc_server.browsers.page_script import library, new_call_id
 
 Ask = Callable[[str, Json], Awaitable[Json]]
 
-DOCUMENT = "function(){return document}"
-HOSTS = "function(){return this[Symbol.for(arguments[0])].listeners.takeHosts()}"
+PLACES = "function(key){return this[Symbol.for(key)].listeners.takePlaces()}"
 LEARN = "function(key,...facts){this[Symbol.for(key)].listeners.learn(...facts)}"
 
 _HOVER, _PRESS = 1, 2
@@ -23,7 +22,7 @@ _KINDS = {
 }
 _MOST_NEW_NODES = 2000
 """Each costs a command, once in a document's life."""
-_ONLY_HOSTS = {"serialization": "deep", "maxDepth": 1, "additionalParameters": {"maxNodeDepth": 0}}
+_ONLY_NODES = {"serialization": "deep", "maxDepth": 2, "additionalParameters": {"maxNodeDepth": 0}}
 
 
 class ListenerSurvey:
@@ -32,7 +31,6 @@ class ListenerSurvey:
     def __init__(self, holder: str, context: int) -> None:
         self._holder = holder
         self._context = context
-        self._document: str | None = None
         self._roots: dict[int, int] = {}
         self._listeners: dict[int, int] = {}
         self._sent: set[int] = set()
@@ -40,10 +38,12 @@ class ListenerSurvey:
 
     async def run(self, ask: Ask, *, listeners: bool, hosts: bool) -> Surveyed:
         roots = len(self._roots)
+        closed, trees = await self._places(ask)
         if hosts:
-            self._roots |= dict.fromkeys(await self._closed_roots(ask), 0)
+            self._roots |= dict.fromkeys(closed, 0)
         if listeners:
-            self._listeners = await self._listening(ask)
+            self._listeners = {}
+            await asyncio.gather(*(self._listening(ask, tree) for tree in trees))
         if (kinds := self._roots | self._listeners) == self._told:
             return "done"
         fresh = [node for node in kinds if node not in self._sent]
@@ -62,23 +62,31 @@ class ListenerSurvey:
             return "unfinished"
         return "new roots" if len(self._roots) > roots else "done"
 
-    async def _listening(self, ask: Ask) -> dict[int, int]:
-        self._document = self._document or (await self._call(ask, DOCUMENT))["objectId"]
-        # Without `pierce`, the browser lists only the listeners of our own world.
-        everywhere = {"objectId": self._document, "depth": -1, "pierce": True}
-        kinds: dict[int, int] = {}
-        for each in (await ask("DOMDebugger.getEventListeners", everywhere))["listeners"]:
+    async def _listening(self, ask: Ask, tree: int) -> None:
+        # The browser lists the listeners of the world that it is asked in, so this object is the
+        # page's. With `pierce` it would list every world's, but mixes up their objects, and the
+        # page crashes later. An object in a group would come back with each handler's source.
+        found = await ask("DOM.resolveNode", {"backendNodeId": tree})
+        where = {"objectId": found["object"]["objectId"]}
+        listed, _ = await asyncio.gather(
+            ask("DOMDebugger.getEventListeners", where | {"depth": -1}),
+            ask("Runtime.releaseObject", where),
+        )
+        for each in listed["listeners"]:
             if (kind := _KINDS.get(each["type"])) and (node := each.get("backendNodeId")):
-                kinds[node] = max(kind, kinds.get(node, 0))
-        return kinds
+                self._listeners[node] = max(kind, self._listeners.get(node, 0))
 
-    async def _closed_roots(self, ask: Ask) -> list[int]:
+    async def _places(self, ask: Ask) -> tuple[list[int], list[int]]:
+        """The closed roots of the likely hosts, and the trees that page_js can enter."""
         group = new_call_id()
-        hosts = await self._call(ask, HOSTS, serializationOptions=_ONLY_HOSTS, objectGroup=group)
+        found = await self._call(ask, PLACES, serializationOptions=_ONLY_NODES, objectGroup=group)
         await ask("Runtime.releaseObjectGroup", {"objectGroup": group})
-        nodes = hosts.get("deepSerializedValue", {}).get("value", ())
-        roots = (node.get("value", {}).get("shadowRoot") for node in nodes)
-        return [root["value"]["backendNodeId"] for root in roots if root]
+        hosts, trees = (
+            [node.get("value", {}) for node in part.get("value", ())]
+            for part in found["deepSerializedValue"]["value"]
+        )
+        roots = [host["shadowRoot"].get("value", {}) for host in hosts if host.get("shadowRoot")]
+        return _numbers(roots), _numbers(trees)
 
     async def _resolve(self, ask: Ask, node: int, group: str) -> str | None:
         where = {"backendNodeId": node, "executionContextId": self._context, "objectGroup": group}
@@ -97,3 +105,7 @@ class ListenerSurvey:
         }
         result: Json = (await ask("Runtime.callFunctionOn", params | more))["result"]
         return result
+
+
+def _numbers(nodes: list[Json]) -> list[int]:
+    return [node["backendNodeId"] for node in nodes if "backendNodeId" in node]

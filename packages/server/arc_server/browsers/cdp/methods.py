@@ -1,6 +1,6 @@
 """All of the DevTools protocol that the server uses. The extension relays this and no more."""
 
-from arc_server.browsers.cdp.listeners import DOCUMENT, HOSTS, LEARN
+from arc_server.browsers.cdp.listeners import LEARN, PLACES
 from arc_server.browsers.cdp.world import FRAME_OWNER, GLOBAL, KEEP_CHOSEN, declaration
 from arc_server.browsers.page_script import START_SCRIPTS
 
@@ -47,6 +47,7 @@ COMMANDS = (
     "Runtime.callFunctionOn",
     "Runtime.enable",
     "Runtime.evaluate",
+    "Runtime.releaseObject",
     "Runtime.releaseObjectGroup",
     "Runtime.terminateExecution",
     "Target.setAutoAttach",
@@ -106,4 +107,4 @@ def fixed_sources() -> list[str]:
     """Every piece of source that the extension runs with scripts off."""
     calls = [declaration(install=True), declaration(install=False)]
     starts = [script.source for script in START_SCRIPTS]
-    return [GLOBAL, FRAME_OWNER, KEEP_CHOSEN, DOCUMENT, HOSTS, LEARN, *calls, *starts]
+    return [GLOBAL, FRAME_OWNER, KEEP_CHOSEN, LEARN, PLACES, *calls, *starts]
