@@ -41,6 +41,7 @@ async def extension(running_extension):
     yield running_extension
     await running_extension.choose(
         token=running_extension.token,
+        profileName="",
         enabled=True,
         scripts=True,
         everywhere=True,

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tests.support.agent import eventually, start_agent
+from tests.support.agent import agent_in_process, eventually, start_agent
 
 
 class Popup:
@@ -142,3 +142,11 @@ async def test_it_asks_about_a_site_when_the_client_cannot(popup, extension, sit
         assert "said no" in (await answering("no"))["error"]
         assert (await answering("this once")).ok
         await agent.call("close_own_tabs")
+
+
+async def test_the_name_given_to_the_profile_chooses_it(popup, extension):
+    await popup.evaluate("profileName.value = 'Work '; profileName.oninput()")
+
+    environ = extension.environ(ARC_MCP_BROWSER="chrome", ARC_MCP_PROFILE="work")
+    async with agent_in_process(environ) as agent:
+        assert (await agent.call("arc_status"))["arc"]["profile"].startswith("Work (")

@@ -23,6 +23,8 @@ from arc_server.environment import default_state_dir
 from arc_server.environment import expanded as expanded
 
 OFF = ("0", "false", "no", "off")
+BRANDS = ("chrome", "edge", "brave")
+"""As a `browser`, each stands for the extension in that browser."""
 _UNKNOWN = ("Extra inputs are not permitted", "there is no such setting")
 
 
@@ -86,7 +88,9 @@ class ServerSettings(Settings):
     """The server."""
 
     browser: str = Field(
-        "arc", description="arc (the default), dia, devtools, launch or extension (also --browser)."
+        "arc",
+        description="arc (the default), dia, devtools, launch or extension (also --browser). "
+        "chrome, edge and brave each mean the extension in that browser.",
     )
     label: str = Field(
         "default", description="The name under which this agent owns tabs. Default: default."
@@ -101,7 +105,12 @@ class ServerSettings(Settings):
     @property
     def backend(self) -> str:
         """`browser`, spelt as the back ends are named."""
-        return self.browser.strip().lower()
+        return "extension" if self.brand else self.browser.strip().lower()
+
+    @property
+    def brand(self) -> str:
+        """Empty unless `browser` is one of `BRANDS`."""
+        return name if (name := self.browser.strip().lower()) in BRANDS else ""
 
 
 def _switch(value: str | bool) -> bool:
@@ -343,6 +352,11 @@ class ExtensionSettings(Settings):
         description="extension: loopback ports, one for each agent. Set the same for "
         "`extension install`.",
     )
+    profile: str = Field(
+        "",
+        description="extension: the browser profile to use, by the name given in the popup. "
+        "Default: the one that was paired first.",
+    )
 
     @field_validator("extension_ports")
     @classmethod
@@ -409,6 +423,10 @@ class Config(
 
     def check(self) -> None:
         """Raises `ConfigurationError` for what is wrong only on the chosen back end."""
+        if self.profile.strip() and self.backend != "extension":
+            raise ConfigurationError(
+                f"ARC_MCP_PROFILE: only the extension can choose a profile, not {self.backend}"
+            )
         port = (self.cdp_port or "").strip()
         if self.backend in ("devtools", "launch") and self.cdp_port and not _is_port(port):
             raise ConfigurationError("ARC_MCP_CDP_PORT: give a port number from 1 to 65535")

@@ -40,10 +40,10 @@ const nextMessage = (socket) =>
 /**
  * @param {number} port
  * @param {string} token
- * @param {string} profile
+ * @param {{profile: string, name: string, brand: string}} identity
  * @returns {Promise<{socket: WebSocket, label: string}>} the server sends nothing until `ready`
  */
-export async function pair(port, token, profile) {
+export async function pair(port, token, identity) {
   const hmac = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", bytes(token), hmac, false, ["sign", "verify"]);
   const socket = new WebSocket(`ws://127.0.0.1:${port}/`);
@@ -54,7 +54,7 @@ export async function pair(port, token, profile) {
     const nonce = hex(crypto.getRandomValues(new Uint8Array(32)));
     const statement = (role) => bytes(["arc-control", role, port, theirs, nonce].join("|"));
     const proof = hex(await crypto.subtle.sign(hmac, key, statement("extension")));
-    socket.send(JSON.stringify({ nonce, proof, profile, build: bundle.build }));
+    socket.send(JSON.stringify({ nonce, proof, ...identity, build: bundle.build }));
     const welcome = await nextMessage(socket);
     const answer = unhex(welcome.proof);
     const genuine = await crypto.subtle.verify(hmac, key, answer, statement("server"));

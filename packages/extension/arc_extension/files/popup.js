@@ -1,10 +1,12 @@
 // @ts-nocheck
 // Shows what the worker has put in session storage, and writes the user's choices to local storage.
 
+import { bundle } from "./bundle.js";
 import { followSettings } from "./settings.js";
 import { siteOf } from "./sites.js";
 
 const SWITCHES = ["enabled", "everywhere", "scripts"];
+const INSTALL = `${bundle.program} extension install`;
 
 /** @param {string} id */
 const byId = (id) => document.getElementById(id);
@@ -35,7 +37,7 @@ function condition(settings, servers) {
   if (!settings.enabled) return { tone: "idle", text: "Paused: agents are refused" };
   const labels = those("connected").map(({ label }) => label);
   const advice = those("outdated").length
-    ? "This extension does not match a server. Run “arc-control-server extension install”, " +
+    ? `This extension does not match a server. Run “${INSTALL}”, ` +
       "then press its reload button at chrome://extensions."
     : undefined;
   if (labels.length) {
@@ -103,6 +105,9 @@ chrome.storage.session.onChanged.addListener(() => showNews(settings));
 for (const name of SWITCHES) byId(name).onchange = ({ target }) => save({ [name]: target.checked });
 byId("idleSeconds").onchange = ({ target }) => save({ idleSeconds: Number(target.value) });
 byId("unpair").onclick = () => save({ token: "" });
+byId("install").textContent = INSTALL;
+byId("pair-again").hidden = !bundle.token;
+byId("pair-again").onclick = () => save({ token: bundle.token });
 byId("pairing").onsubmit = (event) => {
   event.preventDefault();
   save({ token: byId("token").value.trim() });

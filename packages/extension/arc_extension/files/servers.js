@@ -6,6 +6,9 @@ import { bundle } from "./bundle.js";
 import { pair } from "./handshake.js";
 
 const PROBE_MS = 5000;
+const BRANDS = { "Google Chrome": "chrome", "Microsoft Edge": "edge", Brave: "brave" };
+const brands = navigator.userAgentData?.brands ?? [];
+const brand = brands.map((each) => BRANDS[each.brand]).find(Boolean) ?? "";
 
 /**
  * The browser delays new sockets by seconds once many have failed, so a request goes first.
@@ -24,7 +27,10 @@ const listens = (port) =>
   );
 
 export class Servers {
-  /** @type {Map<number, {state: string, label?: string, token?: string, socket?: WebSocket}>} */
+  /**
+   * @type {Map<number, {state: string, token: string, name: string, label?: string,
+   *   socket?: WebSocket}>}
+   */
   #byPort = new Map();
   /** @type {Set<number>} */
   #trying = new Set();
@@ -39,16 +45,16 @@ export class Servers {
   }
 
   scan() {
-    const { token } = this.#relay.settings;
+    const { token, profileName } = this.#relay.settings;
     for (const [port, server] of this.#byPort) {
-      if (server.token === token) continue;
+      if (server.token === token && server.name === profileName) continue;
       server.socket?.close();
       this.#byPort.delete(port);
     }
     for (const port of token ? bundle.ports : []) {
       if (this.#trying.has(port) || this.#byPort.get(port)?.socket) continue;
       this.#trying.add(port);
-      this.#connect(port, token).finally(() => {
+      this.#connect(port, token, profileName).finally(() => {
         this.#trying.delete(port);
         this.#publish();
       });
@@ -56,15 +62,15 @@ export class Servers {
     this.#publish();
   }
 
-  async #connect(port, token) {
+  async #connect(port, token, name) {
     if (!(await listens(port))) return void this.#byPort.delete(port);
     try {
-      const { socket, label } = await pair(port, token, this.#profile);
-      this.#byPort.set(port, { state: "connected", label, token, socket });
+      const { socket, label } = await pair(port, token, { profile: this.#profile, name, brand });
+      this.#byPort.set(port, { state: "connected", label, token, name, socket });
       socket.addEventListener("close", () => this.#lost(port, socket));
       new Agent(socket, label, this.#relay).tell({ ready: true });
     } catch (error) {
-      this.#byPort.set(port, { state: error.state, token });
+      this.#byPort.set(port, { state: error.state, token, name });
     }
   }
 

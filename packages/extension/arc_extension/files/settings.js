@@ -4,6 +4,7 @@
 /**
  * @typedef {object} Settings
  * @property {string} token
+ * @property {string} profileName
  * @property {boolean} enabled
  * @property {boolean} scripts
  * @property {boolean} everywhere whether every site is allowed, whatever `sites` holds
@@ -14,6 +15,7 @@
 /** @type {Settings} */
 const DEFAULTS = {
   token: "",
+  profileName: "",
   enabled: true,
   scripts: true,
   everywhere: true,
@@ -48,4 +50,13 @@ export async function nameIn(area) {
   const { name } = await area.get({ name: crypto.randomUUID().slice(0, 6) });
   await area.set({ name });
   return name;
+}
+
+/**
+ * Each token is taken only once, so that Unpair lasts.
+ * @param {string} token the one that the extension was unpacked with, if any
+ */
+export async function adoptToken(token) {
+  const { adopted } = await chrome.storage.local.get({ adopted: "" });
+  if (token && token !== adopted) await chrome.storage.local.set({ token, adopted: token });
 }

@@ -4,11 +4,12 @@
 import { Activity } from "./activity.js";
 import { AgentWindow, FocusKeeper } from "./agent-window.js";
 import { Attachments, detachLeftovers } from "./attachments.js";
+import { bundle } from "./bundle.js";
 import { Downloads } from "./downloads.js";
 import { Ownership } from "./ownership.js";
 import { Questions } from "./questions.js";
 import { Servers } from "./servers.js";
-import { followSettings, nameIn } from "./settings.js";
+import { adoptToken, followSettings, nameIn } from "./settings.js";
 import { Tabs } from "./tabs.js";
 
 const TICK_MS = 1000;
@@ -18,6 +19,7 @@ const ALARM_SECONDS = 4;
 async function start() {
   let tick = () => {};
   const settings = await followSettings(() => tick());
+  await adoptToken(bundle.token);
   await detachLeftovers();
   const { actions } = await chrome.storage.session.get({ actions: [] });
   const ownership = await Ownership.load();

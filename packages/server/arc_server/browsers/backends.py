@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 
 from arc_server.browsers.base import Browser, Check
 from arc_server.clock import Clock
-from arc_server.config import Config, ConfigurationError, ServerSettings
+from arc_server.config import BRANDS, Config, ConfigurationError, ServerSettings
 
 MakeBrowser = Callable[[Config, Clock], Browser]
 
@@ -37,7 +37,8 @@ def make_browser(settings: ServerSettings, clock: Clock) -> Browser:
     make = BACKENDS.get(settings.backend)
     if make is None:
         raise ConfigurationError(
-            f"ARC_MCP_BROWSER: {settings.browser!r} is not one of {', '.join(BACKENDS)}"
+            f"ARC_MCP_BROWSER: {settings.browser!r} is not one of "
+            + ", ".join([*BACKENDS, *BRANDS])
         )
     return make(settings if isinstance(settings, Config) else Config(**dict(settings)), clock)
 

@@ -57,6 +57,8 @@ class BrowserStatus(Result):
     frontmost: bool | None
     error: str | None = None
     code: str | None = None
+    profile: str | None = None
+    other_profiles: list[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -177,6 +179,12 @@ def drivers_of(browser: Browser) -> Drivers:
 def asker_of(browser: Browser) -> Asker | None:
     """A back end that has a place of its own in which to ask the user gives it as `asker`."""
     return getattr(browser, "asker", None)
+
+
+def news_of(browser: Browser) -> Result | None:
+    """What a back end that has a `take_news` wants the next reply to say, whatever its tool."""
+    news: Result | None = getattr(browser, "take_news", lambda: None)()
+    return news
 
 
 class Verdict(StrEnum):

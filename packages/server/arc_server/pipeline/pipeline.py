@@ -12,7 +12,7 @@ from typing import Any
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.selectors import is_plain_words
-from arc_server.browsers.base import Browser, Capability, asker_of
+from arc_server.browsers.base import Browser, Capability, asker_of, news_of
 from arc_server.browsers.errors import TabNotFound
 from arc_server.browsers.page_script import Runner
 from arc_server.calls.arguments import Arguments, OnTab, selectors_in
@@ -286,6 +286,8 @@ class _Running:
 
     def _screen(self, outcome: Outcome) -> Outcome:
         page, pipeline = self._page, self._pipeline
+        if news := news_of(pipeline.browser):
+            self.report(news)
         outcome = replace(outcome, reports=tuple(self._reports.values()))
         if page and (tab := page.tab):
             if not _names_its_tab(outcome):

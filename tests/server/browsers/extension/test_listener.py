@@ -9,8 +9,10 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from arc_server.browsers.chromium.extension import bundle, errors
+from arc_server.browsers.chromium.extension.browser import ExtensionLink
 from arc_server.browsers.chromium.extension.listener import Listener
 from arc_server.browsers.chromium.extension.pairing import TokenFile, proof
+from arc_server.browsers.chromium.extension.profiles import Profiles
 from arc_server.clock import Clock
 from tests.support.extension import reserved_ports
 
@@ -61,8 +63,8 @@ async def hello(listener, token, *, role="extension", port=None, nonce=None, **c
 
 
 @asynccontextmanager
-async def paired(listener, token, profile):
-    async with hello(listener, token, profile=profile) as socket:
+async def paired(listener, token, profile, **about):
+    async with hello(listener, token, profile=profile, **about) as socket:
         await socket.recv()
         await socket.send("{}")
         await (await socket.ping())
@@ -128,6 +130,70 @@ async def test_a_server_says_so_before_it_changes_profile(listener, token_file):
             await listener.connection()
         (await listener.connection()).browser.begin("Tabs.active")
         assert "Tabs.active" in await work.recv()
+
+
+@asynccontextmanager
+async def another_server(token_file, clock=None, **wanted):
+    clock = clock or HastyClock()
+    with reserved_ports(1) as ports:
+        profiles = Profiles(token_file.path.parent, clock, **wanted)
+        listener = Listener(ports, token_file, "writer", clock, profiles)
+        listener.listen()
+        yield listener
+        await listener.aclose()
+
+
+async def test_the_profile_that_was_paired_first_is_used_whichever_comes_first(token_file):
+    token = token_file.read()
+    async with another_server(token_file) as first, paired(first, token, "b", name="Home"):
+        await first.connection()
+        assert ExtensionLink(first).take_news() is None
+
+    async with another_server(token_file, Clock()) as later, paired(later, token, "a"):
+        waiting = asyncio.create_task(later.connection())
+        async with paired(later, token, "b", name="Home"):
+            await waiting
+            link = ExtensionLink(later)
+            assert link.profiles() == ("Home (b)", ["a"])
+            assert "profile Home (b). Also paired: a." in link.take_news().profile_note
+            assert link.take_news() is None
+
+
+async def test_when_the_usual_profile_stays_away_the_reply_names_the_one_in_use(token_file):
+    token = token_file.read()
+    for profile in ("home", "work"):
+        async with another_server(token_file) as server, paired(server, token, profile):
+            await server.connection()
+
+    assert "profile work. Also paired: home." in ExtensionLink(server).take_news().profile_note
+
+
+@pytest.mark.parametrize(
+    ("wanted", "expected"),
+    [
+        ({"wanted": " BU\u0308RO  2 "}, "b"),
+        ({"wanted": "b"}, "b"),
+        ({"browser": "edge"}, "b"),
+        ({"browser": "chrome"}, "a"),
+        ({"wanted": "Office"}, None),
+        ({"browser": "brave"}, None),
+        ({"wanted": "Home", "browser": "edge"}, None),
+    ],
+)
+async def test_a_profile_that_was_asked_for_is_never_replaced(token_file, wanted, expected):
+    token = token_file.read()
+    async with (
+        another_server(token_file, **wanted) as server,
+        paired(server, token, "a", name="Home", brand="chrome"),
+        paired(server, token, "b", name="B\u00fcro 2", brand="edge"),
+    ):
+        if expected:
+            await server.connection()
+        else:
+            with pytest.raises(errors.ProfileNotConnected, match=r"Home \(Chrome a\), B.ro 2"):
+                await server.connection()
+
+    assert server.in_use == expected
 
 
 async def test_with_every_port_taken_it_says_so_and_takes_one_later(listener, token_file):

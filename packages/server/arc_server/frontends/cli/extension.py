@@ -1,14 +1,13 @@
 """`extension install`: unpack the browser extension, and say how to load and pair it."""
 
 import argparse
-import re
 import sys
 from pathlib import Path
 
 from arc_server.browsers.chromium.extension import bundle
 from arc_server.browsers.chromium.extension.pairing import TokenFile
 from arc_server.config import ConfigurationError, ExtensionSettings, ServerSettings, expanded
-from arc_server.installation import installed_version, typed
+from arc_server.installation import typed
 
 _STEPS = """\
 The extension is in {folder}
@@ -40,12 +39,11 @@ def main(argv: list[str]) -> int:
     except ValueError as error:
         parser.error(str(error))
     token_file = TokenFile(state_dir)
-    version = ".".join(re.findall(r"\d+", installed_version())[:3])
     try:
         if folder.exists() and any(folder.iterdir()) and not bundle.is_unpacked_in(folder):
             raise ConfigurationError(f"{folder} holds other files; give --dir an empty folder")
         token = token_file.ensure()
-        bundle.unpack(folder, version, ports)
+        bundle.unpack(folder, bundle.manifest_version(), ports)
         if args.new_token:
             token = token_file.renew()
     except OSError as error:

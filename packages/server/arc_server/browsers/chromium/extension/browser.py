@@ -7,7 +7,7 @@ from contextlib import suppress
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab, Window
 from arc_core.urls import BLANK
-from arc_server.browsers.base import Browser, Check, Verdict
+from arc_server.browsers.base import Browser, BrowserStatus, Check, Verdict
 from arc_server.browsers.cdp.session import Json
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.chromium.browser import ChromiumBrowser
@@ -15,6 +15,7 @@ from arc_server.browsers.chromium.extension.downloads import ExtensionDownloads
 from arc_server.browsers.chromium.extension.errors import NoFreePort
 from arc_server.browsers.chromium.extension.listener import Listener
 from arc_server.browsers.chromium.extension.pairing import TokenFile
+from arc_server.browsers.chromium.extension.profiles import Profiles
 from arc_server.browsers.chromium.link import CreatedTab, WindowPlacement
 from arc_server.browsers.errors import (
     Disconnected,
@@ -24,6 +25,7 @@ from arc_server.browsers.errors import (
     TabLoading,
     TabNotFound,
 )
+from arc_server.calls.results import Result
 from arc_server.clock import Clock
 from arc_server.config import Config
 from arc_server.guardrails.consent import Answer, Asker, Question
@@ -35,6 +37,10 @@ class NoDebugger(PageUnreachable):
     def __init__(self, refusal: Refused) -> None:
         super().__init__(str(refusal))
         self.code = refusal.code
+
+
+class ProfileInUse(Result):
+    profile_note: str
 
 
 class ExtensionLink:
@@ -49,6 +55,25 @@ class ExtensionLink:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
         self.downloads = ExtensionDownloads()
+        self._announced: str | None = None
+
+    def profiles(self) -> tuple[str | None, list[str]]:
+        """The one in use, and the others that are connected."""
+        in_use, profiles = self._listener.in_use, self._listener.profiles
+        others = profiles.titles(set(self._listener.connected) - {in_use})
+        return profiles.known[in_use].title if in_use else None, others
+
+    def take_news(self) -> ProfileInUse | None:
+        """Once for each profile, if the settings leave a choice of several."""
+        in_use, profiles = self._listener.in_use, self._listener.profiles
+        if not in_use or in_use == self._announced or len(profiles.suitable()) < 2:
+            return None
+        self._announced = in_use
+        others = ", ".join(profiles.titles(set(profiles.suitable()) - {in_use}))
+        return ProfileInUse(
+            profile_note=f"Using the browser profile {profiles.known[in_use].title}. "
+            f"Also paired: {others}. The user chooses with ARC_MCP_PROFILE."
+        )
 
     async def version(self) -> str:
         product: str = (await self._ask("Relay.version"))["product"]
@@ -152,6 +177,15 @@ class ExtensionBrowser(ChromiumBrowser):
     def asker(self) -> Asker:
         return Asker(self._link.ask_user)
 
+    async def status(self) -> BrowserStatus:
+        status = await super().status()
+        in_use, others = self._link.profiles()
+        profile = None if status.error else in_use
+        return status.model_copy(update={"profile": profile, "other_profiles": others or None})
+
+    def take_news(self) -> Result | None:
+        return self._link.take_news()
+
     async def navigate(self, tab_id: str, url: str) -> None:
         if await self._debuggable(tab_id):
             await super().navigate(tab_id, url)
@@ -178,7 +212,9 @@ class ExtensionBrowser(ChromiumBrowser):
 
 
 def extension_browser(settings: Config, clock: Clock) -> Browser:
-    listener = Listener(settings.ports, TokenFile(settings.state_dir), settings.label, clock)
+    token = TokenFile(settings.state_dir)
+    profiles = Profiles(settings.state_dir, clock, settings.profile, settings.brand)
+    listener = Listener(settings.ports, token, settings.label, clock, profiles)
     # At once, so that the extension has arrived by the first call. That call would try again.
     with suppress(NoFreePort):
         listener.listen()
@@ -201,3 +237,4 @@ async def extension_checks(browser: Browser, settings: Config) -> AsyncIterator[
     else:
         tabs = sum(len(window.tabs) for window in windows)
         yield Check("Extension", Verdict.MET, f"paired and up to date; tabs in sight: {tabs}")
+        yield Check("Profile", Verdict.MET, (await browser.status()).profile or "")

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from arc_server.browsers.cdp import methods
 from arc_server.browsers.cdp.world import WORLD_NAME, start_scripts
+from arc_server.installation import installed_version, typed
 from arc_server.sharing.files import read_json
 
 _GENERATED = "bundle.js"
@@ -54,13 +56,22 @@ def is_unpacked_in(folder: Path) -> bool:
     return bool((read_json(folder / _MANIFEST) or {}).get("key") == key)
 
 
-def unpack(folder: Path, version: str, ports: Sequence[int]) -> None:
-    """`version` is one to four numbers with dots between them."""
+def manifest_version() -> str:
+    """A manifest takes one to four numbers with dots between them."""
+    return ".".join(re.findall(r"\d+", installed_version())[:3])
+
+
+def unpack(folder: Path, version: str, ports: Sequence[int], token: str = "") -> None:
+    """With a `token`, the extension pairs itself when it is loaded."""
     contents = _own_files()
     manifest = json.loads(contents[_MANIFEST]) | {"version": version}
     contents[_MANIFEST] = json.dumps(manifest, indent=2).encode()
-    bundle = _from_the_server() | {"build": build(), "ports": ports}
+    ours = {"build": build(), "ports": ports, "token": token, "program": typed()}
+    bundle = _from_the_server() | ours
     generated = f"export const bundle = {json.dumps(bundle, indent=2)};\n".encode()
     folder.mkdir(parents=True, exist_ok=True)
+    if token:
+        (folder / _GENERATED).touch(mode=0o600)
+        (folder / _GENERATED).chmod(0o600)
     for name, content in (contents | {_GENERATED: generated}).items():
         (folder / name).write_bytes(content)

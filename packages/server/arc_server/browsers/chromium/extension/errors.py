@@ -16,7 +16,7 @@ class ExtensionUnavailable(BrowserUnavailable):
 
 class ExtensionNotInstalled(ExtensionUnavailable):
     code = "extension_not_installed"
-    remedy = "Ask the user to run `{install}` and follow its steps."
+    remedy = "Ask the user to run `{setup}` and follow its steps, or those of `{install}`."
 
     def __init__(self, token_file: Path) -> None:
         super().__init__(f"There is no pairing token in {token_file}.")
@@ -66,6 +66,18 @@ class ProfileGone(ExtensionUnavailable):
 
     def __init__(self) -> None:
         super().__init__("The browser profile that was in use has gone, and another is connected.")
+
+
+class ProfileNotConnected(ExtensionUnavailable):
+    code = "extension_profile_not_connected"
+    remedy = (
+        "Ask the user to open a window of that profile and check its name in the Arc Control "
+        "popup, or to correct ARC_MCP_PROFILE or --browser."
+    )
+
+    def __init__(self, wanted: str, brand: str, connected: list[str]) -> None:
+        which = (f" of {brand.title()}" if brand else "") + (f" named {wanted}" if wanted else "")
+        super().__init__(f"No profile{which} is connected, only: {', '.join(connected)}.")
 
 
 class NoFreePort(ExtensionUnavailable):

@@ -24,9 +24,11 @@ from arc_server.browsers.chromium.extension.errors import (
     NotConnected,
     Outdated,
     ProfileGone,
+    ProfileNotConnected,
     WrongToken,
 )
 from arc_server.browsers.chromium.extension.pairing import TokenFile, proof
+from arc_server.browsers.chromium.extension.profiles import Profile, Profiles
 from arc_server.browsers.errors import BrowserUnavailable
 from arc_server.clock import Clock
 
@@ -38,29 +40,46 @@ ARRIVAL_SECONDS = 10.0
 
 _HANDSHAKE_SECONDS = 10.0
 _GRACE_SECONDS = 2.5
+_PREFERRED_SECONDS = 6.0
+"""For so long, a profile that is connected gives way to a better one that may yet arrive."""
 
 
 class _Hello(BaseModel):
     nonce: str = Field(pattern="^[0-9a-f]{64}$")
     proof: str = Field(pattern="^[0-9a-f]{64}$")
-    profile: str = Field(max_length=64)
+    profile: str = Field(min_length=1, max_length=64)
+    name: str = Field("", max_length=200)
+    brand: str = Field("", max_length=64)
     build: str
 
 
 class Listener:
-    """Each browser profile has its own copy of the extension. A server keeps to the first."""
+    """Each browser profile has its own copy of the extension. A server keeps to one of them."""
 
-    def __init__(self, ports: Sequence[int], token: TokenFile, label: str, clock: Clock) -> None:
+    def __init__(
+        self,
+        ports: Sequence[int],
+        token: TokenFile,
+        label: str,
+        clock: Clock,
+        profiles: Profiles | None = None,
+    ) -> None:
         self.port = 0
+        self.profiles = profiles or Profiles(token.path.parent, clock)
+        self.in_use: str | None = None
+        """The id of the profile that calls go to."""
         self._ports = ports
         self._token = token
         self._label = label
         self._clock = clock
         self._serving: asyncio.Future[Server] | None = None
         self._connections: dict[str, Connection] = {}
-        self._profile: str | None = None
         self._turned_away: BrowserUnavailable | None = None
         self._alone_since = 0.0
+
+    @property
+    def connected(self) -> list[str]:
+        return list(self._connections)
 
     def listen(self) -> None:
         """Take the first free port, unless one is held already."""
@@ -98,15 +117,18 @@ class Listener:
         async for waited in self._clock.polls(ARRIVAL_SECONDS, longest_pause=0.05):
             if connection := self._chosen():
                 return connection
-            if waited < _GRACE_SECONDS:
+            if waited < _GRACE_SECONDS or (self._available() and not self.in_use):
                 continue
             if self._turned_away or self._clock.now() - self._alone_since > ARRIVAL_SECONDS:
                 break
-        if self._profile and self._connections:
-            self._profile = None
+        if self.in_use and self._available():
+            self.in_use = self._available()[0]
             raise ProfileGone
         # Said once: an extension that is still wrong calls again within a second.
         reason, self._turned_away = self._turned_away, None
+        if self._connections and not reason:
+            wanted, brand = self.profiles.wanted, self.profiles.brand
+            raise ProfileNotConnected(wanted, brand, self.profiles.titles(self._connections))
         raise reason or NotConnected(self.port)
 
     async def aclose(self) -> None:
@@ -116,9 +138,19 @@ class Listener:
             await server.wait_closed()
 
     def _chosen(self) -> Connection | None:
-        self._profile = self._profile or next(iter(self._connections), None)
-        connection = self._connections.get(self._profile or "")
-        return None if connection is None or connection.closed else connection
+        available = self._available()
+        if available and not self.in_use:
+            waited_enough = self._clock.now() - self._alone_since >= _PREFERRED_SECONDS
+            if waited_enough or available[0] == self.profiles.suitable()[0]:
+                self.in_use = available[0]
+        return self._connections[self.in_use] if self.in_use in available else None
+
+    def _available(self) -> list[str]:
+        return [
+            profile
+            for profile in self.profiles.suitable()
+            if profile in self._connections and not self._connections[profile].closed
+        ]
 
     async def _meet(self, peer: ServerConnection) -> None:
         profile = None
@@ -138,7 +170,7 @@ class Listener:
             await connection.aclose()
 
     async def _pair(self, peer: ServerConnection) -> str | None:
-        """The profile's name, if the peer has the token and is of this build."""
+        """The profile's id, if the peer has the token and is of this build."""
         token, nonce = self._token.read(), secrets.token_hex(32)
         await peer.send(json.dumps({"nonce": nonce}))
         hello = _Hello.model_validate_json(await peer.recv())
@@ -151,6 +183,8 @@ class Listener:
             self._turned_away = Outdated()
             await peer.close(OTHER_BUILD)
             return None
+        name = " ".join(hello.name.split())
+        await self.profiles.note(Profile(id=hello.profile, name=name, brand=hello.brand))
         ours = proof(token, "server", self.port, nonce, hello.nonce)
         await peer.send(json.dumps({"proof": ours, "label": self._label}))
         await peer.recv()  # It has checked that proof, and listens for commands.
