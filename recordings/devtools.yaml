@@ -19,6 +19,9 @@ discovery:
           "ws://127.0.0.1:9222/devtools/browser/BROWSER"}'}
 steps:
 - reads:
+  - devtools: Browser.setDownloadBehavior
+    args: {behavior: default, eventsEnabled: true}
+    answer: {}
   - devtools: DOM.disable
     sessionId: SESSION-1
     answer: {}
@@ -60,6 +63,13 @@ steps:
   - devtools: Runtime.releaseObjectGroup
     sessionId: SESSION-1
     args: {objectGroup: console}
+    answer: {}
+  - devtools: Target.setDiscoverTargets
+    args:
+      discover: true
+      filter:
+      - {type: page}
+      - {type: iframe}
     answer: {}
   - event: about
     answer: {windows: 1, version: 1.165.0, frontmost: false, name: Arc}
@@ -183,11 +193,26 @@ steps:
     sessionId: SESSION-1
     answer: {}
   reads:
+  - devtools: Page.addScriptToEvaluateOnNewDocument
+    sessionId: SESSION-1
+    args: {runImmediately: true, worldName: arc-control}
+    answer: {identifier: '1'}
   - devtools: Page.getFrameTree
     sessionId: SESSION-1
     answer:
       frameTree:
         frame: {id: TARGET-1, url: 'http://127.0.0.1:PORT-1/order.html'}
+- during: network_requests
+  action:
+    devtools: Target.setAutoAttach
+    sessionId: SESSION-1
+    args:
+      autoAttach: true
+      waitForDebuggerOnStart: false
+      flatten: true
+      filter:
+      - {type: iframe}
+    answer: {}
 - during: network_requests
   action:
     devtools: Runtime.enable
@@ -229,21 +254,25 @@ steps:
   - page: beginScreenshot
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {restricted: false}
+    args: {restricted: false, fullPage: false}
     answer:
-      value: {width: 1280, height: 800, density: 1, veils: 0}
+      value: {width: 1280, height: 800, density: 1, inner: null, veils: 0}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
       document: DOCUMENT-2
       leaving: false
-  - page: readyForText
+- during: trusted_type
+  action:
+    page: enterText
     tabId: TAB-1
     args:
       text: Ada
+      strokes: null
       clear: false
-      per_key: false
       token: NONCE-2
+      real: true
+      onlyReal: true
       target: {selector: '#name', nth: 0, exact: false, verbose: false, form: css, value: '#name',
         name: null, partial: false}
     answer:
@@ -259,6 +288,8 @@ steps:
           attrs: {id: name}
         matches: 1
         unseen: false
+        sent: 0
+        need: {text: Ada}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -270,29 +301,58 @@ steps:
     sessionId: SESSION-1
     args: {text: Ada}
     answer: {}
-  reads:
-  - page: askWitness
+- during: trusted_type
+  action:
+    page: resume
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-2, question: outcome, last: false}
+    args: {token: NONCE-2, covered: null}
     answer:
       value:
+        target:
+          tag: input
+          text: null
+          value: ''
+          href: null
+          visible: true
+          disabled: false
+          checked: null
+          attrs: {id: name}
+        matches: 1
+        unseen: false
+        after: {tag: input, value: Ada, valueLength: 3}
         landed: true
         changed: true
         edited: true
         elsewhere: false
         full: false
-        after: {tag: input, value: Ada, valueLength: 3}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
       document: DOCUMENT-2
       leaving: false
-  - page: readyForKey
+- during: trusted_press_key
+  action:
+    page: pressKey
     tabId: TAB-1
-    args: {text: false, token: NONCE-3}
+    args:
+      stroke: {key: Tab, code: Tab, key_code: 9, text: '', modifiers: 0}
+      repeat: 1
+      command: null
+      clip: null
+      token: NONCE-3
+      real: true
+      onlyReal: true
     answer:
-      value: {unseen: false, secret: false}
+      value:
+        target: {tag: input, id: name}
+        secret: false
+        unseen: false
+        defaultPrevented: false
+        presses: 1
+        need:
+          stroke: {key: Tab, code: Tab, key_code: 9, text: '', modifiers: 0}
+          portable: false
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -311,18 +371,41 @@ steps:
     sessionId: SESSION-1
     args: {type: keyUp, key: Tab, code: Tab, windowsVirtualKeyCode: 9, modifiers: 0, location: 0}
     answer: {}
-  reads:
-  - page: aimAtElement
+- during: trusted_press_key
+  action:
+    page: resume
+    sessionId: SESSION-1
+    objectId: OBJECT-1
+    args: {token: NONCE-3, covered: null}
+    answer:
+      value:
+        target: {tag: input, id: name}
+        secret: false
+        unseen: false
+        defaultPrevented: false
+        presses: 1
+        dropped: false
+        invalid: null
+        activeElement: {tag: input, id: town}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-2
+      leaving: false
+- during: trusted_hover
+  action:
+    page: hover
     sessionId: SESSION-1
     objectId: OBJECT-1
     args:
-      presses: false
       token: NONCE-4
+      real: true
+      onlyReal: true
       target: {selector: '#stock', nth: 0, exact: false, verbose: false, form: css, value: '#stock',
         name: null, partial: false}
     answer:
       value:
-        element:
+        hovered:
           tag: button
           text: Check stock
           value: ''
@@ -331,23 +414,14 @@ steps:
           disabled: false
           checked: null
           attrs: {id: stock}
+        matches: 1
+        coveredBy: null
+        real: true
         at: {x: 60, y: 175}
         unseen: false
-        foreignFrames: false
-        matches: 1
-      url: http://127.0.0.1:PORT-1/order.html
-      title: Order
-      ready: complete
-      document: DOCUMENT-2
-      leaving: false
-  - page: askWitness
-    sessionId: SESSION-1
-    objectId: OBJECT-1
-    args: {token: NONCE-3, question: outcome, last: true}
-    answer:
-      value:
-        received: true
-        activeElement: {tag: input, id: town}
+        need:
+          at: {x: 60, y: 175}
+          foreignFrames: false
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -359,18 +433,15 @@ steps:
     sessionId: SESSION-1
     args: {type: mouseMoved, x: 60, y: 175}
     answer: {}
-  reads:
-  - page: aimAtElement
+- during: trusted_hover
+  action:
+    page: resume
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args:
-      presses: true
-      token: NONCE-5
-      target: {selector: '#stock', nth: 0, exact: false, verbose: false, form: css, value: '#stock',
-        name: null, partial: false}
+    args: {token: NONCE-4, covered: null}
     answer:
       value:
-        element:
+        hovered:
           tag: button
           text: Check stock
           value: ''
@@ -379,29 +450,35 @@ steps:
           disabled: false
           checked: null
           attrs: {id: stock}
+        matches: 1
+        coveredBy: null
+        real: true
         at: {x: 60, y: 175}
         unseen: false
-        foreignFrames: false
-        matches: 1
+        hoverApplied: true
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
       document: DOCUMENT-2
       leaving: false
-  - page: askWitness
+- during: trusted_click
+  action:
+    page: click
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-4, question: outcome, last: true}
+    args:
+      strict: true
+      how: {button: left, count: 1, modifiers: 0}
+      token: NONCE-5
+      real: true
+      onlyReal: true
+      target: {selector: '#stock', nth: 0, exact: false, verbose: false, form: css, value: '#stock',
+        name: null, partial: false}
     answer:
       value:
-        pressed: false
-        entered: true
-        dropped: false
-        intruder: null
-        chooser: false
-        dragging: false
-        hovered: true
-        element:
+        matches: 1
+        urlBefore: http://127.0.0.1:PORT-1/order.html
+        clicked:
           tag: button
           text: Check stock
           value: ''
@@ -410,6 +487,16 @@ steps:
           disabled: false
           checked: null
           attrs: {id: stock}
+        control: null
+        real: true
+        at: {x: 60, y: 175}
+        unseen: false
+        need:
+          at: {x: 60, y: 175}
+          foreignFrames: false
+          button: left
+          count: 1
+          modifiers: 0
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -425,13 +512,13 @@ steps:
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mousePressed, x: 60, y: 175, button: left, buttons: 1, clickCount: 1, force: 0.5}
+    args: {type: mousePressed, button: left, buttons: 1, force: 0.5, clickCount: 1, x: 60, y: 175}
     answer: {}
 - during: trusted_click
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mouseReleased, x: 60, y: 175, button: left, clickCount: 1}
+    args: {type: mouseReleased, button: left, clickCount: 1, x: 60, y: 175}
     answer: {}
   events:
   - method: Network.requestWillBeSent
@@ -471,6 +558,40 @@ steps:
       stackTrace:
         callFrames:
         - {url: 'http://127.0.0.1:PORT-1/order.html', lineNumber: 29}
+- during: trusted_click
+  action:
+    page: resume
+    sessionId: SESSION-1
+    objectId: OBJECT-1
+    args: {token: NONCE-5, covered: null}
+    answer:
+      value:
+        matches: 1
+        urlBefore: http://127.0.0.1:PORT-1/order.html
+        clicked:
+          tag: button
+          text: Check stock
+          value: ''
+          href: null
+          visible: true
+          disabled: false
+          checked: null
+          attrs: {id: stock}
+        control: null
+        real: true
+        at: {x: 60, y: 175}
+        unseen: false
+        chooser: false
+        invalid: null
+        coveredBy: null
+        hidden: false
+        pressedOnly: false
+        opensInNewTab: null
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-2
+      leaving: false
   reads:
   - devtools: Network.getResponseBody
     sessionId: SESSION-1
@@ -501,33 +622,6 @@ steps:
         unseen: false
         foreignFrames: false
         matches: 1
-      url: http://127.0.0.1:PORT-1/order.html
-      title: Order
-      ready: complete
-      document: DOCUMENT-2
-      leaving: false
-  - page: askWitness
-    sessionId: SESSION-1
-    objectId: OBJECT-1
-    args: {token: NONCE-5, question: outcome, last: true}
-    answer:
-      value:
-        pressed: true
-        entered: true
-        dropped: false
-        intruder: null
-        chooser: false
-        dragging: false
-        hovered: true
-        element:
-          tag: button
-          text: Check stock
-          value: ''
-          href: null
-          visible: true
-          disabled: false
-          checked: null
-          attrs: {id: stock}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -567,8 +661,8 @@ steps:
       caseSensitive: false
       sendText: false
     answer:
-      value: {scopeMatches: null, textLength: 123, matched: 3 in stock, context: hite Green Sketch
-          LampBasket Check stock Place order Cancel 3 in stock Last receipt}
+      value: {scopeMatches: null, textLength: 120, matched: 3 in stock, context: ite Green Sketch
+          Lamp Basket Check stock Place order Cancel 3 in stock Last receipt}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -584,7 +678,7 @@ steps:
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mousePressed, x: 60, y: 135, button: left, buttons: 1, clickCount: 1, force: 0.5}
+    args: {type: mousePressed, button: left, buttons: 1, force: 0.5, clickCount: 1, x: 60, y: 135}
     answer: {}
   reads:
   - page: askWitness
@@ -592,23 +686,7 @@ steps:
     objectId: OBJECT-1
     args: {token: NONCE-7, question: outcome, last: false}
     answer:
-      value:
-        pressed: true
-        entered: true
-        dropped: false
-        intruder: null
-        chooser: false
-        dragging: false
-        hovered: true
-        element:
-          tag: span
-          text: Lamp
-          value: null
-          href: null
-          visible: true
-          disabled: false
-          checked: null
-          attrs: {id: lamp, draggable: 'true'}
+      value: {pressed: true, dropped: false, intruder: null, dragging: false}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -618,7 +696,7 @@ steps:
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mouseMoved, x: 54, y: 135, button: left, buttons: 1, force: 0.5}
+    args: {type: mouseMoved, button: left, buttons: 1, force: 0.5, x: 54, y: 135}
     answer: {}
   events:
   - method: Input.dragIntercepted
@@ -712,8 +790,76 @@ steps:
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mouseReleased, x: 180, y: 135, button: left, clickCount: 1}
+    args: {type: mouseReleased, button: left, clickCount: 1, x: 180, y: 135}
     answer: {}
+  reads:
+  - page: askWitness
+    sessionId: SESSION-1
+    objectId: OBJECT-1
+    args: {token: NONCE-6, question: outcome, last: true}
+    answer:
+      value: {pressed: false, dropped: true, intruder: null, dragging: true}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-2
+      leaving: false
+  - page: askWitness
+    sessionId: SESSION-1
+    objectId: OBJECT-1
+    args: {token: NONCE-7, question: outcome, last: true}
+    answer:
+      value: {pressed: true, dropped: true, intruder: null, dragging: true}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-2
+      leaving: false
+  - page: pageContent
+    tabId: TAB-1
+    args:
+      target: {selector: '#status', nth: 0, exact: false, verbose: false, form: css, value: '#status',
+        name: null, partial: false}
+      maxChars: 20000
+      offset: 0
+      firstOnly: false
+      includeHidden: false
+      margin: 0
+    answer:
+      value:
+        text: In the basket
+        length: 13
+        end: 13
+        matched: 1
+        returned: 1
+        omitted: {hidden: 0, scripted: true, unentered: 0}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
+- during: upload_file
+  action:
+    page: beginUpload
+    tabId: TAB-1
+    args:
+      count: 1
+      target: {selector: '#sketch', nth: 0, exact: false, verbose: false, form: css, value: '#sketch',
+        name: null, partial: false}
+    answer:
+      value: {matches: 1, tag: <input#sketch>, isInput: true}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
+- during: upload_file
+  action:
+    page: markFileInput
+    tabId: TAB-1
+    args: {mark: data-arc-mcp-NONCE-8}
+    answer: {value: true, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
   reads:
   - devtools: DOM.getDocument
     sessionId: SESSION-1
@@ -729,90 +875,6 @@ steps:
     sessionId: SESSION-1
     args: {query: data-arc-mcp-NONCE-8}
     answer: {searchId: SEARCH-1, resultCount: 1}
-  - page: askWitness
-    sessionId: SESSION-1
-    objectId: OBJECT-1
-    args: {token: NONCE-6, question: outcome, last: true}
-    answer:
-      value:
-        pressed: false
-        entered: true
-        dropped: true
-        intruder: null
-        chooser: false
-        dragging: true
-        hovered: true
-        element:
-          tag: span
-          text: Basket
-          value: null
-          href: null
-          visible: true
-          disabled: false
-          checked: null
-          attrs: {id: basket}
-      url: http://127.0.0.1:PORT-1/order.html
-      title: Order
-      ready: complete
-      document: DOCUMENT-2
-      leaving: false
-  - page: askWitness
-    sessionId: SESSION-1
-    objectId: OBJECT-1
-    args: {token: NONCE-7, question: outcome, last: true}
-    answer:
-      value:
-        pressed: true
-        entered: true
-        dropped: true
-        intruder: null
-        chooser: false
-        dragging: true
-        hovered: false
-        element:
-          tag: span
-          text: Lamp
-          value: null
-          href: null
-          visible: true
-          disabled: false
-          checked: null
-          attrs: {id: lamp, draggable: 'true'}
-      url: http://127.0.0.1:PORT-1/order.html
-      title: Order
-      ready: complete
-      document: DOCUMENT-2
-      leaving: false
-  - page: markFileInput
-    sessionId: SESSION-1
-    objectId: OBJECT-1
-    args:
-      mark: data-arc-mcp-NONCE-8
-      count: 1
-      target: {selector: '#sketch', nth: 0, exact: false, verbose: false, form: css, value: '#sketch',
-        name: null, partial: false}
-    answer:
-      value: {matches: 1}
-      url: http://127.0.0.1:PORT-1/order.html
-      title: Order
-      ready: complete
-      document: DOCUMENT-2
-      leaving: false
-  - page: pageContent
-    tabId: TAB-1
-    args:
-      target: {selector: '#status', nth: 0, exact: false, verbose: false, form: css, value: '#status',
-        name: null, partial: false}
-      maxChars: 20000
-      offset: 0
-      firstOnly: false
-    answer:
-      value: {text: In the basket, length: 13, end: 13, matched: 1, returned: 1}
-      url: http://127.0.0.1:PORT-1/order.html
-      title: Order
-      ready: complete
-      document: DOCUMENT-1
-      leaving: false
 - during: upload_file
   action:
     devtools: DOM.setFileInputFiles
@@ -821,14 +883,22 @@ steps:
       nodeId: 5
       files: [sketch.txt]
     answer: {}
-  reads:
-  - page: aimAtPoint
+- during: click_at
+  action:
+    page: clickPoint
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {x: 20, y: 20, presses: true, token: NONCE-9}
+    args:
+      point: {x: 20, y: 20}
+      how: {button: left, count: 1, modifiers: 0}
+      token: NONCE-9
+      real: true
+      onlyReal: true
     answer:
       value:
-        element:
+        urlBefore: http://127.0.0.1:PORT-1/order.html
+        matches: 1
+        clicked:
           tag: h1
           text: Order a lamp
           value: null
@@ -839,7 +909,12 @@ steps:
           attrs: {}
         at: {x: 20, y: 20}
         unseen: false
-        foreignFrames: false
+        need:
+          at: {x: 20, y: 20}
+          foreignFrames: false
+          button: left
+          count: 1
+          modifiers: 0
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -855,57 +930,25 @@ steps:
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mousePressed, x: 20, y: 20, button: left, buttons: 1, clickCount: 1, force: 0.5}
+    args: {type: mousePressed, button: left, buttons: 1, force: 0.5, clickCount: 1, x: 20, y: 20}
     answer: {}
 - during: click_at
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mouseReleased, x: 20, y: 20, button: left, clickCount: 1}
+    args: {type: mouseReleased, button: left, clickCount: 1, x: 20, y: 20}
     answer: {}
-  reads:
-  - page: aimAtElement
+- during: click_at
+  action:
+    page: resume
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args:
-      presses: true
-      token: NONCE-10
-      target: {selector: '#cancel', nth: 0, exact: false, verbose: false, form: css, value: '#cancel',
-        name: null, partial: false}
+    args: {token: NONCE-9, covered: null}
     answer:
       value:
-        element:
-          tag: button
-          text: Cancel
-          value: ''
-          href: null
-          visible: true
-          disabled: false
-          checked: null
-          attrs: {id: cancel}
-        at: {x: 310.19, y: 175}
-        unseen: false
-        foreignFrames: false
+        urlBefore: http://127.0.0.1:PORT-1/order.html
         matches: 1
-      url: http://127.0.0.1:PORT-1/order.html
-      title: Order
-      ready: complete
-      document: DOCUMENT-2
-      leaving: false
-  - page: askWitness
-    sessionId: SESSION-1
-    objectId: OBJECT-1
-    args: {token: NONCE-9, question: outcome, last: true}
-    answer:
-      value:
-        pressed: true
-        entered: true
-        dropped: false
-        intruder: null
-        chooser: false
-        dragging: false
-        hovered: true
-        element:
+        clicked:
           tag: h1
           text: Order a lamp
           value: null
@@ -914,6 +957,50 @@ steps:
           disabled: false
           checked: null
           attrs: {}
+        at: {x: 20, y: 20}
+        unseen: false
+        chooser: false
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-2
+      leaving: false
+- during: trusted_click
+  action:
+    page: click
+    sessionId: SESSION-1
+    objectId: OBJECT-1
+    args:
+      strict: true
+      how: {button: left, count: 1, modifiers: 0}
+      token: NONCE-10
+      real: true
+      onlyReal: true
+      target: {selector: '#cancel', nth: 0, exact: false, verbose: false, form: css, value: '#cancel',
+        name: null, partial: false}
+    answer:
+      value:
+        matches: 1
+        urlBefore: http://127.0.0.1:PORT-1/order.html
+        clicked:
+          tag: button
+          text: Cancel
+          value: ''
+          href: null
+          visible: true
+          disabled: false
+          checked: null
+          attrs: {id: cancel}
+        control: null
+        real: true
+        at: {x: 310.19, y: 175}
+        unseen: false
+        need:
+          at: {x: 310.19, y: 175}
+          foreignFrames: false
+          button: left
+          count: 1
+          modifiers: 0
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -929,13 +1016,13 @@ steps:
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mousePressed, x: 310.19, y: 175, button: left, buttons: 1, clickCount: 1, force: 0.5}
+    args: {type: mousePressed, button: left, buttons: 1, force: 0.5, clickCount: 1, x: 310.19, y: 175}
     answer: {}
 - during: trusted_click
   action:
     devtools: Input.dispatchMouseEvent
     sessionId: SESSION-1
-    args: {type: mouseReleased, x: 310.19, y: 175, button: left, clickCount: 1}
+    args: {type: mouseReleased, button: left, clickCount: 1, x: 310.19, y: 175}
   events:
   - method: Page.javascriptDialogOpening
     sessionId: SESSION-1
@@ -960,8 +1047,8 @@ steps:
       caseSensitive: false
       sendText: false
     answer:
-      value: {scopeMatches: null, textLength: 122, matched: Cancelled, context: hite Green Sketch
-          LampBasket Check stock Place order Cancel Cancelled Last receipt}
+      value: {scopeMatches: null, textLength: 119, matched: Cancelled, context: ite Green Sketch Lamp
+          Basket Check stock Place order Cancel Cancelled Last receipt}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete

@@ -97,6 +97,7 @@ steps:
       offset: 0
       nth: 0
       outer: true
+      margin: 0
     answer:
       value: {text: <h1>Order a lamp</h1>, length: 21, end: 21, matched: 1}
       url: http://127.0.0.1:PORT-1/order.html
@@ -122,11 +123,12 @@ steps:
   - page: listFrames
     tabId: TAB-1
     args:
-      numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+      numbering:
+        tables: [1201090947-1248421638]
     answer:
       value:
-        size: 8
-        numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+        size: 0
+        table: ''
         nodes: []
         stopped: false
       url: http://127.0.0.1:PORT-1/order.html
@@ -136,10 +138,34 @@ steps:
       leaving: false
   - page: pageContent
     tabId: TAB-1
-    args: {target: null, maxChars: 20000, offset: 0, firstOnly: false}
+    args: {target: null, maxChars: 20000, offset: 0, firstOnly: false, includeHidden: false, margin: 0}
     answer:
-      value: {text: "Order a lamp\n\nName  Town  Shade \nWhite\nGreen\n\nSketch \n\nLampBasket\n\n\
-          Check stock Place order Cancel\n\nLast receipt", length: 111, end: 111, matched: 1, returned: 1}
+      value:
+        text: 'Order a lamp
+
+
+          Name Town Shade
+
+          White
+
+          Green
+
+
+          Sketch
+
+
+          Lamp Basket
+
+
+          Check stock Place order Cancel
+
+
+          Last receipt'
+        length: 108
+        end: 108
+        matched: 1
+        returned: 1
+        omitted: {hidden: 0, scripted: true, unentered: 0}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -154,7 +180,7 @@ steps:
         - {level: h1, text: Order a lamp}
         omittedHeadings: null
         counts: {links: 1, forms: 0, inputs: 4, buttons: 3, iframes: 0}
-        textLength: 111
+        textLength: 108
         visibility: hidden
         viewport: {w: 1280, h: 800}
         scroll: {x: 0, y: 0, pageWidth: 1265, pageHeight: 3000}
@@ -172,8 +198,10 @@ steps:
     tabId: TAB-1
     args:
       budget: 21000
+      includeHidden: false
       from: null
-      numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+      numbering:
+        tables: [1201090947-1248421638]
     answer:
       value:
         blocks:
@@ -214,13 +242,18 @@ steps:
             - ' '
             - role: button
               name: Sketch
-              more: {}
+              more: {type: file}
               ref: 4
           - ''
           - []
           - 0
         - - paragraph
-          - [LampBasket]
+          - - role: clickable
+              name: Lamp
+              more: {}
+              ref: 5
+            - ' '
+            - Basket
           - ''
           - []
           - 0
@@ -228,31 +261,32 @@ steps:
           - - role: button
               name: Check stock
               more: {}
-              ref: 5
+              ref: 6
             - ' '
             - role: button
               name: Place order
               more: {}
-              ref: 6
+              ref: 7
             - ' '
             - role: button
               name: Cancel
               more: {}
-              ref: 7
+              ref: 8
           - ''
           - []
           - 0
         - - paragraph
-          - - [Last receipt, '', 8]
+          - - [Last receipt, '', 9]
           - ''
           - []
           - 0
         stopped: false
+        omitted: {hidden: 0, scripted: true, unentered: 0}
         reading: READING
         region: page
         alternate: null
         scope: null
-        numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+        table: 1201090947-1248421638
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -287,13 +321,14 @@ steps:
   - page: records
     tabId: TAB-1
     args:
+      skip: 0
+      budget: 60000
       target: null
       rows: {selector: button, nth: 0, exact: false, verbose: false, form: css, value: button, name: null,
         partial: false}
       fields: []
       mostChars: 60000
-      skip: 0
-      budget: 60000
+      includeHidden: false
     answer:
       value:
         rows:
@@ -315,7 +350,9 @@ steps:
           time: null
           cut: false
           node: 2
+        next: 3
         total: 3
+        omitted: {hidden: 0, scripted: true, unentered: 0}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -327,17 +364,20 @@ steps:
       interactiveOnly: false
       viewportOnly: false
       boxes: false
+      includeHidden: false
       depth: null
       exclude: null
-      numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+      numbering:
+        tables: [1201090947-1248421638]
       words: [place]
     answer:
       value:
-        size: 8
-        numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+        size: 9
+        table: 1201090947-1248421638
         nodes:
-        - [0, Place order, button, 6]
+        - [0, Place order, button, 7]
         stopped: false
+        omitted: {hidden: 0, scripted: true, unentered: 0}
         resumedAt: null
         scope: null
         viewport: {w: 1280, h: 800}
@@ -352,15 +392,17 @@ steps:
       interactiveOnly: true
       viewportOnly: false
       boxes: false
+      includeHidden: false
       depth: null
       exclude: null
-      numbering: {document: null, floor: 1, next: 1}
+      numbering:
+        tables: []
       budget: 21000
       after: null
     answer:
       value:
-        size: 8
-        numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+        size: 9
+        table: 1201090947-1248421638
         nodes:
         - [0, Name, textbox, 1]
         - [0, Town, textbox, 2]
@@ -369,16 +411,26 @@ steps:
           - combobox
           - 3
           - {value: White}
-        - [0, Sketch, button, 4]
-        - [0, Check stock, button, 5]
-        - [0, Place order, button, 6]
-        - [0, Cancel, button, 7]
+        - - 0
+          - Sketch
+          - button
+          - 4
+          - {type: file}
+        - - 0
+          - Lamp
+          - generic
+          - 5
+          - {clickable: true}
+        - [0, Check stock, button, 6]
+        - [0, Place order, button, 7]
+        - [0, Cancel, button, 8]
         - - 0
           - Last receipt
           - link
-          - 8
+          - 9
           - {href: receipt.html}
         stopped: false
+        omitted: {hidden: 0, scripted: true, unentered: 0}
         resumedAt: null
         scope: null
         viewport: {w: 1280, h: 800}
@@ -394,6 +446,9 @@ steps:
     args:
       value: Ada
       submit: false
+      token: NONCE-1
+      real: false
+      onlyReal: false
       target: {selector: label=Name, nth: 0, exact: false, verbose: false, form: label, value: Name,
         name: null, partial: false}
     answer:
@@ -423,10 +478,16 @@ steps:
       - {key: ' ', code: Space, key_code: 32, text: ' ', modifiers: 0}
       - {key: L, code: KeyL, key_code: 76, text: L, modifiers: 8}
       clear: false
+      delayMs: 0
+      submit: false
+      token: NONCE-2
+      real: false
+      onlyReal: false
       target: {selector: '#name', nth: 0, exact: false, verbose: false, form: css, value: '#name',
         name: null, partial: false}
     answer:
-      value: {inserted: 2, length: 5, kind: text, value: Ada L, valueMatches: true, matches: 1, hidden: true}
+      value: {kind: text, matches: 1, hidden: true, sent: 2, inserted: 2, valueMatches: true, length: 5,
+        value: Ada L, proxy: false, invalid: null}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -438,15 +499,25 @@ steps:
     tabId: TAB-1
     args:
       stroke: {key: Backspace, code: Backspace, key_code: 8, text: '', modifiers: 0}
+      repeat: 1
+      command: null
+      clip: null
+      token: NONCE-3
+      real: false
+      onlyReal: false
       target: {selector: '#name', nth: 0, exact: false, verbose: false, form: css, value: '#name',
         name: null, partial: false}
     answer:
       value:
         target: {tag: input, id: name}
-        defaultPrevented: false
-        dropped: false
         secret: false
+        unseen: false
+        matches: 1
+        defaultPrevented: false
+        presses: 1
+        dropped: false
         invalid: null
+        activeElement: {tag: input, id: name}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -460,6 +531,9 @@ steps:
       value: Bath
       row: 0
       within: null
+      token: NONCE-4
+      real: false
+      onlyReal: false
       target: {selector: '#town', nth: 0, exact: false, verbose: false, form: css, value: '#town',
         name: null, partial: false}
     answer:
@@ -500,6 +574,9 @@ steps:
     page: hover
     tabId: TAB-1
     args:
+      token: NONCE-5
+      real: false
+      onlyReal: false
       target: {selector: '#stock', nth: 0, exact: false, verbose: false, form: css, value: '#stock',
         name: null, partial: false}
     answer:
@@ -515,6 +592,7 @@ steps:
           attrs: {id: stock}
         matches: 1
         coveredBy: null
+        real: false
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -537,15 +615,17 @@ steps:
       interactiveOnly: true
       viewportOnly: false
       boxes: false
+      includeHidden: false
       depth: null
       exclude: null
-      numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+      numbering:
+        tables: [1201090947-1248421638]
       budget: 21000
       after: null
     answer:
       value:
-        size: 8
-        numbering: {document: DOCUMENT-1, floor: 1, next: 9}
+        size: 9
+        table: 1201090947-1248421638
         nodes:
         - - 0
           - Name
@@ -563,16 +643,26 @@ steps:
           - 3
           - value: Green
             states: [focused]
-        - [0, Sketch, button, 4]
-        - [0, Check stock, button, 5]
-        - [0, Place order, button, 6]
-        - [0, Cancel, button, 7]
+        - - 0
+          - Sketch
+          - button
+          - 4
+          - {type: file}
+        - - 0
+          - Lamp
+          - generic
+          - 5
+          - {clickable: true}
+        - [0, Check stock, button, 6]
+        - [0, Place order, button, 7]
+        - [0, Cancel, button, 8]
         - - 0
           - Last receipt
           - link
-          - 8
+          - 9
           - {href: receipt.html}
         stopped: false
+        omitted: {hidden: 0, scripted: true, unentered: 0}
         resumedAt: null
         scope: null
         viewport: {w: 1280, h: 800}
@@ -606,10 +696,16 @@ steps:
     tabId: TAB-1
     args:
       strict: false
+      how: {button: left, count: 1, modifiers: 0}
+      token: NONCE-6
+      real: false
+      onlyReal: false
       target: {selector: text=Check stock, nth: 0, exact: false, verbose: false, form: text, value: Check
           stock, name: null, partial: false}
     answer:
       value:
+        matches: 1
+        urlBefore: http://127.0.0.1:PORT-1/order.html
         clicked:
           tag: button
           text: Check stock
@@ -620,13 +716,13 @@ steps:
           checked: null
           attrs: {id: stock}
         control: null
+        real: false
+        chooser: false
         invalid: null
-        pressedOnly: false
-        opensInNewTab: null
-        matches: 1
-        urlBefore: http://127.0.0.1:PORT-1/order.html
         coveredBy: null
         hidden: false
+        pressedOnly: false
+        opensInNewTab: null
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -698,8 +794,8 @@ steps:
       caseSensitive: false
       sendText: false
     answer:
-      value: {scopeMatches: null, textLength: 123, matched: 3 in stock, context: hite Green Sketch
-          LampBasket Check stock Place order Cancel 3 in stock Last receipt}
+      value: {scopeMatches: null, textLength: 120, matched: 3 in stock, context: ite Green Sketch
+          Lamp Basket Check stock Place order Cancel 3 in stock Last receipt}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -709,6 +805,11 @@ steps:
   action:
     page: runScript
     tabId: TAB-1
+    args:
+      numbering:
+        acts: true
+        spans:
+        - {first: 1, count: 9, local: 1, table: 1201090947-1248421638, frame: null}
     answer:
       value: {pending: DOCUMENT-1/1}
       url: http://127.0.0.1:PORT-1/order.html
@@ -733,10 +834,16 @@ steps:
     tabId: TAB-1
     args:
       strict: false
+      how: {button: left, count: 1, modifiers: 0}
+      token: NONCE-7
+      real: false
+      onlyReal: false
       target: {selector: text=Place order, nth: 0, exact: false, verbose: false, form: text, value: Place
           order, name: null, partial: false}
     answer:
       value:
+        matches: 1
+        urlBefore: http://127.0.0.1:PORT-1/order.html
         clicked:
           tag: button
           text: Place order
@@ -747,13 +854,13 @@ steps:
           checked: null
           attrs: {id: order}
         control: null
+        real: false
+        chooser: false
         invalid: null
-        pressedOnly: false
-        opensInNewTab: null
-        matches: 1
-        urlBefore: http://127.0.0.1:PORT-1/order.html
         coveredBy: null
         hidden: false
+        pressedOnly: false
+        opensInNewTab: null
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -771,8 +878,16 @@ steps:
       maxChars: 20000
       offset: 0
       firstOnly: false
+      includeHidden: false
+      margin: 0
     answer:
-      value: {text: Green lamp for Ada, length: 18, end: 18, matched: 1, returned: 1}
+      value:
+        text: Green lamp for Ada
+        length: 18
+        end: 18
+        matched: 1
+        returned: 1
+        omitted: {hidden: 0, scripted: true, unentered: 0}
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete

@@ -90,15 +90,17 @@ steps:
       interactiveOnly: false
       viewportOnly: false
       boxes: false
+      includeHidden: false
       depth: null
       exclude: null
-      numbering: {document: null, floor: 1, next: 1}
+      numbering:
+        tables: []
       budget: 21000
       after: null
     answer:
       value:
         size: 5
-        numbering: {document: DOCUMENT-1, floor: 1, next: 6}
+        table: 3514659512-2994582206
         nodes:
         - [0, '', main, 1]
         - - 1
@@ -110,6 +112,7 @@ steps:
         - [1, Password, textbox, 4]
         - [1, Sign in, button, 5]
         stopped: false
+        omitted: {hidden: 0, scripted: false, unentered: 0}
         resumedAt: null
         scope: null
         viewport: {w: 1280, h: 800}
@@ -128,6 +131,9 @@ steps:
     args:
       value: ada@example.com
       submit: false
+      token: NONCE-1
+      real: false
+      onlyReal: false
       target:
         selector: ref=e3
         nth: 0
@@ -137,7 +143,17 @@ steps:
         value: e3
         name: null
         partial: false
-        numbering: {document: DOCUMENT-1, floor: 1, next: 6}
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+      actedRef:
+        ref: e3
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+        begun: false
     answer:
       value:
         filled:
@@ -159,7 +175,15 @@ steps:
   reads:
   - page: quiet
     tabId: TAB-1
-    args: {quietMs: 300}
+    args:
+      quietMs: 300
+      actedRef:
+        ref: e3
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+        begun: true
     answer:
       value: {quietFor: 60000, settledMs: 0, undone: null, mutations: 0, opens: null}
       url: http://127.0.0.1:PORT-1/
@@ -173,6 +197,9 @@ steps:
     args:
       value: correct horse
       submit: false
+      token: NONCE-2
+      real: false
+      onlyReal: false
       target:
         selector: ref=e4
         nth: 0
@@ -182,7 +209,17 @@ steps:
         value: e4
         name: null
         partial: false
-        numbering: {document: DOCUMENT-1, floor: 1, next: 6}
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+      actedRef:
+        ref: e4
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+        begun: false
     answer:
       value:
         filled:
@@ -195,6 +232,7 @@ steps:
           checked: null
           attrs: {name: password, type: password}
           secret: true
+          filled: true
         matches: 1
         reformatted: false
       url: http://127.0.0.1:PORT-1/
@@ -206,11 +244,33 @@ steps:
   - event: tabIds
     args: {tabId: TAB-1}
     answer: [TAB-1]
+  - page: quiet
+    tabId: TAB-1
+    args:
+      quietMs: 300
+      actedRef:
+        ref: e4
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+        begun: true
+    answer:
+      value: {quietFor: 60000, settledMs: 0, undone: null, mutations: 0, opens: null}
+      url: http://127.0.0.1:PORT-1/
+      title: Sign in
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
 - action:
     page: click
     tabId: TAB-1
     args:
       strict: false
+      how: {button: left, count: 1, modifiers: 0}
+      token: NONCE-3
+      real: false
+      onlyReal: false
       target:
         selector: ref=e5
         nth: 0
@@ -220,9 +280,21 @@ steps:
         value: e5
         name: null
         partial: false
-        numbering: {document: DOCUMENT-1, floor: 1, next: 6}
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+      actedRef:
+        ref: e5
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+        begun: false
     answer:
       value:
+        matches: 1
+        urlBefore: http://127.0.0.1:PORT-1/
         clicked:
           tag: button
           text: Sign in
@@ -233,13 +305,13 @@ steps:
           checked: null
           attrs: {}
         control: null
+        real: false
+        chooser: false
         invalid: null
-        pressedOnly: false
-        opensInNewTab: null
-        matches: 1
-        urlBefore: http://127.0.0.1:PORT-1/
         coveredBy: null
         hidden: false
+        pressedOnly: false
+        opensInNewTab: null
       url: http://127.0.0.1:PORT-1/
       title: Sign in
       ready: complete
@@ -254,9 +326,15 @@ steps:
     answer: {url: 'http://127.0.0.1:PORT-1/home', title: Home, location: unpinned}
   - page: pageContent
     tabId: TAB-1
-    args: {target: null, maxChars: 20000, offset: 0, firstOnly: false}
+    args: {target: null, maxChars: 20000, offset: 0, firstOnly: false, includeHidden: false, margin: 0}
     answer:
-      value: {text: 'Welcome, ada@example.com', length: 24, end: 24, matched: 1, returned: 1}
+      value:
+        text: Welcome, ada@example.com
+        length: 24
+        end: 24
+        matched: 1
+        returned: 1
+        omitted: {hidden: 0, scripted: false, unentered: 0}
       url: http://127.0.0.1:PORT-1/home
       title: Home
       ready: complete
@@ -264,6 +342,14 @@ steps:
       leaving: false
   - page: ping
     tabId: TAB-1
+    args:
+      actedRef:
+        ref: e5
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+        begun: true
     answer: {value: false, url: 'http://127.0.0.1:PORT-1/home', title: Home, ready: complete, document: DOCUMENT-2,
       leaving: false}
 - action:

@@ -121,6 +121,7 @@ COMMANDS = MappingProxyType(
         "DOM.getSearchResults": {"nodeIds": [NODE]},
         "DOM.performSearch": {"searchId": SEARCH, "resultCount": KEEP},
         "Network.getResponseBody": _kept("body", "base64Encoded"),
+        "Page.addScriptToEvaluateOnNewDocument": {"identifier": Always("1")},
         "Page.captureScreenshot": {"data": IMAGE},
         "Page.createIsolatedWorld": {"executionContextId": CONTEXT},
         "Page.getFrameTree": {"frameTree": {"frame": _FRAME}},
