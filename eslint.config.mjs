@@ -49,7 +49,10 @@ export default [
       globals: readonly("lib", "$", "Application", "ObjC", "Ref", "delay", "console"),
     },
   },
-  { files: ["packages/server/**/placeholder/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["packages/server/**/{placeholder,in_page}/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
   { files: ["packages/simulator/**/*.js"], languageOptions: { sourceType: "script" } },
   {
     files: ["packages/extension/**/*.js"],

@@ -10,6 +10,10 @@ import nox
 
 ROOT = Path(__file__).parent
 BIN = Path(sys.executable).parent
+ON_FIREFOX = (
+    *("cases", "dialogs", "downloads", "frames", "navigation", "pdfs", "screenshots", "secrets"),
+    *("tabs", "uploads"),
+)
 
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["tests", "lint", "types"]
@@ -29,6 +33,15 @@ def tests(session: nox.Session) -> None:
     # Core's tests run apart, so that measuring their coverage slows no other.
     session.run("pytest", "-q", "-n", "2", "tests/core", "--cov=arc_core")
     session.run("pytest", "-q", "-n", "3", "--dist", "loadgroup", "--ignore", "tests/core")
+
+
+@nox.session
+def firefox(session: nox.Session) -> None:
+    """Firefox's own tests and the main part of the tool suite. `-- tests/tools` runs all of it."""
+    session.run("scripts/install", "firefox", external=True)
+    main_part = ["tests/firefox", *(f"tests/tools/test_{name}.py" for name in ON_FIREFOX)]
+    arguments = session.posargs or ["-n", "2", "--dist", "loadgroup", *main_part]
+    session.run("pytest", "-q", *arguments, env={"TEST_BACKENDS": "firefox"})
 
 
 @nox.session

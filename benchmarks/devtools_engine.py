@@ -19,7 +19,7 @@ from typing import Any
 from arc_server.browsers.cdp.connection import Connection
 from arc_server.browsers.cdp.discovery import endpoint_on
 from arc_server.browsers.cdp.session import Session
-from arc_server.browsers.cdp.wire import open_socket
+from arc_server.browsers.wire import open_socket
 from arc_simulator.live import Simulator
 from benchmarks.bare import bare_click, bare_screenshot
 from benchmarks.client import start_server

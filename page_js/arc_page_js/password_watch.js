@@ -51,6 +51,13 @@
 
   const observer = new MutationObserver(take);
   observe(document);
+  // Firefox keeps a frame's window for the document that follows its first, blank one.
+  const observeNext = () => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => observe(document);
+    port2.postMessage(null);
+  };
+  if (location.href === "about:blank") addEventListener("pagehide", observeNext, { once: true });
   // A component that is defined late gets its shadow root with no record.
   for (const type of ["DOMContentLoaded", "load"]) {
     addEventListener(type, () => observeBelow(document), { once: true });

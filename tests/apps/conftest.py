@@ -1,12 +1,14 @@
 """Real applications, outside CI: `nox -s apps`, or `nox -s apps -- -k "wagtail and launch"`."""
 
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import pytest
 
 from tests.apps import applications
 from tests.apps.visitor import Stuck, Visitor
 from tests.support.agent import start_agent
+from tests.support.firefox import start_firefox
 from tests.support.rigs import RIGS
 
 
@@ -18,7 +20,18 @@ async def _arc_with_no_port():
         yield sim
 
 
-BROWSERS = {"launch": RIGS["launch"], "extension": RIGS["extension"], "no_port": _arc_with_no_port}
+@asynccontextmanager
+async def _users_firefox():
+    async with start_firefox() as firefox:
+        yield SimpleNamespace(environ=firefox.environ())
+
+
+BROWSERS = {
+    "launch": RIGS["launch"],
+    "extension": RIGS["extension"],
+    "no_port": _arc_with_no_port,
+    "firefox": _users_firefox,
+}
 
 
 @pytest.fixture(scope="session", params=BROWSERS)

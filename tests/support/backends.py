@@ -7,10 +7,12 @@ from functools import partial
 from tests.support.agent import start_agent
 from tests.support.chromium import start_chromium
 from tests.support.extension import start_extension
+from tests.support.firefox import start_firefox
 from tests.support.person import in_chromium, in_simulator
 
 NO_PORT = "arc_no_port"
 """Arc as the README sets it up: Apple Events, and no DevTools."""
+FIREFOX = "firefox"
 
 
 @asynccontextmanager
@@ -40,15 +42,24 @@ async def on_extension(site):
         yield agent
 
 
+@asynccontextmanager
+async def on_firefox(site):
+    async with start_firefox() as firefox, start_agent(firefox.environ(), site) as agent:
+        agent.person_at = firefox.person_at
+        yield agent
+
+
 BACKENDS = {
     "arc": partial(on_simulator, "arc"),
     NO_PORT: partial(on_simulator, "arc", devtools=False),
     "dia": partial(on_simulator, "dia"),
     "devtools": on_devtools,
     "extension": on_extension,
+    FIREFOX: on_firefox,
 }
 
 
 def chosen_backends():
-    """All of them, or those that TEST_BACKENDS lists."""
-    return os.environ.get("TEST_BACKENDS", ",".join(BACKENDS)).split(",")
+    """Those that TEST_BACKENDS lists, or else all that need no other browser than Chromium."""
+    usual = ",".join(name for name in BACKENDS if name != FIREFOX)
+    return os.environ.get("TEST_BACKENDS", usual).split(",")

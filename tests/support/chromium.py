@@ -10,7 +10,7 @@ from pathlib import Path
 
 from arc_server.browsers.cdp.connection import Connection
 from arc_server.browsers.cdp.discovery import recorded_endpoint
-from arc_server.browsers.cdp.wire import open_socket
+from arc_server.browsers.wire import open_socket
 from arc_simulator.chromium import BARE_FLAGS, download_to, require_chromium
 from tests.support.agent import eventually
 

@@ -13,8 +13,8 @@ import psutil
 from arc_core.errors import ToolError
 from arc_server.browsers.cdp.connection import Connection
 from arc_server.browsers.cdp.discovery import endpoint_on, recorded_endpoint
-from arc_server.browsers.cdp.wire import open_socket
-from arc_server.browsers.chromium.launch import find_program
+from arc_server.browsers.programs import find_program
+from arc_server.browsers.wire import open_socket
 from tests.support.chromium import FLAGS, start_chromium
 from tests.support.extension import start_extension
 from tests.support.heap import data_in, heap_of

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from arc_core.redaction import redact_url, redact_urls_in
@@ -83,23 +83,30 @@ class ConsoleLog:
             _LEVELS.get(entry["level"], "log"), entry["source"], entry["text"], entry, sources
         )
 
-    def _add(self, level: str, source: str, text: str, where: Event, sources: Sources) -> None:
-        at = where["timestamp"] / 1000
-        if at <= self._known_until:
+    def add(self, message: Message, sources: Sequence[str]) -> None:
+        """For any protocol. `sources` are the addresses that the message came from."""
+        if message.at <= self._known_until:
             return
-        self._latest = max(at, self._latest)
-        if sources is None:
-            sources = [self._origins.get(where.get("executionContextId", 0), self._top_origin)]
+        self._latest = max(message.at, self._latest)
         if not all(map(self._may_read, sources)):
             self.withheld += 1
             return
-        shown = redact_urls_in(text[: 4 * _LONGEST_TEXT])
-        if len(shown) > _LONGEST_TEXT or len(text) > 4 * _LONGEST_TEXT:
+        shown = redact_urls_in(message.text[: 4 * _LONGEST_TEXT])
+        if len(shown) > _LONGEST_TEXT or len(message.text) > 4 * _LONGEST_TEXT:
             shown = shown[:_LONGEST_TEXT] + "…"
-        url = redact_url(where.get("url", ""))[:_LONGEST_TEXT] or None
-        line = where["lineNumber"] + 1 if url and "lineNumber" in where else None
+        url = redact_url(message.url or "")[:_LONGEST_TEXT] or None
         self.dropped += len(self.messages) == MOST_ENTRIES
-        self.messages.append(Message(level, source, shown, url, line, at))
+        self.messages.append(
+            replace(message, text=shown, url=url, line=message.line if url else None)
+        )
+
+    def _add(self, level: str, source: str, text: str, where: Event, sources: Sources) -> None:
+        if sources is None:
+            sources = [self._origins.get(where.get("executionContextId", 0), self._top_origin)]
+        line = where["lineNumber"] + 1 if "lineNumber" in where else None
+        self.add(
+            Message(level, source, text, where.get("url"), line, where["timestamp"] / 1000), sources
+        )
 
 
 def _formatted(arguments: Sequence[Event]) -> str:

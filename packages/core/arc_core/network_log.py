@@ -86,16 +86,14 @@ class NetworkLog:
     def started(self, event: Event, sources: Sequence[str] | None = None) -> None:
         """`sources` are the addresses to judge it by, in place of its own and its document's."""
         exchange, sent = self._exchange(event), event["request"]
-        url = redact_url(sent["url"], include_query=True)[:_LONGEST_VALUE]
+        url = kept_url(sent["url"])
         # A data: URL belongs to the document that holds it.
         sites = (event.get("documentURL", ""), *([] if url == "data:…" else [sent["url"]]))
-        readable = all(map(self._may_read, sites if sources is None else sources))
+        previous = None
         if exchange.hops and "redirectResponse" in event:
             previous = exchange.hops[-1]
             _answer(previous, event["redirectResponse"])
             previous.from_cache |= event.get("redirectHasExtraInfo") is False
-            previous.redirected_to = url if readable else None
-            previous.redirect_withheld = not readable
             _end(previous, event)
         request = Request(
             id=event["requestId"],
@@ -104,10 +102,20 @@ class NetworkLog:
             type=event.get("type", "Other"),
             started_at=event["wallTime"],
             tick=event["timestamp"],
-            request_headers=_kept(sent["headers"]),
+            request_headers=kept_headers(sent["headers"]),
         )
         exchange.hops.append(request)
         exchange.merge()
+        self.add(request, sites if sources is None else sources, previous)
+
+    def add(
+        self, request: Request, sources: Sequence[str], previous: Request | None = None
+    ) -> None:
+        """For any protocol, whose driver goes on to fill `request` in. `previous` led to it."""
+        readable = all(map(self._may_read, sources))
+        if previous:
+            previous.redirected_to = request.url if readable else None
+            previous.redirect_withheld = not readable
         if readable:
             self.dropped += len(self.requests) == MOST_ENTRIES
             self.requests.append(request)
@@ -116,12 +124,12 @@ class NetworkLog:
 
     def sent_headers(self, event: Event) -> None:
         exchange = self._exchange(event)
-        exchange.sent.append(_kept(event["headers"]))
+        exchange.sent.append(kept_headers(event["headers"]))
         exchange.merge()
 
     def received_headers(self, event: Event) -> None:
         exchange = self._exchange(event)
-        exchange.received.append(_kept(event["headers"]))
+        exchange.received.append(kept_headers(event["headers"]))
         exchange.merge()
 
     def served_from_cache(self, event: Event) -> None:
@@ -155,7 +163,11 @@ class NetworkLog:
         return exchange
 
 
-def _kept(headers: Mapping[str, str]) -> Headers:
+def kept_url(url: str) -> str:
+    return redact_url(url, include_query=True)[:_LONGEST_VALUE]
+
+
+def kept_headers(headers: Mapping[str, str]) -> Headers:
     return {
         name: value[:_LONGEST_VALUE] + "…" * (len(value) > _LONGEST_VALUE)
         for name, value in without_secrets(headers).items()
@@ -167,7 +179,7 @@ def _answer(request: Request, response: Event) -> None:
     request.status_text = response.get("statusText") or None
     request.mime_type = response.get("mimeType") or None
     request.from_cache |= response.get("fromDiskCache", False)
-    request.response_headers = _kept(response["headers"]) | (request.response_headers or {})
+    request.response_headers = kept_headers(response["headers"]) | (request.response_headers or {})
 
 
 def _end(request: Request, event: Event) -> None:

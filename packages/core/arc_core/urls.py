@@ -46,4 +46,4 @@ def is_blank(url: str) -> bool:
 
 def is_error_page(url: str) -> bool:
     """Whether this is the address that a page has after its load failed."""
-    return scheme(url) == "chrome-error"
+    return scheme(url) == "chrome-error" or url == "about:neterror"

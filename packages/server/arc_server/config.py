@@ -89,8 +89,8 @@ class ServerSettings(Settings):
 
     browser: str = Field(
         "arc",
-        description="arc (the default), dia, devtools, launch or extension (also --browser). "
-        "chrome, edge and brave each mean the extension in that browser.",
+        description="arc (the default), dia, devtools, launch, extension, firefox or zen (also "
+        "--browser). chrome, edge and brave each mean the extension in that browser.",
     )
     label: str = Field(
         "default", description="The name under which this agent owns tabs. Default: default."
@@ -319,8 +319,8 @@ class ChromiumSettings(DevToolsSettings):
 
     profile_dir: UserPath | None = Field(
         None,
-        description="The browser's data folder. devtools: where to look for its port. "
-        "launch: a profile to keep, in place of a temporary one.",
+        description="The browser's data folder. devtools, firefox and zen: where to look for its "
+        "port. launch: a profile to keep, in place of a temporary one.",
     )
     executable: str | None = Field(
         None, description="launch: the browser to start. Default: the first that is installed."

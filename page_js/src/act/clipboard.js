@@ -4,7 +4,7 @@ import * as dom from "../dom/dom.js";
 import { guardTyping } from "../dom/guardrails.js";
 import { isSecret } from "../dom/secrets.js";
 import * as editing from "./editing.js";
-import { fire } from "./events.js";
+import { CROSSING, focus } from "./events.js";
 
 /** @import { Steps } from "./stages.js" */
 /** @typedef {Record<string, string>} Clip by media type */
@@ -18,9 +18,15 @@ export const PLAIN = "text/plain";
  * @returns {Steps<?Clip>} the event's data, if the page took the matter into its own hands
  */
 export function* offer(element, type, clip = {}) {
-  const clipboardData = new DataTransfer();
+  const init = { ...CROSSING, clipboardData: new DataTransfer() };
+  const event = new ClipboardEvent(type, init);
+  // Firefox gives the event data of its own making.
+  const clipboardData = /** @type {DataTransfer} */ (event.clipboardData);
   for (const [format, data] of Object.entries(clip)) clipboardData.setData(format, data);
-  if (yield* fire(element, "ClipboardEvent", type, { clipboardData })) return null;
+  const allowed = dom.call(element, "dispatchEvent", event);
+  yield;
+  yield* focus.announce();
+  if (allowed) return null;
   return Object.fromEntries(clipboardData.types.map((at) => [at, clipboardData.getData(at)]));
 }
 

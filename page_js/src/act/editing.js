@@ -5,6 +5,7 @@ import * as dom from "../dom/dom.js";
 import { describe } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
 import { guardTyping } from "../dom/guardrails.js";
+import { IS_GECKO, moveCaret } from "./caret.js";
 import * as clipboard from "./clipboard.js";
 import * as editors from "./editors.js";
 import { fire, focus, notify } from "./events.js";
@@ -208,7 +209,7 @@ export const takesKeys = (element) => Boolean(kindOf(element)) && !PICKED.has(ki
 export function caretToEnd(field) {
   if (!takesKeys(field) || editors.isProxy(field)) return;
   if (isRich(field)) selectionOf(field).collapse(field);
-  selectionOf(field).modify("move", "forward", "documentboundary");
+  moveCaret(field, "move", "forward", "documentboundary");
 }
 
 /** Give a field the focus. If it lacked it, the caret goes to the end. */
@@ -222,7 +223,7 @@ export function* enter(field) {
 /** @param {Element} field which has the focus */
 export function* selectAll(field) {
   if (!isRich(field)) field.select?.();
-  else if (field === hostOf(field)) field.ownerDocument.execCommand("selectAll");
+  else if (field === hostOf(field) && !IS_GECKO) field.ownerDocument.execCommand("selectAll");
   else selectionOf(field).selectAllChildren(field);
   yield* selectionChanged(field);
 }

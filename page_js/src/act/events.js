@@ -3,7 +3,7 @@
 
 import * as dom from "../dom/dom.js";
 
-const CROSSING = { bubbles: true, cancelable: true, composed: true };
+export const CROSSING = { bubbles: true, cancelable: true, composed: true };
 
 /** The element that the page last heard has the focus. @type {?Element} */
 let announced = null;

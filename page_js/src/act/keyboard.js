@@ -5,6 +5,7 @@ import * as dom from "../dom/dom.js";
 import { controlOf, isRendered } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
 import { guardInput, guardTyping } from "../dom/guardrails.js";
+import { moveCaret } from "./caret.js";
 import * as editing from "./editing.js";
 import * as editors from "./editors.js";
 import { atOnce, dispatch, fire, focus, watchDialog } from "./events.js";
@@ -66,7 +67,7 @@ function* navigate(element, key, shift) {
     yield* focus.commit(element);
   } else if (editing.kindOf(element)) {
     if (!CARET[key]) return;
-    element.ownerDocument.getSelection().modify(shift ? "extend" : "move", ...CARET[key]);
+    moveCaret(element, shift ? "extend" : "move", ...CARET[key]);
     yield* editing.selectionChanged(element);
   } else {
     const pages = { PageDown: 1, PageUp: -1, " ": shift ? -1 : 1 }[key];

@@ -99,7 +99,7 @@ export function hidesContent(element) {
   const drawn = ["::before", "::after"].some((at) => dom.styleOf(element, at).content !== "none");
   if (drawn || style.backgroundImage + style.maskImage !== "nonenone") return false;
   if (tag.includes("-")) return true;
-  const sized = dom.call(element, "computedStyleMap")?.get("height").toString() !== "auto";
+  const sized = dom.get(element, "computedStyleMap")?.call(element).get("height") + "" !== "auto";
   const around = dom.styleOf(dom.parent(element) ?? element).display;
   const stretched = /flex|grid|table/.test(around + style.display) || style.position !== "static";
   const least = parseFloat(style.minHeight) || style.aspectRatio !== "auto";

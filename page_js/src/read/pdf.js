@@ -2,9 +2,8 @@
 
 /** Arc's answer to one script is limited to 16 MiB. */
 const PART = 3 * 2 ** 20;
-const ARGUMENTS_AT_ONCE = 2 ** 15;
 
-/** @type {{state: "fetching" | "fetched" | "failed" | "too_large", bytes?: Uint8Array}} */
+/** @type {{state: "fetching"|"fetched"|"failed"|"too_large", size?: number, base64?: string}} */
 let latest = { state: "failed" };
 
 /** @returns {boolean} */
@@ -27,7 +26,9 @@ async function fetched(most) {
     if ((size += part.length) > most) return stop("too_large");
     parts.push(part);
   }
-  return { state: "fetched", bytes: new Uint8Array(await new Blob(parts).arrayBuffer()) };
+  const [file, encoder] = [new Blob(parts), new FileReader()];
+  await new Promise((resolve) => ((encoder.onloadend = resolve), encoder.readAsDataURL(file)));
+  return { state: "fetched", size: file.size, base64: String(encoder.result).split(",")[1] };
 }
 
 /** @param {{most: number}} args */
@@ -40,13 +41,8 @@ export function fetchPdf({ most }) {
   );
 }
 
-/** @param {{offset: number}} args */
+/** @param {{offset: number}} args in bytes, and a multiple of three as each part is */
 export function fetchedPdf({ offset }) {
-  const { state, bytes = new Uint8Array() } = latest;
-  const part = bytes.subarray(offset, offset + PART);
-  let binary = "";
-  for (let at = 0; at < part.length; at += ARGUMENTS_AT_ONCE) {
-    binary += Reflect.apply(String.fromCharCode, null, part.subarray(at, at + ARGUMENTS_AT_ONCE));
-  }
-  return { state, size: bytes.length, base64: btoa(binary) };
+  const { state, size = 0, base64 = "" } = latest;
+  return { state, size, base64: base64.slice((offset / 3) * 4, ((offset + PART) / 3) * 4) };
 }

@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import AsyncIterator, Callable, Mapping
 
 from arc_server.browsers.base import Browser, Check
+from arc_server.browsers.programs import starts_firefox
 from arc_server.clock import Clock
 from arc_server.config import BRANDS, Config, ConfigurationError, ServerSettings
 
@@ -14,12 +15,19 @@ def _imported_on_use(name: str) -> MakeBrowser:
     return lambda config, clock: pkgutil.resolve_name(f"{__package__}.{name}")(config, clock)
 
 
+def _launched(config: Config, clock: Clock) -> Browser:
+    if starts_firefox(config.executable):
+        return _imported_on_use("firefox.launch:launched_firefox")(config, clock)
+    return _imported_on_use("chromium.launch:launched_browser")(config, clock)
+
+
 BACKENDS: dict[str, MakeBrowser] = {
     "arc": _imported_on_use("apple.arc:arc_browser"),
     "dia": _imported_on_use("apple.dia:dia_browser"),
     "devtools": _imported_on_use("chromium.port:devtools_browser"),
-    "launch": _imported_on_use("chromium.launch:launched_browser"),
+    "launch": _launched,
     "extension": _imported_on_use("chromium.extension.browser:extension_browser"),
+    **dict.fromkeys(("firefox", "zen"), _imported_on_use("firefox.running:running_firefox")),
 }
 CHECKS: Mapping[str, str] = {
     "arc": "arc_server.browsers.apple.checks:apple_event_checks",
@@ -27,6 +35,7 @@ CHECKS: Mapping[str, str] = {
     "devtools": "arc_server.browsers.chromium.checks:devtools_checks",
     "launch": "arc_server.browsers.chromium.checks:launch_checks",
     "extension": "arc_server.browsers.chromium.extension.browser:extension_checks",
+    **dict.fromkeys(("firefox", "zen"), "arc_server.browsers.firefox.checks:firefox_checks"),
 }
 END_WITH_THE_SERVER = frozenset({"launch"})
 """Back ends whose tabs no later process can use."""

@@ -44,6 +44,25 @@ class Opened:
     """Where the tab went and what became of the focus: further keys of the reply."""
 
 
+class WindowPlacement(Result):
+    id: str
+    created: bool
+    placement: str
+
+
+class Placed(Result):
+    opened_in: str
+    agent_window: WindowPlacement | None = None
+
+
+class AgentWindows(Result):
+    mode: str
+    window_id: str | None = None
+    exists: bool | None = None
+    note: str | None = None
+    error: str | None = None
+
+
 class FocusReport(Result):
     focus_restored: bool
     """True only if something was displaced, and all of it was put back."""

@@ -8,8 +8,8 @@ from arc_server.browsers.apple.launch import Launch
 from arc_server.browsers.cdp.connection import Connection, in_tabs
 from arc_server.browsers.cdp.discovery import HOST, endpoint_on
 from arc_server.browsers.cdp.session import Json, Params, Session
-from arc_server.browsers.cdp.wire import open_socket
 from arc_server.browsers.errors import DevToolsUnavailable, Disconnected
+from arc_server.browsers.wire import open_socket
 from arc_server.installation import typed
 
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from arc_core.errors import ToolError
 from arc_server.browsers.cdp.session import CLOSED, EventListener, Json, Params, Session
-from arc_server.browsers.cdp.wire import Wire
 from arc_server.browsers.driver import COMMAND_SECONDS
 from arc_server.browsers.errors import CommandFailed, CommandTimedOut, Disconnected, Refused
+from arc_server.browsers.wire import Wire
 
 _DROPPED = "The connection to the browser was lost."
 _DETACHED = "The tab was closed, or the debugger was detached from it."

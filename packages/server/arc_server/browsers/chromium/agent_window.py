@@ -17,10 +17,11 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.urls import BLANK
+from arc_server.browsers.base import WindowPlacement
 from arc_server.browsers.cdp.connection import in_tabs
 from arc_server.browsers.cdp.session import CLOSED, Json, Params, Session
 from arc_server.browsers.cdp.tab import TabSession
-from arc_server.browsers.chromium.link import CreatedTab, WindowPlacement
+from arc_server.browsers.chromium.link import CreatedTab
 from arc_server.browsers.driver import COMMAND_SECONDS
 from arc_server.browsers.errors import CommandFailed, CommandTimedOut
 from arc_server.clock import PROMPTLY, Clock

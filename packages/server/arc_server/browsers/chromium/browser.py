@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from arc_core.errors import ToolError
 from arc_core.tabs import Space, Tab, Window, tab_ids
 from arc_server.browsers.base import (
+    AgentWindows,
     Browser,
     BrowserStatus,
     Capability,
@@ -15,8 +16,9 @@ from arc_server.browsers.base import (
     FocusReport,
     Opened,
     OpenRequest,
+    Placed,
 )
-from arc_server.browsers.chromium.link import CreatedTab, Link, WindowPlacement
+from arc_server.browsers.chromium.link import CreatedTab, Link
 from arc_server.browsers.chromium.pages import AttachedTabs, forget_the_blank_page
 from arc_server.browsers.driver import TabDriver
 from arc_server.browsers.errors import (
@@ -35,19 +37,6 @@ from arc_server.sharing.idle_gate import IdleGate, idle_by_ioreg
 _PROTOCOL = "1.3"
 _CLOSING_SECONDS = 10.0
 _REFUSAL_SECONDS = 15.0
-
-
-class Placed(Result):
-    opened_in: str
-    agent_window: WindowPlacement | None = None
-
-
-class AgentWindows(Result):
-    mode: str
-    window_id: str | None = None
-    exists: bool | None = None
-    note: str | None = None
-    error: str | None = None
 
 
 class ChromiumDrivers(Drivers):

@@ -12,8 +12,8 @@ from arc_server.browsers.cdp.discovery import (
     HOST,
     endpoint_on,
 )
-from arc_server.browsers.chromium.launch import LaunchFailed, find_program
 from arc_server.browsers.chromium.port import NoDebuggingPort, recorded_endpoints, why_not
+from arc_server.browsers.programs import LaunchFailed, find_program
 from arc_server.config import Config
 
 _VERSION_SECONDS = 30

@@ -12,10 +12,10 @@ from arc_core.errors import ToolError
 from arc_core.urls import BLANK
 from arc_server.browsers.base import Browser
 from arc_server.browsers.cdp.connection import Connection
-from arc_server.browsers.cdp.wire import LARGEST_MESSAGE, PipeWire
 from arc_server.browsers.chromium.browser import ChromiumBrowser
 from arc_server.browsers.chromium.targets import TargetLink
-from arc_server.browsers.errors import BrowserUnavailable
+from arc_server.browsers.programs import LaunchFailed, find_program
+from arc_server.browsers.wire import LARGEST_MESSAGE, PipeWire
 from arc_server.clock import Clock
 from arc_server.config import ChromiumSettings, Config
 from arc_server.guardrails.output_folder import OutputFolder
@@ -23,18 +23,6 @@ from arc_server.guardrails.output_folder import OutputFolder
 _START_SECONDS = 45.0
 _STOP_SECONDS = 5.0
 
-_PROGRAMS = (
-    "google-chrome",
-    "google-chrome-stable",
-    "chromium",
-    "chromium-browser",
-    "microsoft-edge",
-    "brave-browser",
-    *(
-        f"/Applications/{name}.app/Contents/MacOS/{name}"
-        for name in ("Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser")
-    ),
-)
 _FLAGS = (
     "--remote-debugging-pipe",
     "--no-first-run",
@@ -59,11 +47,6 @@ status=$?
 [ -n "$scrap" ] || exit 0
 [ $status -le 128 ] || { trap "" TERM; kill -s TERM 0; }
 rm -rf -- "$scrap" || { sleep 1; rm -rf -- "$scrap"; }"""
-
-
-class LaunchFailed(BrowserUnavailable):
-    code = "launch_failed"
-    remedy = "Set ARC_MCP_EXECUTABLE to the program of Chrome, Chromium, Edge or Brave."
 
 
 class LaunchSource:
@@ -138,13 +121,6 @@ class LaunchSource:
             remedy = "With no display, add --headless. A profile can be open in one browser only."
         said = " ".join(complaints[-400:].split())
         return LaunchFailed(f"{program} did not start. {said}".rstrip(), remedy=remedy)
-
-
-def find_program(chosen: str | None) -> str:
-    for name in [chosen] if chosen else _PROGRAMS:
-        if program := shutil.which(os.path.expanduser(name)):  # noqa: PTH111 (it never raises)
-            return str(program)
-    raise LaunchFailed(f"{chosen} is not a program." if chosen else "No browser is installed.")
 
 
 def launched_browser(config: Config, clock: Clock) -> Browser:

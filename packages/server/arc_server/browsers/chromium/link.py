@@ -5,15 +5,9 @@ from typing import Protocol
 
 from arc_core.tabs import Tab, Window
 from arc_core.urls import BLANK
+from arc_server.browsers.base import WindowPlacement
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.downloads import DownloadFeed
-from arc_server.calls.results import Result
-
-
-class WindowPlacement(Result):
-    id: str
-    created: bool
-    placement: str
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from arc_server.browsers.cdp.discovery import (
     recorded_endpoint,
     usual_data_folders,
 )
-from arc_server.browsers.cdp.wire import open_socket
 from arc_server.browsers.chromium.agent_window import SharedWindow
 from arc_server.browsers.chromium.browser import ChromiumBrowser
 from arc_server.browsers.chromium.targets import TargetLink
 from arc_server.browsers.errors import BrowserUnavailable
+from arc_server.browsers.wire import open_socket
 from arc_server.clock import Clock
 from arc_server.config import ChromiumSettings, Config
 

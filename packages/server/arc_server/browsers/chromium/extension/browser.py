@@ -7,7 +7,7 @@ from contextlib import suppress
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab, Window
 from arc_core.urls import BLANK
-from arc_server.browsers.base import Browser, BrowserStatus, Check, Verdict
+from arc_server.browsers.base import Browser, BrowserStatus, Check, Verdict, WindowPlacement
 from arc_server.browsers.cdp.session import Json
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.chromium.browser import ChromiumBrowser
@@ -16,7 +16,7 @@ from arc_server.browsers.chromium.extension.errors import NoFreePort
 from arc_server.browsers.chromium.extension.listener import Listener
 from arc_server.browsers.chromium.extension.pairing import TokenFile
 from arc_server.browsers.chromium.extension.profiles import Profiles
-from arc_server.browsers.chromium.link import CreatedTab, WindowPlacement
+from arc_server.browsers.chromium.link import CreatedTab
 from arc_server.browsers.errors import (
     Disconnected,
     PageUnreachable,

@@ -17,7 +17,6 @@ from websockets.http11 import Request, Response
 
 from arc_server.browsers.cdp.connection import Connection
 from arc_server.browsers.cdp.discovery import HOST
-from arc_server.browsers.cdp.wire import LARGEST_MESSAGE, SocketWire
 from arc_server.browsers.chromium.extension import bundle
 from arc_server.browsers.chromium.extension.errors import (
     NoFreePort,
@@ -30,6 +29,7 @@ from arc_server.browsers.chromium.extension.errors import (
 from arc_server.browsers.chromium.extension.pairing import TokenFile, proof
 from arc_server.browsers.chromium.extension.profiles import Profile, Profiles
 from arc_server.browsers.errors import BrowserUnavailable
+from arc_server.browsers.wire import LARGEST_MESSAGE, SocketWire
 from arc_server.clock import Clock
 
 WRONG_TOKEN = 4001

@@ -1,0 +1,1 @@
+"""Firefox and Zen, over WebDriver BiDi."""

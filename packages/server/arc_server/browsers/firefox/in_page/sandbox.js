@@ -1,0 +1,100 @@
+/**
+ * What DevTools has commands for and BiDi has not. It runs beside page_js, out of the page's reach.
+ * @param {string} name
+ * @param {string} json the arguments
+ */
+export default function (name, json) {
+  const AS_USUAL = { bubbles: true, cancelable: true, composed: true };
+  const sandbox = /** @type {any} */ (globalThis);
+  const { documentElement: root } = document;
+
+  /** @param {(tree: Document | ShadowRoot) => ?Element} pick @returns {?Element} the innermost */
+  function deepest(pick) {
+    let element = pick(document);
+    for (let inner; element?.shadowRoot; element = inner) {
+      inner = pick(element.shadowRoot);
+      if (!inner || inner === element) break;
+    }
+    return element;
+  }
+
+  /** @param {Document | ShadowRoot} tree @returns {Element[]} also those of its roots and frames */
+  const everything = (tree) =>
+    [...tree.querySelectorAll("*")].flatMap((element) => {
+      const inner = element.shadowRoot ?? /** @type {any} */ (element).contentDocument;
+      return inner ? [element, ...everything(inner)] : element;
+    });
+
+  /** @type {Record<string, (...args: any[]) => unknown>} */
+  const functions = {
+    /** True at the first call in a document that had loaded before its sandbox was made. */
+    isRestored() {
+      const fresh = !sandbox.seen;
+      sandbox.seen = true;
+      return fresh && document.readyState === "complete";
+    },
+    label: () => [document.title, document.visibilityState === "visible"],
+    stop: () => window.stop(),
+    viewport: () => [innerWidth, innerHeight],
+    layout: () => [scrollX, scrollY, root.scrollWidth, root.scrollHeight],
+    frameWindow: (library, key) => sandbox[Symbol.for(library)]?.frames.owner(key)?.contentWindow,
+    possibleHosts: (library) => sandbox[Symbol.for(library)].listeners.takePlaces()[0],
+
+    /** The frame at a point, or else with the focus, and the corner of its viewport. */
+    innerFrame(x, y) {
+      const owner = deepest((at) => (x == null ? at.activeElement : at.elementFromPoint(x, y)));
+      const inside = /** @type {?HTMLIFrameElement} */ (owner)?.contentWindow;
+      if (!owner || !inside) return null;
+      const [box, style] = [owner.getBoundingClientRect(), getComputedStyle(owner)];
+      const left = box.left + owner.clientLeft + parseFloat(style.paddingLeft);
+      return [inside, left, box.top + owner.clientTop + parseFloat(style.paddingTop)];
+    },
+
+    takeMarked: (mark) =>
+      everything(document)
+        .filter((element) => element.hasAttribute(mark))
+        .map((field) => (field.removeAttribute(mark), [field, field.ownerDocument.defaultView])),
+
+    /** The editor's own command, which gives a real `input` but no `beforeinput`. */
+    insertText(data) {
+      const init = { ...AS_USUAL, inputType: "insertText", data };
+      const field = deepest((tree) => tree.activeElement);
+      if (field?.dispatchEvent(new InputEvent("beforeinput", init))) {
+        document.execCommand(data ? "insertText" : "delete", false, data);
+      }
+    },
+
+    /** Takes over the drag and drop that the next press begins, once the page has filled it. */
+    catchDrag() {
+      const stop = new AbortController();
+      const take = (/** @type {DragEvent} */ event) => {
+        if (event.defaultPrevented || !event.dataTransfer) return;
+        const [given, data] = [event.dataTransfer, new DataTransfer()];
+        for (const type of given.types) data.setData(type, given.getData(type));
+        sandbox.dragged = { data, source: event.composedPath()[0], over: null, taken: false };
+        event.preventDefault();
+      };
+      sandbox.dragged = null;
+      addEventListener("dragstart", take, { signal: stop.signal });
+      addEventListener("mouseup", () => stop.abort(), { capture: true, signal: stop.signal });
+    },
+    isDragging: () => Boolean(sandbox.dragged),
+    drag(step, clientX, clientY) {
+      const { dragged } = sandbox;
+      if (!dragged) return;
+      const init = { ...AS_USUAL, clientX, clientY, dataTransfer: dragged.data };
+      /** @param {?EventTarget} target @param {string} type @returns {boolean} if it was handled */
+      const send = (target, type) => target?.dispatchEvent(new DragEvent(type, init)) === false;
+      const under = deepest((tree) => tree.elementFromPoint(clientX, clientY));
+      if (step === "enter" || step === "over") {
+        if (under !== dragged.over) send(under, "dragenter"), send(dragged.over, "dragleave");
+        Object.assign(dragged, { over: under, taken: send(under, "dragover") });
+        return;
+      }
+      send(dragged.over, step === "drop" && dragged.taken ? "drop" : "dragleave");
+      send(dragged.source, "dragend");
+      sandbox.dragged = null;
+    },
+  };
+  return functions[name](...JSON.parse(json));
+}
