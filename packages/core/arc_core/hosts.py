@@ -31,12 +31,21 @@ def render_entry(host: str, entry: Entry) -> str:
     """A whole configuration file that holds only this entry."""
     if host == "codex":
         return _toml(entry)
-    server: dict[str, object] = {} if host == "claude-desktop" else {"type": "stdio"}
-    server |= {"command": entry.command, "args": entry.args}
+    return json.dumps({servers_key(host): {SERVER_NAME: entry_fields(host, entry)}}, indent=2)
+
+
+def servers_key(host: str) -> str:
+    return {"vscode": "servers", "codex": "mcp_servers"}.get(host, "mcpServers")
+
+
+def entry_fields(host: str, entry: Entry) -> dict[str, object]:
+    fields: dict[str, object] = {} if host in ("claude-desktop", "codex") else {"type": "stdio"}
+    fields |= {"command": entry.command, "args": list(entry.args)}
+    if host == "codex":
+        fields["startup_timeout_sec"] = _CODEX_START_SECONDS
     if entry.env:
-        server["env"] = entry.env
-    key = "servers" if host == "vscode" else "mcpServers"
-    return json.dumps({key: {SERVER_NAME: server}}, indent=2)
+        fields["env"] = dict(entry.env)
+    return fields
 
 
 def next_step(host: str, entry: Entry) -> str:

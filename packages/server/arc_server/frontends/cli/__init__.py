@@ -11,6 +11,10 @@ from arc_server.environment import ConfigurationError
 
 COMMANDS: Mapping[str, tuple[str, str]] = {
     # first argument: (its function in this package, what it does)
+    "setup": (
+        "setup.command:main",
+        "Connect a browser and your MCP clients, or undo that. See setup --help.",
+    ),
     "doctor": (
         "doctor:main",
         "Check what the chosen back end needs, and give the fix for each lack.",

@@ -21,8 +21,7 @@ def main(argv: list[str]) -> int:
     )
     parser.add_argument("--host", choices=HOSTS, required=True)
     host = parser.parse_args(argv).host
-    asyncio.run(_refuse_what_would_not_start(config := Config.load()))
-    entry = _entry(config)
+    entry = current_entry()
     sys.stdout.buffer.write(f"{render_entry(host, entry)}\n".encode())
     sys.stdout.flush()
     print(next_step(host, entry), file=sys.stderr)
@@ -34,7 +33,9 @@ async def _refuse_what_would_not_start(config: Config) -> None:
         pass
 
 
-def _entry(config: Config) -> Entry:
+def current_entry() -> Entry:
+    """Raises `ConfigurationError` for settings with which the server would not start."""
+    asyncio.run(_refuse_what_would_not_start(config := Config.load()))
     names = (name for group in SETTINGS for name in group.variables())
     env = {name: _from_anywhere(name, value) for name in names if (value := os.environ.get(name))}
     command, *args = own_command()
@@ -52,6 +53,6 @@ def _from_anywhere(name: str, value: str) -> str:
     path = os.path.expanduser(value)  # noqa: PTH111 (Path.expanduser raises on "~nobody")
     if name.endswith("_EXECUTABLE"):
         path = shutil.which(path) or path
-    elif not name.endswith(("_DIR", "_LOG")):
+    elif not name.endswith(("_DIR", "_LOG", "_FILE")):
         return value
     return os.path.abspath(path)  # noqa: PTH100 (Path.resolve would follow links)

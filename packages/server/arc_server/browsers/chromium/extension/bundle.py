@@ -61,17 +61,29 @@ def manifest_version() -> str:
     return ".".join(re.findall(r"\d+", installed_version())[:3])
 
 
+def is_current_in(folder: Path, ports: Sequence[int], token: str) -> bool:
+    contents = _contents(manifest_version(), ports, token)
+    return all(
+        (folder / name).is_file() and (folder / name).read_bytes() == content
+        for name, content in contents.items()
+    )
+
+
 def unpack(folder: Path, version: str, ports: Sequence[int], token: str = "") -> None:
     """With a `token`, the extension pairs itself when it is loaded."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if token:
+        (folder / _GENERATED).touch(mode=0o600)
+        (folder / _GENERATED).chmod(0o600)
+    for name, content in _contents(version, ports, token).items():
+        (folder / name).write_bytes(content)
+
+
+def _contents(version: str, ports: Sequence[int], token: str) -> dict[str, bytes]:
     contents = _own_files()
     manifest = json.loads(contents[_MANIFEST]) | {"version": version}
     contents[_MANIFEST] = json.dumps(manifest, indent=2).encode()
     ours = {"build": build(), "ports": ports, "token": token, "program": typed()}
     bundle = _from_the_server() | ours
     generated = f"export const bundle = {json.dumps(bundle, indent=2)};\n".encode()
-    folder.mkdir(parents=True, exist_ok=True)
-    if token:
-        (folder / _GENERATED).touch(mode=0o600)
-        (folder / _GENERATED).chmod(0o600)
-    for name, content in (contents | {_GENERATED: generated}).items():
-        (folder / name).write_bytes(content)
+    return contents | {_GENERATED: generated}
