@@ -42,3 +42,9 @@ def test_a_space_is_found_by_its_id_before_its_exact_title():
     assert find_space([odd, work], "1") == find_space([odd, work], "Work") == work
     with pytest.raises(SpaceNotFound, match='There are: "1", "Work"'):
         find_space([odd, work], "work")
+
+
+def test_only_the_front_windows_selected_tab_is_active():
+    windows = [Window(tab.id, (tab,), tab.id, is_agents=False) for tab in (NEWS, MAIL)]
+
+    assert [row.tab for row in list_once(windows, owned=()) if row.is_active] == [NEWS]

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from aiohttp import web
 
 from tests.support.agent import eventually, start_agent
 from tests.support.extension import start_extension
@@ -134,6 +135,34 @@ async def test_a_placeholder_that_the_user_has_sent_elsewhere_is_their_tab(arc, 
     assert await user.home_of(await arc.open("<p>More")) != window
 
 
+async def test_a_placeholder_that_the_user_has_closed_comes_back(arc, user):
+    window = await user.home_of(await arc.open("<p>Work"))
+
+    await user.does("tabs.remove", (await user.tab_at(user.placeholder))["id"])
+
+    await user.tab_at(user.placeholder, windowId=window, active=True)
+    assert await user.home_of(await arc.open("<p>More")) == window
+
+
+@pytest.mark.parametrize(
+    "opens", ["open('{}', '', 'width=300')", "open().location = '{}'", "open('{redirect}')"]
+)
+async def test_a_popup_on_a_forbidden_site_is_closed_and_reported(arc, user, site, opens):
+    async def redirect(request):
+        raise web.HTTPFound(user.private)
+
+    script = opens.format(user.private, redirect=site.route(redirect))
+    tab = await arc.open(f'<button onclick="window.{script}">Open</button>')
+    replies = [await tab.call("trusted_click", selector="button")]
+
+    async def told():
+        replies.append(await tab.call("get_current_tab"))
+        return "so it was closed" in str(replies) and len(await user.does("tabs.query", {})) == 3
+
+    await eventually(told)
+    assert f"http://localhost:{site.port}," in str(replies)
+
+
 async def test_a_copy_of_the_placeholder_does_not_stand_in_for_it(arc, user):
     window = await user.home_of(await arc.open("<p>Work"))
     placeholder = await user.tab_at(user.placeholder)
@@ -176,8 +205,11 @@ async def test_an_agents_tab_that_the_user_takes_is_theirs_for_good(arc, user):
 
 async def test_what_an_agents_page_opens_can_be_closed_even_after_the_worker_was_killed(arc, user):
     extension = user.extension
-    tab = await arc.open(f"<a href='{user.private}' target=_blank>Open</a>")
+    tab = await arc.open(f"<a href='{user.private}' target=_blank rel=opener>Open</a>")
+    await extension.choose(everywhere=True)
     await tab.call("trusted_click", selector="a")
+    await user.tab_at(user.private)
+    await extension.choose(everywhere=False)
     opened = await extension.tab_id((await user.tab_at(user.private))["id"])
     assert opened in (await arc.call("list_tabs")).raw
 

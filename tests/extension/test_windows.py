@@ -1,9 +1,11 @@
 """Where agents' tabs go, and several agents in one browser."""
 
 import asyncio
+import json
 from contextlib import AsyncExitStack
 
 import psutil
+import pytest
 from aiohttp import web
 
 from arc_server.frontends.cli import main
@@ -107,15 +109,31 @@ async def test_trusted_clicks_leave_the_focus_alone_even_when_they_open_a_tab(ar
         await extension.evaluate(f"chrome.windows.update({before[0]}, {{ focused: {focused} }})")
 
 
-async def test_a_popup_that_a_trusted_click_opens_is_minimized(arc, extension, site):
-    opens = f"window.open('{site.page('<p>Sign in')}', '', 'width=300,height=300')"
-    tab = await arc.open(f'<button onclick="{opens}">Sign in</button>')
+@pytest.mark.parametrize("opener", ["window.open", "document.open"])
+async def test_a_popup_becomes_a_tab_behind_the_placeholder(arc, extension, site, opener):
+    popup = site.page("<title>Provider</title><button onclick='opener.hear(event.isTrusted)'>Allow")
+    tab = await arc.open(
+        f"""<script>hear = (trusted) => (document.title = `Trusted: ${{trusted}}`)</script>
+        <button onclick="{opener}('{popup}', '', 'width=300,height=300')">Sign in</button>"""
+    )
+    home = (await extension.evaluate(f"chrome.tabs.get({extension.number(tab.id)})"))["windowId"]
 
     await tab.call("trusted_click", selector="button")
 
-    async def minimized():
-        popups = await extension.evaluate("chrome.windows.getAll({ windowTypes: ['popup'] })")
-        return [popup["id"] for popup in popups if popup["state"] == "minimized"]
+    async def taken_in():
+        where = {"windowId": home, "active": False, "title": "Provider"}
+        return await extension.evaluate(f"chrome.tabs.query({json.dumps(where)})")
 
-    (popup,) = await eventually(minimized)
-    await extension.evaluate(f"chrome.windows.remove({popup})")
+    arc.opened.append(await extension.tab_id((await eventually(taken_in))[0]["id"]))
+    await arc.call("trusted_click", tab_id=arc.opened[-1], selector="button")
+    assert await tab.evaluate("document.title") == "Trusted: true"
+    assert (await extension.evaluate(f"chrome.windows.get({home})"))["state"] == "minimized"
+
+
+async def test_a_tab_that_the_user_once_selected_goes_behind_the_placeholder_again(arc, extension):
+    tab = await arc.open("<button onclick='document.title = event.isTrusted'>Press")
+    before = await extension.evaluate(FOCUS)
+    await extension.evaluate(f"chrome.tabs.update({extension.number(tab.id)}, {{ active: true }})")
+
+    assert (await tab.click("button"))["tab"]["title"] == "true"
+    assert await extension.evaluate(FOCUS) == before

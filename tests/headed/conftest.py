@@ -28,7 +28,8 @@ async def browser(request, desktop):
 
 @pytest.fixture(scope="session")
 async def running_agent(browser, desktop, site):
-    async with start_agent(browser.environ(DISPLAY=desktop.display), site) as agent:
+    environ = browser.environ(DISPLAY=desktop.display, ARC_MCP_IDLE_WAIT_MS="4000")
+    async with start_agent(environ, site) as agent:
         yield agent
 
 

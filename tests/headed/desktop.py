@@ -112,7 +112,7 @@ class Person:
         async def clicked_in():
             click = ("mousemove", "--window", "%1", 200, 300, "click", 1)
             await self.desktop.run("xdotool", "getactivewindow", *click)
-            return await self.evaluate("document.hasFocus() && document.activeElement.id")
+            return await self.evaluate("document.hasFocus() && document.activeElement?.id")
 
         assert await eventually(clicked_in) == "notes"
 

@@ -1,5 +1,20 @@
 """The person types in their own tab, without a pause, while an agent works."""
 
+import pytest
+
+from tests.support.agent import Tab, eventually
+
+MOST_LOST_TO_A_POPUP = 3
+TRUSTED = "<script>onclick = (event) => (document.title = `Trusted: ${event.isTrusted}`)</script>"
+
+
+async def opened(arc, title):
+    async def listed():
+        return (await arc.call("list_tabs", query=title))["tabs"]
+
+    (row,) = await eventually(listed)
+    return Tab(arc, {"tab": row})
+
 
 async def test_the_harness_sees_keys_that_go_astray(arc, person):
     tab = await arc.open(f"<title>Agent</title>{person.listener}<input autofocus>")
@@ -13,11 +28,80 @@ async def test_the_harness_sees_keys_that_go_astray(arc, person):
     assert typed.lost and typed.strays
 
 
-async def test_ordinary_work_loses_no_key(arc, person):
-    async with person.typing() as typed:
-        tab = await arc.open(f"{person.listener}<input><button>Go</button>")
-        await tab.fill("input", "Ada")
-        await tab.call("trusted_click", selector="button")
-        await tab.call("screenshot")
+@pytest.mark.parametrize("click", ["click", "trusted_click"])
+async def test_a_sign_in_with_a_popup(arc, person, site, click):
+    provider = site.page(
+        f"""<title>Provider</title>{person.listener}<input autofocus>
+        <button onclick="opener.postMessage([previousElementSibling.value, event.isTrusted], '*');
+          window.close()">Allow</button>""",
+        host="localhost",
+    )
+    tab = await arc.open(
+        f"""{person.listener}<script>onmessage = ({{ data }}) => who.append(data)</script>
+        <button onclick="window.open('{provider}', 'sso', 'width=400,height=500').focus()">
+        Sign in</button><p id=who>"""
+    )
 
-    assert (typed.arrived, typed.strays) == (typed.sent, [])
+    async with person.typing() as opening:
+        reply = await tab.call(click, selector="button")
+        popup = await opened(arc, "Provider")
+    async with person.typing() as working:
+        await popup.call("trusted_click", selector="input")
+        await popup.fill("input", "Ada")
+        await popup.call("trusted_click", selector="button")
+        await tab.call("wait_for_text", texts=["Ada,true"])
+
+    print(f"Opening the popup lost {opening.lost} of {len(opening.sent)} keys.")
+    assert reply["focusRestored"]
+    assert opening.lost <= MOST_LOST_TO_A_POPUP
+    assert (working.lost, opening.strays, working.strays) == (0, [], [])
+
+
+async def test_a_link_to_a_new_tab(arc, person, site):
+    target = site.page(f"<title>Target</title>{person.listener}<input autofocus>")
+    tab = await arc.open(f"{person.listener}<a href='{target}' target=_blank>Open</a>")
+
+    async with person.typing() as typed:
+        await tab.click("a")
+        await (await opened(arc, "Target")).fill("input", "Ada")
+
+    print(f"The link lost {typed.lost} of {len(typed.sent)} keys.")
+    assert (typed.lost, typed.strays) == (0, [])
+
+
+@pytest.mark.parametrize("minimized", [False, True])
+async def test_a_tab_that_the_person_once_looked_at(arc, person, minimized):
+    tab = await arc.open(f"<title>Shown</title>{person.listener}{TRUSTED}<input autofocus>")
+    await tab.call("switch_to_tab", activate=True)
+    await person.desktop.in_front("Shown")
+    if minimized:
+        await person.desktop.run("xdotool", "getactivewindow", "windowminimize", "--sync")
+    await person.sit_down()
+
+    async with person.typing() as typed:
+        reply = await tab.click("input")
+        await tab.call("trusted_click", selector="input")
+
+    assert reply["tab"]["title"] == "Trusted: true"
+    assert (typed.lost, typed.strays) == (0, [])
+
+
+async def test_a_tab_that_the_person_is_watching_stays_in_view(arc, person):
+    tab = await arc.open(f"<title>Shown</title>{TRUSTED}<button>Go</button>")
+    await tab.call("switch_to_tab", activate=True)
+    await person.desktop.in_front("Shown")
+
+    await tab.click("button")
+
+    await person.desktop.in_front("Trusted: true")
+
+
+async def test_what_the_person_would_see_waits_for_a_pause(arc, person):
+    tab = await arc.open("<title>Shown</title>")
+
+    async with person.typing() as typed:
+        refused = await tab.fails("switch_to_tab", activate=True)
+    await tab.call("switch_to_tab", activate=True)
+
+    assert (refused["code"], typed.lost) == ("user_active", 0)
+    await person.desktop.in_front("Shown")

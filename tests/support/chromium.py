@@ -82,6 +82,7 @@ class Chromium:
         """For a server on the `devtools` back end."""
         return {
             "PATH": os.environ["PATH"],
+            "DISPLAY": "",  # Or the idle gate would wait for whoever runs the tests.
             "ARC_MCP_BROWSER": "devtools",
             "ARC_MCP_CDP_PORT": str(self.port),
             "ARC_MCP_STATE_DIR": str(self.state),

@@ -44,6 +44,7 @@ class Extension:
         """For a server on the `extension` back end."""
         return {
             "PATH": os.environ["PATH"],
+            "DISPLAY": "",  # Or the idle gate would wait for whoever runs the tests.
             "ARC_MCP_BROWSER": "extension",
             "ARC_MCP_EXTENSION_PORTS": ",".join(map(str, self.ports)),
             "ARC_MCP_STATE_DIR": str(self.state),

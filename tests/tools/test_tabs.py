@@ -50,3 +50,12 @@ async def test_status_says_what_a_call_with_no_tab_would_use(arc):
     assert status["arc"]["running"]
     assert status["resolvesTo"]["mutating"]["tab"]["id"] == tab.id
     assert [row["id"] for row in status["ownTabs"]] == [tab.id]
+
+
+async def test_user_names_the_one_tab_that_is_marked_active(arc):
+    ours = await arc.open("<title>Ours</title>")
+    (active,) = [row["id"] for row in (await arc.call("list_tabs"))["tabs"] if row["isActive"]]
+
+    assert (await arc.call("get_current_tab", tab_id="user"))["id"] == active != ours.id
+    await arc.call("claim_tab", tab_id="user")
+    assert (await arc.call("release_tab", tab_id="user"))["tabId"] == active

@@ -20,6 +20,11 @@ class Tab:
 
 
 @dataclass(frozen=True)
+class GuessedTab(Tab):
+    """Taken for the user's, by a browser that cannot tell which of their windows is in front."""
+
+
+@dataclass(frozen=True)
 class Space:
     id: str
     title: str
@@ -59,7 +64,7 @@ def list_once(windows: Sequence[Window], owned: Collection[str]) -> list[ListedT
     """
     ordered = sorted(windows, key=lambda window: window.is_agents)
     with_agent = {tab.id for w in ordered if w.is_agents for tab in w.tabs if tab.id in owned}
-    active = {w.active_tab_id for w in ordered if not w.is_agents}
+    active = next((w.active_tab_id for w in ordered if not w.is_agents), None)
     spaces: Mapping[str, str] = {
         tab_id: space.title for w in ordered for space in w.spaces for tab_id in space.tab_ids
     }
@@ -74,7 +79,7 @@ def list_once(windows: Sequence[Window], owned: Collection[str]) -> list[ListedT
                 window_id=window.id,
                 window_index=window_index,
                 tab_index=tab_index,
-                is_active=tab.id in active and not window.is_agents,
+                is_active=tab.id == active and not window.is_agents,
                 in_agent_window=window.is_agents,
             )
     return list(listed.values())

@@ -3,18 +3,23 @@
 
 import { PLACEHOLDER } from "./ownership.js";
 
-const AFTER_INPUT_MS = 5000;
-
 /** Discarding would give it another id. @param {chrome.tabs.Tab} tab */
 const keepLoaded = (tab) => chrome.tabs.update(tab.id, { autoDiscardable: false });
 
-/** A window is the agents' while the very placeholder that it was made with stands in it. */
+/** @returns {Promise<?chrome.windows.Window>} null while another application is in front */
+export async function windowInFront() {
+  const last = await chrome.windows.getLastFocused().catch(() => null);
+  return last?.focused && last.state !== "minimized" ? last : null;
+}
+
+/** A window is the agents' while the very placeholder that the extension made stands in it. */
 export class AgentWindow {
   #ownership;
 
   /** @param {import("./ownership.js").Ownership} ownership */
   constructor(ownership) {
     this.#ownership = ownership;
+    ownership.onPlaceholderClosed((windowId) => this.#replacePlaceholder(windowId));
   }
 
   /** @returns {Promise<?number>} */
@@ -45,27 +50,51 @@ export class AgentWindow {
   }
 
   /**
-   * After an agent has shown a tab.
-   * @param {number} windowId
-   * @returns {Promise<boolean>} false unless it is the agent window, with no tab of the user's
+   * A real press raises the window of a selected tab, unless that is in front already.
+   * @param {chrome.tabs.Tab} tab
+   * @returns {Promise<boolean>} whether a press raises nothing now
    */
-  async putAway(windowId) {
-    const tabs = await chrome.tabs.query({ windowId });
-    return tabs.every((tab) => this.#ownership.has(tab)) && this.sendBack(windowId, true);
+  async hide(tab) {
+    if (!tab.active) return true;
+    if (!this.#ownership.has(tab)) return false;
+    if ((await windowInFront())?.id !== tab.windowId) await this.takeIn(tab);
+    return true;
+  }
+
+  /** @param {chrome.tabs.Tab} tab an agent's, which ends up behind the placeholder */
+  takeIn(tab) {
+    return navigator.locks.request("agent-window", async () => {
+      const windowId = (await this.id()) ?? (await this.#create());
+      if (tab.windowId !== windowId) await this.#ownership.move(tab, windowId);
+      await chrome.tabs.update(this.#ownership.placeholderId, { active: true });
+    });
   }
 
   /**
-   * @param {number} windowId
-   * @param {boolean} minimize
-   * @returns {Promise<boolean>} false unless it is the agent window
+   * After a tab has been shown.
+   * @param {?number} windowId
+   * @returns {Promise<boolean>} false unless it is the agent window, with no tab of the user's
    */
-  async sendBack(windowId, minimize) {
-    const placeholder = await this.#ownership.placeholder();
-    if (placeholder?.windowId !== windowId) return false;
-    await chrome.tabs.update(placeholder.id, { active: true });
+  async putAway(windowId) {
+    if (windowId === null || windowId !== (await this.id())) return false;
+    const tabs = await chrome.tabs.query({ windowId });
+    if (!tabs.every((tab) => this.#ownership.has(tab))) return false;
+    await chrome.tabs.update(this.#ownership.placeholderId, { active: true });
     await chrome.windows.update(windowId, { focused: false });
-    if (minimize) await chrome.windows.update(windowId, { state: "minimized" });
+    await chrome.windows.update(windowId, { state: "minimized" });
     return true;
+  }
+
+  /** @param {number} windowId one that still holds tabs */
+  #replacePlaceholder(windowId) {
+    return navigator.locks.request("agent-window", async () => {
+      const tabs = await chrome.tabs.query({ windowId });
+      const needed = tabs.length > 0 && tabs.every((tab) => this.#ownership.has(tab));
+      if (!needed || (await this.id()) !== null) return;
+      const active = (await windowInFront())?.id !== windowId;
+      const made = await chrome.tabs.create({ windowId, url: PLACEHOLDER, index: 0, active });
+      await Promise.all([this.#ownership.addPlaceholder(made), keepLoaded(made)]);
+    });
   }
 
   /** The placeholder is not pinned: the browser would bring it back in the user's own window. */
@@ -80,42 +109,5 @@ export class AgentWindow {
     if (!placeholder) throw new Error("The browser made no window for the agents' tabs.");
     await Promise.all([this.#ownership.addPlaceholder(placeholder), keepLoaded(placeholder)]);
     return placeholder.windowId;
-  }
-}
-
-/** A tab or a popup that a page opens at a real click comes forward. This undoes that. */
-export class FocusKeeper {
-  /** @type {?Promise<[chrome.windows.Window, chrome.windows.Window[]]>} */
-  #before = null;
-  #until = 0;
-  #window;
-
-  /** @param {AgentWindow} window @param {import("./ownership.js").Ownership} ownership */
-  constructor(window, ownership) {
-    this.#window = window;
-    ownership.onOpened((tab) => {
-      if (tab.active && Date.now() < this.#until) this.#putBack(tab.windowId);
-    });
-  }
-
-  /** Note how things stand, just before an agent presses a button or a key. */
-  expectInput() {
-    this.#before = Promise.all([chrome.windows.getLastFocused(), chrome.windows.getAll()]);
-    this.#until = Date.now() + AFTER_INPUT_MS;
-  }
-
-  /** @param {number} windowId */
-  async #putBack(windowId) {
-    if (!this.#before) return;
-    const [[front, windows], ours] = await Promise.all([this.#before, this.#window.id()]);
-    if (front.id === ours && front.focused) return;
-    const minimized = windows.find(({ id }) => id === ours)?.state === "minimized";
-    if (windowId === ours) await this.#window.sendBack(windowId, minimized);
-    else if (minimized && (await chrome.windows.get(windowId)).type === "popup") {
-      await chrome.windows.update(windowId, { focused: false });
-      await chrome.windows.update(windowId, { state: "minimized" });
-    } else return;
-    // Not if another application was in front: that would raise the browser.
-    if (front.focused && front.id) await chrome.windows.update(front.id, { focused: true });
   }
 }

@@ -10,6 +10,7 @@ import { describe, noSuchSession, notRelayed, Refusal, switchedOff } from "./ref
 // These say what state a tab is in, and nothing was denied.
 const STATES = ["tab_not_found", "tab_loading", "tab_asleep"];
 const NOT_ATTACHED = /^Debugger is not attached/;
+const OF_A_TAB = /^Tabs\.(get|close|select|hide|putAway|load|attach)$/;
 const PRESSES = ["mousePressed", "keyDown", "rawKeyDown"];
 
 /**
@@ -20,7 +21,7 @@ const PRESSES = ["mousePressed", "keyDown", "rawKeyDown"];
  * @property {import("./agent-window.js").AgentWindow} agentWindow
  * @property {import("./attachments.js").Attachments} attachments
  * @property {import("./activity.js").Activity} activity
- * @property {import("./agent-window.js").FocusKeeper} focus
+ * @property {import("./focus.js").FocusKeeper} focus
  */
 
 export class Agent {
@@ -75,7 +76,7 @@ export class Agent {
     const attachment = this.#relay.attachments.find(this, sessionId);
     place.address ||= attachment.url;
     vetCommand(method, params, this.#relay.settings);
-    if (PRESSES.includes(params.type)) this.#relay.focus.expectInput();
+    if (PRESSES.includes(params.type)) this.#relay.focus.expectInput(attachment.tabId);
     return attachment.send(this, sessionId, method, params);
   }
 
@@ -89,15 +90,20 @@ export class Agent {
     }
     if (method === "Relay.withdraw") return this.#relay.questions.withdraw(this, params.id);
     if (method === "Tabs.list") return { windows: await tabs.list() };
-    if (method === "Tabs.active") return { tab: await tabs.active() };
+    if (method === "Tabs.active") return tabs.active();
     if (method === "Tabs.create") return tabs.create(params.url);
-    if (!/^Tabs\.(get|close|select|putAway|load|attach)$/.test(method)) throw notRelayed(method);
+    if (method === "Tabs.putAway" && !params.tabId) {
+      return { done: await agentWindow.putAway(await agentWindow.id()) };
+    }
+    if (!OF_A_TAB.test(method)) throw notRelayed(method);
 
     const tab = await tabs.find(params.tabId);
     place.address ||= tab.url;
     if (method === "Tabs.get") {
-      return { ...tabs.describe(tab), outOfSight: await tabs.isOutOfSight(tab) };
+      return { ...tabs.describe(tab), minimized: await tabs.isMinimized(tab) };
     }
+    if (method === "Tabs.hide") return { hidden: await agentWindow.hide(tab) };
+    if (method === "Tabs.select" && params.activate) this.#relay.focus.standDown();
     if (method === "Tabs.select") return tabs.select(tab, params.activate);
     if (method === "Tabs.putAway") return { done: await agentWindow.putAway(tab.windowId) };
     if (method === "Tabs.load") return tabs.load(tab, params.url);

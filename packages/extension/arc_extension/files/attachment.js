@@ -120,6 +120,11 @@ export class Attachment {
     return this.#frames.allow(this.#frames.behind(frameId));
   }
 
+  /** @param {string} method an event of the extension's own @param {object} params */
+  tell(method, params) {
+    for (const holder of this.holders) holder.tell({ sessionId: this.id, method, params });
+  }
+
   /** @returns {boolean} whether an agent is inside a frame that the settings now rule out */
   get overreaches() {
     return [...this.#worlds.values()].some(({ addresses }) => !this.#frames.allow(addresses));

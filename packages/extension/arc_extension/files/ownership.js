@@ -2,6 +2,7 @@
 // a place or an `openerTabId` can all be had by a restored tab, a copy or a tab of the user's.
 
 /** @typedef {number | undefined} TabId as `chrome.tabs` declares it */
+/** @typedef {(tab: chrome.tabs.Tab, source: chrome.tabs.Tab, url: string) => void} OnOpened */
 
 export const PLACEHOLDER = chrome.runtime.getURL("agent-window.html");
 
@@ -17,8 +18,12 @@ export class Ownership {
   #homes;
   /** The id of the one that holds the agent window open. @type {TabId} */
   #placeholder;
-  /** @type {((tab: chrome.tabs.Tab) => void)[]} */
+  /** Tabs that the extension is moving itself. @type {Set<TabId>} */
+  #moving = new Set();
+  /** @type {OnOpened[]} */
   #listeners = [];
+  /** @type {(windowId: number) => void} */
+  #placeholderClosed = () => {};
 
   static async load() {
     /** @type {{owned?: {homes: [number, number][], placeholder?: number}}} */
@@ -31,15 +36,21 @@ export class Ownership {
     this.#homes = new Map(homes);
     this.#placeholder = placeholder;
     const { tabs, webNavigation } = chrome;
-    webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
-      if (this.#homes.has(sourceTabId)) this.#inherit(sourceTabId, tabId);
+    webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
+      if (this.#homes.has(sourceTabId)) this.#inherit(sourceTabId, tabId, url);
     });
     // The user takes a tab by dragging it out, or by typing an address into it.
-    tabs.onDetached.addListener((tabId) => this.#forget(tabId));
+    tabs.onDetached.addListener((tabId) => {
+      if (!this.#moving.delete(tabId)) this.#forget(tabId);
+    });
     webNavigation.onCommitted.addListener(({ tabId, transitionQualifiers }) => {
       if (transitionQualifiers.includes("from_address_bar")) this.#forget(tabId);
     });
-    tabs.onRemoved.addListener((tabId) => this.#forget(tabId));
+    tabs.onRemoved.addListener((tabId, { windowId, isWindowClosing }) => {
+      const held = tabId === this.#placeholder && this.#homes.get(tabId) === windowId;
+      this.#forget(tabId);
+      if (held && !isWindowClosing) this.#placeholderClosed(windowId);
+    });
     tabs.onReplaced.addListener((added, removed) => {
       const home = this.#homes.get(removed);
       if (home !== undefined) this.#homes.set(added, home);
@@ -75,18 +86,39 @@ export class Ownership {
     return this.add(tab);
   }
 
-  /** @param {(tab: chrome.tabs.Tab) => void} listener told of each tab that an agent's opens */
+  /** Its id as noted, which saves asking the browser. */
+  get placeholderId() {
+    return this.#placeholder;
+  }
+
+  /** @param {chrome.tabs.Tab} tab an agent's, and it stays so @param {number} windowId */
+  async move({ id = NaN }, windowId) {
+    this.#moving.add(id);
+    try {
+      await this.add(await chrome.tabs.move(id, { windowId, index: -1 }));
+    } catch (error) {
+      this.#moving.delete(id);
+      throw error;
+    }
+  }
+
+  /** @param {OnOpened} listener told of each tab that an agent's opens */
   onOpened(listener) {
     this.#listeners.push(listener);
   }
 
-  /** @param {number} sourceId @param {number} tabId */
-  async #inherit(sourceId, tabId) {
+  /** @param {(windowId: number) => void} listener */
+  onPlaceholderClosed(listener) {
+    this.#placeholderClosed = listener;
+  }
+
+  /** @param {number} sourceId @param {number} tabId @param {string} url */
+  async #inherit(sourceId, tabId, url) {
     const both = Promise.all([chrome.tabs.get(sourceId), chrome.tabs.get(tabId)]);
     const [source, tab] = await both.catch(() => []);
     if (!source || !this.has(source)) return;
     this.add(tab);
-    for (const listener of this.#listeners) listener(tab);
+    for (const listener of this.#listeners) listener(tab, source, url);
   }
 
   /** @param {number} tabId */

@@ -42,16 +42,18 @@ export class Tabs {
     }));
   }
 
-  /** @returns {Promise<?object>} the tab that the user is looking at, if it is in sight */
+  /** @returns {Promise<object>} the tab that the user is looking at, if it is in sight */
   async active() {
-    const ours = await this.#window.id();
-    const selected = await chrome.tabs.query({ active: true, windowType: "normal" });
-    const front = await chrome.windows.getLastFocused().catch(() => null);
-    const theirs = selected.filter((tab) => tab.windowId !== ours);
-    const tab =
-      theirs.find((each) => each.windowId === front?.id) ??
-      theirs.sort((a, b) => b.lastAccessed - a.lastAccessed)[0];
-    return tab && this.#inSight(tab) ? this.describe(tab) : null;
+    const [ours, selected, front] = await Promise.all([
+      this.#window.id(),
+      chrome.tabs.query({ active: true }),
+      chrome.windows.getLastFocused().catch(() => null),
+    ]);
+    const theirs = selected.filter((tab) => tab.windowId !== ours && !this.#ownership.has(tab));
+    const known = theirs.find((each) => each.windowId === front?.id);
+    const tab = known ?? theirs.sort((a, b) => b.lastAccessed - a.lastAccessed)[0];
+    const guessed = !known && theirs.length > 1;
+    return { tab: tab && this.#inSight(tab) ? this.describe(tab) : null, guessed };
   }
 
   /**
@@ -97,9 +99,8 @@ export class Tabs {
     };
   }
 
-  /** @param {chrome.tabs.Tab} tab @returns {Promise<boolean>} if real input raises no window */
-  async isOutOfSight(tab) {
-    if (tab.active) return false;
+  /** @param {chrome.tabs.Tab} tab @returns {Promise<boolean>} in the agents' hidden window */
+  async isMinimized(tab) {
     const [{ state }, ours] = await Promise.all([
       chrome.windows.get(tab.windowId),
       this.#window.id(),
@@ -118,9 +119,8 @@ export class Tabs {
 
   /** @param {chrome.tabs.Tab} tab @param {boolean} activate */
   async select(tab, activate) {
-    const { state } = await chrome.windows.get(tab.windowId);
     // Nobody would see it there, and its next real click would raise the window.
-    if (!activate && state === "minimized" && tab.windowId === (await this.#window.id())) return;
+    if (!activate && (await this.isMinimized(tab))) return;
     await chrome.tabs.update(tab.id, { active: true });
     if (activate) await chrome.windows.update(tab.windowId, { focused: true });
   }

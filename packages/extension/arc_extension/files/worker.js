@@ -2,10 +2,12 @@
 // Wires the extension together. The browser may kill this worker and start it again at any time.
 
 import { Activity } from "./activity.js";
-import { AgentWindow, FocusKeeper } from "./agent-window.js";
+import { AgentWindow } from "./agent-window.js";
 import { Attachments, detachLeftovers } from "./attachments.js";
 import { bundle } from "./bundle.js";
 import { Downloads } from "./downloads.js";
+import { FocusKeeper } from "./focus.js";
+import { closeForbiddenTabs } from "./forbidden-tabs.js";
 import { Ownership } from "./ownership.js";
 import { Questions } from "./questions.js";
 import { Servers } from "./servers.js";
@@ -28,9 +30,10 @@ async function start() {
   const attachments = new Attachments(settings, tabs);
   new Downloads(settings, tabs, attachments);
   const activity = new Activity(actions);
-  const focus = new FocusKeeper(agentWindow, ownership);
+  const focus = new FocusKeeper(agentWindow, ownership, attachments);
   const questions = new Questions();
   const relay = { settings, questions, tabs, agentWindow, attachments, activity, focus };
+  closeForbiddenTabs(relay, ownership);
   const servers = new Servers(relay, await nameIn(chrome.storage.local));
   tick = () => {
     attachments.review();

@@ -1,6 +1,7 @@
 """The back ends by name. Each is imported only when it is chosen."""
 
 import pkgutil
+import sys
 from collections.abc import AsyncIterator, Callable, Mapping
 
 from arc_server.browsers.base import Browser, Check
@@ -21,12 +22,23 @@ def _launched(config: Config, clock: Clock) -> Browser:
     return _imported_on_use("chromium.launch:launched_browser")(config, clock)
 
 
+def _on_this_desktop(name: str) -> MakeBrowser:
+    def make(config: Config, clock: Clock) -> Browser:
+        browser = _imported_on_use(name)(config, clock)
+        if sys.platform == "darwin":
+            front = f"{__package__}.apple.front_application:MacFrontApplication"
+            browser.focus.front_application = pkgutil.resolve_name(front)(clock)
+        return browser
+
+    return make
+
+
 BACKENDS: dict[str, MakeBrowser] = {
     "arc": _imported_on_use("apple.arc:arc_browser"),
     "dia": _imported_on_use("apple.dia:dia_browser"),
-    "devtools": _imported_on_use("chromium.port:devtools_browser"),
+    "devtools": _on_this_desktop("chromium.port:devtools_browser"),
     "launch": _launched,
-    "extension": _imported_on_use("chromium.extension.browser:extension_browser"),
+    "extension": _on_this_desktop("chromium.extension.browser:extension_browser"),
     **dict.fromkeys(("firefox", "zen"), _imported_on_use("firefox.running:running_firefox")),
 }
 CHECKS: Mapping[str, str] = {

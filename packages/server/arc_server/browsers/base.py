@@ -1,7 +1,7 @@
 """What tools need of a browser. Each back end implements `Browser`; no tool asks which it has."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Protocol, Self
@@ -114,7 +114,8 @@ class Drivers:
         return await self.find(tab_id, send)
 
     async def is_out_of_sight(self, tab_id: str) -> bool:
-        """Whether it is certain that real input in the tab would raise no window."""
+        """Whether it is certain that real input in the tab would raise no window. It may put
+        the agent's own tab out of sight to make that so."""
         return False
 
     async def lend_gesture(self, tab_id: str) -> bool:
@@ -126,6 +127,34 @@ class Drivers:
         """Does nothing here."""
 
 
+class FrontApplication(Protocol):
+    """For a desktop on which minimizing a window leaves its application in front."""
+
+    async def now(self) -> int | None: ...
+
+    async def bring_back(self, pid: int) -> bool: ...
+
+    async def aclose(self) -> None: ...
+
+
+class FocusKeeper:
+    """Keeps the focus the user's, where agents have a hidden window. This class knows of none."""
+
+    front_application: FrontApplication | None = None
+
+    async def is_unseen(self, tab_id: str | None) -> bool:
+        """Whether selecting this tab, or with None opening one, shows the user nothing."""
+        return False
+
+    def kept(self, tab_id: str, *, out_of_sight: bool) -> AbstractAsyncContextManager[None]:
+        """Wraps real input. `out_of_sight`: `Drivers.is_out_of_sight` has just said so."""
+        return nullcontext()
+
+    def news(self) -> list[Result]:
+        """What was done for the user's sake since the last time that this was asked."""
+        return []
+
+
 class Browser(Protocol):
     """Methods that take a tab's id raise `TabNotFound`. Only `open_tab` may start the browser."""
 
@@ -135,6 +164,7 @@ class Browser(Protocol):
     """Where the agent's tabs go. With `space`, they share the user's window."""
     gate: IdleGate
     drivers: Drivers = Drivers()
+    focus: FocusKeeper = FocusKeeper()
 
     async def status(self) -> BrowserStatus:
         """Never raises: what is wrong is part of the answer."""
@@ -195,15 +225,20 @@ def drivers_of(browser: Browser) -> Drivers:
     return getattr(browser, "drivers", Browser.drivers)
 
 
+def focus_of(browser: Browser) -> FocusKeeper:
+    """The same for `focus`."""
+    return getattr(browser, "focus", Browser.focus)
+
+
 def asker_of(browser: Browser) -> Asker | None:
     """A back end that has a place of its own in which to ask the user gives it as `asker`."""
     return getattr(browser, "asker", None)
 
 
-def news_of(browser: Browser) -> Result | None:
-    """What a back end that has a `take_news` wants the next reply to say, whatever its tool."""
+def news_of(browser: Browser) -> list[Result]:
+    """For the next reply, whatever its tool. A back end adds to it with a `take_news`."""
     news: Result | None = getattr(browser, "take_news", lambda: None)()
-    return news
+    return [*focus_of(browser).news(), *([news] if news else [])]
 
 
 class Verdict(StrEnum):

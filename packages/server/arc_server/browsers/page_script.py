@@ -128,6 +128,8 @@ class StartScript:
 
 
 START_SCRIPTS = (StartScript("password_watch.js"),)
+POPUPS_AS_TABS = StartScript("popups_as_tabs.js", main_world=True)
+"""Only where agents have a hidden window."""
 
 
 def new_call_id() -> str:

@@ -11,6 +11,7 @@ from string import Formatter
 from typing import Any
 
 from arc_core import wire
+from arc_server.calls.results import TabSummary
 from arc_server.formats import text_rules as rules
 from arc_server.formats.json import Reply
 from arc_server.formats.text_values import element, inline, one_line, outline, table
@@ -20,6 +21,7 @@ Json = dict[str, Any]
 MOST_CHARS = 40_000
 """Clients warn of a longer reply, or refuse it."""
 
+_KEYS_OF_A_TAB = (*TabSummary.model_fields, "origin")
 _CUT = "cut: {} more characters were left out, which no cursor gives. Ask for less at a time."
 
 
@@ -49,7 +51,7 @@ class TextFormat:
 
     def _lines(self, tool: str, body: Json) -> list[_Line]:
         is_a_tab = tool == "get_current_tab" and "id" in body
-        rest = self._with_short_ids({"tab": body} if is_a_tab else body, "")
+        rest = self._with_short_ids(_with_tab_apart(body) if is_a_tab else body, "")
         for key in rules.SAID_ONCE.intersection(rest):
             if (said := (key, rest[key])) in self._said:
                 del rest[key]
@@ -97,6 +99,12 @@ class TextFormat:
             else self._with_short_ids(item, name)
             for name, item in value.items()
         }
+
+
+def _with_tab_apart(body: Json) -> Json:
+    """For a reply that is a tab itself, with whatever else the call reported beside its keys."""
+    tab = {key: value for key, value in body.items() if key in _KEYS_OF_A_TAB}
+    return {"tab": tab} | {key: value for key, value in body.items() if key not in tab}
 
 
 def _headline(tool: str, body: Json) -> str:

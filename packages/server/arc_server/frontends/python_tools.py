@@ -846,7 +846,8 @@ class BrowserTools(ToolMethods):
         space: str | None = None,
         window_id: str | None = None,
     ) -> ListTabsReply:
-        """List open tabs. `mine` marks those that you opened, `isActive` the one the user sees.
+        """List open tabs. `mine` marks those that you opened, `isActive` the one the user sees:
+        any tool takes that one as tab_id "user".
 
         scope: Default: 'all'.
         query: Part of a title or URL.

@@ -1,13 +1,14 @@
 """A page together with its driver, for the length of one call."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
 from arc_server.browsers.driver import COMMAND_SECONDS, InputEvent, TabDriver
 from arc_server.browsers.errors import (
     BrowserUnavailable,
+    CommandTimedOut,
     DialogOpen,
     DialogOpened,
     Disconnected,
@@ -28,6 +29,7 @@ T = TypeVar("T")
 BLOCKING = "A dialog blocks the tab. Answer it with handle_dialog."
 
 _CLOSING_SECONDS = 0.5
+_REDRAWS_SECONDS = 2.0
 
 
 @dataclass
@@ -129,7 +131,9 @@ class DrivenPage:
     async def redraw(self) -> None:
         """The browser gives a pointer event to whichever frame it last drew at that point. In a
         hidden tab that may be a frame of another origin which has long been scrolled away."""
-        await self.driver.screen.screenshot("jpeg", 0, None, COMMAND_SECONDS)
+        # A minimized window may not draw at all, as is reported of macOS.
+        with suppress(CommandTimedOut):
+            await self.driver.screen.screenshot("jpeg", 0, None, _REDRAWS_SECONDS)
 
     async def _has_closed(self) -> bool:
         """A tab is listed for a moment after its session has ended."""

@@ -12,7 +12,7 @@ from typing import Any
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.selectors import is_plain_words
-from arc_server.browsers.base import Browser, Capability, asker_of, news_of
+from arc_server.browsers.base import Browser, Capability, asker_of, focus_of, news_of
 from arc_server.browsers.errors import TabNotFound
 from arc_server.browsers.page_script import Runner
 from arc_server.calls.arguments import Arguments, OnTab, selectors_in
@@ -262,13 +262,15 @@ class _Running:
     async def _handle(self, args: Arguments) -> Result:
         tool, pipeline = self._tool, self._pipeline
         tab_id = None
+        args = await pipeline.targeting.with_users_tab(args, self.report)
         # The page that a tool loads has no refs yet, so none can say where to load it.
         if isinstance(args, OnTab) and not tool.traits.loads:
             self._tab_of_refs = await pipeline.targeting.tab_of_refs(args)
         if Page in tool.needs.values():
             assert isinstance(args, OnTab)
-            tab_id = await pipeline.targeting.choose(args.tab_id or self._tab_of_refs, tool.traits)
-        if tool.traits.gated(args):
+            named = args.tab_id or self._tab_of_refs
+            tab_id = await pipeline.targeting.choose(named, tool.traits, self.report)
+        if await self._would_show(args, tab_id):
             if tab_id:
                 self._require_unleased(tab_id)
             self._require_screen_free(args)
@@ -284,9 +286,17 @@ class _Running:
                 return await self._file.whole(args, partial(tool.handler, **needs), self)
             return await tool.handler(args, **needs)
 
+    async def _would_show(self, args: Arguments, tab_id: str | None) -> bool:
+        traits, browser = self._tool.traits, self._pipeline.browser
+        if not traits.gated(args):
+            return False
+        may_be_spared = browser.gate.is_on and traits.stays_behind(args)
+        return not (may_be_spared and await focus_of(browser).is_unseen(tab_id))
+
     def _screen(self, outcome: Outcome) -> Outcome:
         page, pipeline = self._page, self._pipeline
-        if news := news_of(pipeline.browser):
+        # Even a call about another tab: a page may open its popup after its own call has ended.
+        for news in news_of(pipeline.browser):
             self.report(news)
         outcome = replace(outcome, reports=tuple(self._reports.values()))
         if page and (tab := page.tab):
@@ -317,7 +327,7 @@ class _Running:
     @asynccontextmanager
     async def page(self, tab_id: str | None) -> AsyncIterator[Page]:
         pipeline, traits = self._pipeline, self._tool.traits
-        chosen = await pipeline.targeting.choose(tab_id or self._tab_of_refs, traits)
+        chosen = await pipeline.targeting.choose(tab_id or self._tab_of_refs, traits, self.report)
         if mine := chosen in pipeline.ownership.owned:
             pipeline.browser.note_own(chosen)
         memory = pipeline.targeting.memory(chosen)

@@ -12,11 +12,16 @@ from arc_core.errors import ToolError
 from arc_server.browsers.base import Browser
 from arc_server.browsers.errors import TabNotFound
 from arc_server.calls.arguments import Arguments, OnTab, selectors_in
+from arc_server.calls.results import Result
 from arc_server.calls.tool import Traits
 from arc_server.page.refs import RefOfAnotherTab, Refs
+from arc_server.page.users_tab import Report, users_tab
 from arc_server.sharing.ownership import Ownership
 
 T = TypeVar("T")
+
+USERS_TAB = "user"
+"""As a `tab_id`, the tab that the user is looking at."""
 
 _MOST_TABS_REMEMBERED = 500
 
@@ -24,6 +29,10 @@ _MOST_TABS_REMEMBERED = 500
 class NoTargetTab(ToolError):
     code = "no_target_tab"
     remedy = "Open one with open_url, or pass a tab_id from list_tabs."
+
+
+def _unheard(keys: Result) -> None:
+    pass
 
 
 class Targeting:
@@ -48,12 +57,12 @@ class Targeting:
         """None unless it is a short id that was given out."""
         return self._long_ids.get(tab_id or "")
 
-    async def choose(self, tab_id: str | None, traits: Traits) -> str:
+    async def choose(self, tab_id: str | None, traits: Traits, report: Report = _unheard) -> str:
         """The tab named; else our current one; else, for a read only, the user's."""
         if chosen := tab_id or self._ownership.current:
             return chosen
         # Asked even where the answer will not be used: "Arc is not running" is the better error.
-        active = await self._browser.active_tab()
+        active = await users_tab(self._browser, report if traits.read_only else _unheard)
         if not traits.read_only or traits.own_tab_only:
             raise NoTargetTab(
                 "This agent has no tab of its own, and this tool never falls back to the user's."
@@ -61,6 +70,14 @@ class Targeting:
         if active is None:
             raise NoTargetTab("This agent has no tab of its own, and the user has none selected.")
         return active.id
+
+    async def with_users_tab(self, args: Arguments, report: Report) -> Arguments:
+        """Asked once, so that the whole call is about one tab even if the user moves on."""
+        if getattr(args, "tab_id", None) != USERS_TAB:
+            return args
+        if (active := await users_tab(self._browser, report)) is None:
+            raise NoTargetTab("The user is not looking at a tab that this server can see.")
+        return args.model_copy(update={"tab_id": active.id})
 
     async def tab_of_refs(self, args: OnTab) -> str | None:
         """The tab that the call or its first ref names. Refuses a ref of another that is open."""

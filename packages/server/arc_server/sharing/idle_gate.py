@@ -1,7 +1,10 @@
 """Holds back whatever the user would see until they pause."""
 
 import asyncio
+import ctypes
+import os
 import re
+import sys
 from asyncio.subprocess import DEVNULL, PIPE
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
@@ -43,6 +46,46 @@ async def idle_by_ioreg() -> float:
     if nanoseconds := [int(number) for number in _CLOCK.findall(printed)]:
         return min(nanoseconds) / 1e9
     raise IdleUnreadable("ioreg shows no idle time")
+
+
+class _ScreenSaverInfo(ctypes.Structure):
+    _fields_ = (
+        ("window", ctypes.c_ulong),
+        ("state", ctypes.c_int),
+        ("kind", ctypes.c_int),
+        ("til_or_since", ctypes.c_ulong),
+        ("idle", ctypes.c_ulong),
+        ("event_mask", ctypes.c_ulong),
+    )
+
+
+def _ask_x_server() -> float:
+    """On a connection of its own: Xlib ends the process when one that it holds is lost."""
+    try:
+        xlib, saver = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXss.so.1")
+    except OSError:
+        raise IdleUnreadable("the library libXss is not installed") from None
+    xlib.XOpenDisplay.restype = ctypes.c_void_p
+    xlib.XDefaultRootWindow.restype = ctypes.c_ulong
+    if not (display := ctypes.c_void_p(xlib.XOpenDisplay(None))):
+        raise IdleUnreadable("the X server that DISPLAY names cannot be reached")
+    info, root = _ScreenSaverInfo(), ctypes.c_ulong(xlib.XDefaultRootWindow(display))
+    answered = saver.XScreenSaverQueryInfo(display, root, ctypes.byref(info))
+    xlib.XCloseDisplay(display)
+    if not answered:
+        raise IdleUnreadable("the X server keeps no idle time")
+    return int(info.idle) / 1000
+
+
+async def idle_on_this_desktop() -> float:
+    if sys.platform != "linux":
+        return await idle_by_ioreg()
+    # There an X server hears only the keys that go to X programs.
+    if os.environ.get("WAYLAND_DISPLAY"):
+        raise IdleUnreadable("Wayland does not tell the idle time")
+    if not os.environ.get("DISPLAY"):
+        raise IdleUnreadable("DISPLAY is not set for this server")
+    return await asyncio.to_thread(_ask_x_server)
 
 
 async def idle_by_script(ask: Callable[[str], Awaitable[object]]) -> float:

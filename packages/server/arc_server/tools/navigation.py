@@ -61,6 +61,7 @@ class OpenedOutOfReach(UrlOpened):
     Family.NAVIGATION,
     Effect.CHANGES_PAGE,
     gated=lambda args: args.new_tab or args.little_arc or args.activate,
+    stays_behind=lambda args: not args.activate,
     loads=lambda args: args.url,
 )
 async def open_url(args: OpenUrl, browser: Browser, ownership: Ownership, call: Call) -> UrlOpened:

@@ -1,5 +1,6 @@
 """Listing and closing tabs."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import Field
@@ -8,16 +9,19 @@ from arc_core.errors import ToolError
 from arc_core.tabs import Tab, list_once
 from arc_server.browsers.base import Browser
 from arc_server.calls.arguments import Arguments, OnTab, Text
+from arc_server.calls.call import Call
 from arc_server.calls.results import Result, TabRow, TabSummary
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page.hand_over import LatestHandOver
 from arc_server.page.page import Page
+from arc_server.page.users_tab import users_tab
 from arc_server.sharing.ownership import Ownership
 
 
 class ListTabs(Arguments):
-    """List open tabs. `mine` marks those that you opened, `isActive` the one the user sees."""
+    """List open tabs. `mine` marks those that you opened, `isActive` the one the user sees:
+    any tool takes that one as tab_id "user"."""
 
     scope: Literal["all", "own"] = "all"
     query: Text | None = Field(None, description="Part of a title or URL.")
@@ -34,11 +38,16 @@ class TabList(Result):
 
 @tool("List Tabs", Family.TABS, Effect.READS_BROWSER, says_ok=False)
 async def list_tabs(
-    args: ListTabs, browser: Browser, ownership: Ownership, guardrails: Guardrails
+    args: ListTabs, browser: Browser, ownership: Ownership, guardrails: Guardrails, call: Call
 ) -> TabList:
     owned = set(ownership.owned)
     query = (args.query or "").casefold()
-    listed = list_once(await browser.windows(), owned)
+    windows = await browser.windows()
+    listed = list_once(windows, owned)
+    if sum(not window.is_agents for window in windows) > 1:
+        # Not every browser lists its windows from front to back.
+        seen = await users_tab(browser, call.report)
+        listed = [replace(row, is_active=bool(seen and row.tab.id == seen.id)) for row in listed]
     in_scope = [row for row in listed if args.scope == "all" or row.tab.id in owned]
     # Before the query, or the count would tell what a hidden title holds.
     readable = [row for row in in_scope if guardrails.may_read(row.tab.url)]
@@ -84,6 +93,7 @@ class Switched(Result):
     idempotent=True,
     queued=False,
     gated=lambda args: True,
+    stays_behind=lambda args: not args.activate,
 )
 async def switch_to_tab(args: SwitchToTab, page: Page, ownership: Ownership) -> Switched:
     await page.browser.select_tab(page.id, activate=args.activate)

@@ -232,10 +232,11 @@ async def test_what_only_arc_has_is_refused_and_opens_nothing(arc, chromium, lac
 
 
 async def test_what_a_real_click_opens_is_put_away(arc, chromium, site):
-    opens = f"window.open('{site.page('<title>Opened</title>')}', '', this.title)"
+    opens = f"open('{site.page('<title>Opened</title>')}', '', this.title)"
     tab = await arc.open(
-        f"""<button onclick="{opens}">Tab</button>
-        <button onclick="{opens}" title="width=300,height=300">Popup</button>"""
+        f"""<button onclick="window.{opens}">Tab</button>
+        <button onclick="window.{opens}" title="width=300,height=300">Popup</button>
+        <button onclick="document.{opens}" title="width=300,height=300">Window</button>"""
     )
 
     async def put_away():
@@ -248,10 +249,54 @@ async def test_what_a_real_click_opens_is_put_away(arc, chromium, site):
         return hidden and opened
 
     clicked = []
-    for kind in ("Tab", "Popup"):
+    for kind in ("Tab", "Popup", "Window"):
         clicked.append(await tab.call("trusted_click", selector=f"text={kind}"))
         opened = await eventually(put_away)
     arc.opened += opened
+    homes = [(await window_of(chromium, each))["windowId"] for each in opened]
+    assert homes.count((await window_of(chromium, tab.id))["windowId"]) == 2
+    assert all(reply["focusRestored"] for reply in clicked)
+
+
+async def test_a_tab_that_the_user_once_selected_goes_behind_a_placeholder_again(arc, chromium):
+    tab = await arc.open("<button onclick='document.title = event.isTrusted'>Press")
+    await tab.call("switch_to_tab", activate=True)
+    home = (await window_of(chromium, tab.id))["windowId"]
+    minimized = {"windowId": home, "bounds": {"windowState": "minimized"}}
+    await chromium.cdp.send("Browser.setWindowBounds", minimized)
+
+    assert (await tab.click("button"))["tab"]["title"] == "true"
+
+    assert await selected(chromium) == ["about:blank", PLACEHOLDER]
+    assert (await window_of(chromium, tab.id))["bounds"]["windowState"] == "minimized"
+    assert (await window_of(chromium, (await arc.open("about:blank")).id))["windowId"] == home
+
+
+async def test_with_two_windows_of_the_users_one_tab_is_active_and_a_guess_is_told(arc, chromium):
+    other = await chromium.open("about:blank#other", newWindow=True)
+    arc.opened.append(other)
+
+    async def seen():
+        listed = await arc.call("list_tabs")
+        tab = await arc.call("get_current_tab", tab_id="user")
+        assert [row["id"] for row in listed["tabs"] if row["isActive"]] == [tab["id"]]
+        assert ("userTabGuessed" in listed) == ("userTabGuessed" in tab)
+        return tab["id"], "userTabGuessed" in tab
+
+    # As while another application is in front, no window stands out.
+    async with chromium.attached(chromium.users_tab) as first, chromium.attached(other) as second:
+        for session in (first, second):
+            await session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        assert await seen() == (chromium.users_tab, True)
+
+    oldest = {"windowId": (await window_of(chromium, chromium.users_tab))["windowId"]}
+    await chromium.cdp.send(
+        "Browser.setWindowBounds", oldest | {"bounds": {"windowState": "minimized"}}
+    )
+    assert await seen() == (other, False)
+    await chromium.cdp.send(
+        "Browser.setWindowBounds", oldest | {"bounds": {"windowState": "normal"}}
+    )
 
 
 async def test_a_screenshot_that_shows_its_tab_puts_the_window_away_again(arc, chromium):

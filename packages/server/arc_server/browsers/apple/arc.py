@@ -27,7 +27,14 @@ from arc_server.browsers.apple.pool import WorkerPool
 from arc_server.browsers.apple.port import DebugPort
 from arc_server.browsers.apple.routes import Routes
 from arc_server.browsers.apple.window_record import WindowRecord
-from arc_server.browsers.base import BrowserStatus, Capability, Drivers, Opened, OpenRequest
+from arc_server.browsers.base import (
+    Browser,
+    BrowserStatus,
+    Capability,
+    Drivers,
+    Opened,
+    OpenRequest,
+)
 from arc_server.browsers.errors import TabNotClosed, TabNotFound
 from arc_server.browsers.page_script import PageCall, PageReply
 from arc_server.calls.results import Result
@@ -59,6 +66,7 @@ def make_display_changes(
 class ArcBrowser:
     name = "arc"
     capabilities = frozenset({Capability.SPACES, Capability.LITTLE_ARC, Capability.ARC_SIDEBAR})
+    focus = Browser.focus
 
     def __init__(self, display: DisplayChanges, pages: Pages, config: Config) -> None:
         self.window_mode: str = config.mode().value

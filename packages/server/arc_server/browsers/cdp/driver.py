@@ -28,6 +28,7 @@ from arc_server.browsers.errors import (
     DialogOpened,
     NoDialog,
 )
+from arc_server.browsers.page_script import StartScript
 
 _DRAWING_SECONDS = 30.0
 # Far longer, because losing the focus closes a menu that the agent is still thinking about.
@@ -113,8 +114,8 @@ class CdpDriver(TabDriver):
     def logs(self) -> Logs:
         return CdpLogs(self.state)
 
-    def run_start_scripts(self) -> None:
-        self.main_frame.tree.run_start_scripts()
+    def run_start_scripts(self, *more: StartScript) -> None:
+        self.main_frame.tree.run_start_scripts(*more)
 
     async def catch_up(self) -> None:
         if not (self.state.crashed or self.state.loading.uncommitted):

@@ -11,7 +11,7 @@ from arc_server.browsers.cdp.session import CLOSED, Json, Session
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.cdp.world import GLOBAL, World, start_scripts
 from arc_server.browsers.driver import Chooser, Surveyed
-from arc_server.browsers.page_script import PageCall, PageReply, read_envelope
+from arc_server.browsers.page_script import PageCall, PageReply, StartScript, read_envelope
 
 _AUTO_ATTACH = {
     "autoAttach": True,
@@ -87,16 +87,17 @@ class FrameTree:
         self._sessions: dict[str, Session] = {}
         self._worlds: dict[tuple[Session, str], World] = {}
         self._runs_start_scripts = False
+        self._more_scripts: tuple[StartScript, ...] = ()
 
-    def run_start_scripts(self) -> None:
+    def run_start_scripts(self, *more: StartScript) -> None:
         """From now on, in every document of the tab. Send this before it is navigated."""
         if not self._runs_start_scripts:
-            self._runs_start_scripts = True
+            self._runs_start_scripts, self._more_scripts = True, more
             for session in (self.tab, *self._sessions.values()):
                 self._run_start_scripts_in(session)
 
     def _run_start_scripts_in(self, session: Session) -> None:
-        for script in start_scripts():
+        for script in start_scripts(*self._more_scripts):
             session.begin("Page.addScriptToEvaluateOnNewDocument", script)
         # A frame in another process is not held for this: were we slow, it would stay blank.
         self._listen(session)

@@ -2,7 +2,7 @@
 
 from arc_server.browsers.cdp.listeners import LEARN, PLACES
 from arc_server.browsers.cdp.world import FRAME_OWNER, GLOBAL, KEEP_CHOSEN, declaration
-from arc_server.browsers.page_script import START_SCRIPTS
+from arc_server.browsers.page_script import POPUPS_AS_TABS, START_SCRIPTS
 
 COMMANDS = (
     "DOM.describeNode",
@@ -106,5 +106,5 @@ BROWSER_COMMANDS = (
 def fixed_sources() -> list[str]:
     """Every piece of source that the extension runs with scripts off."""
     calls = [declaration(install=True), declaration(install=False)]
-    starts = [script.source for script in START_SCRIPTS]
+    starts = [script.source for script in (*START_SCRIPTS, POPUPS_AS_TABS)]
     return [GLOBAL, FRAME_OWNER, KEEP_CHOSEN, LEARN, PLACES, *calls, *starts]

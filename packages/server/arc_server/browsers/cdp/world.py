@@ -16,6 +16,7 @@ from arc_server.browsers.page_script import (
     NOT_INSTALLED,
     START_SCRIPTS,
     PageCall,
+    StartScript,
     library,
     new_call_id,
     request_json,
@@ -46,12 +47,12 @@ def declaration(*, install: bool, script: str | None = None) -> str:
     )
 
 
-def start_scripts() -> list[Json]:
+def start_scripts(*more: StartScript) -> list[Json]:
     """The parameters that add each script to a session's new documents."""
     return [
         {"source": script.source, "runImmediately": True}
         | ({} if script.main_world else {"worldName": WORLD_NAME})
-        for script in START_SCRIPTS
+        for script in (*START_SCRIPTS, *more)
     ]
 
 

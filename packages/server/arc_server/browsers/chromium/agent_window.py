@@ -7,7 +7,6 @@ placeholder can.
 
 import asyncio
 import secrets
-import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
@@ -15,12 +14,10 @@ from pathlib import Path
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from arc_core import urls
-from arc_core.errors import ToolError
 from arc_core.urls import BLANK
 from arc_server.browsers.base import WindowPlacement
 from arc_server.browsers.cdp.connection import in_tabs
-from arc_server.browsers.cdp.session import CLOSED, Json, Params, Session
-from arc_server.browsers.cdp.tab import TabSession
+from arc_server.browsers.cdp.session import Json, Session
 from arc_server.browsers.chromium.link import CreatedTab
 from arc_server.browsers.driver import COMMAND_SECONDS
 from arc_server.browsers.errors import CommandFailed, CommandTimedOut
@@ -35,7 +32,7 @@ PLACEHOLDER = "chrome://agent-window/"
 _MOST_WINDOWS_RECORDED = 100
 _ANSWERS_SECONDS = 3.0
 _ARRIVES_SECONDS = 15.0
-_RISES_SECONDS = 2.0
+_FOCUS_KNOWN_SECONDS = 1.0
 
 
 def _exported_by(script: str) -> str:
@@ -45,6 +42,7 @@ def _exported_by(script: str) -> str:
 
 _EXPLAIN = _exported_by("explain.js")
 _OPEN_BEHIND = _exported_by("open_behind.js")
+_HAS_FOCUS = _exported_by("has_focus.js")
 
 
 def is_placeholder(target: Json) -> bool:
@@ -131,7 +129,7 @@ class SharedWindow:
         async with self._turn():
             if not (placeholder := await self._placeholder(browser)):
                 return
-            others = [page for page in await _pages(browser) if page["targetId"] != placeholder]
+            others = [page for page in await all_pages(browser) if page["targetId"] != placeholder]
             homes = await asyncio.gather(*(window_of(browser, p["targetId"]) for p in others))
             # Closing the last window would quit the browser.
             if homes and await window_of(browser, placeholder) not in homes:
@@ -140,12 +138,14 @@ class SharedWindow:
     async def hides(self, browser: Session, tab_id: str) -> bool:
         """Whether the tab is in a window of the agents' that nobody can see."""
         window = await browser.send("Browser.getWindowForTarget", {"targetId": tab_id})
-        return _is_minimized(window) and await self.owns(browser, str(window["windowId"]))
+        return is_minimized(window) and await self.owns(browser, str(window["windowId"]))
 
     async def put_away(self, browser: Session, tab_id: str) -> bool:
         """Minimize the tab's window, if it is the agents', with its placeholder selected."""
-        window_id = await window_of(browser, tab_id)
-        if window_id is None or not await self.owns(browser, window_id):
+        # A tab that was shown may have been closed since.
+        home = tab_id if await window_of(browser, tab_id) else await self._placeholder(browser)
+        window_id = home and await window_of(browser, home)
+        if not window_id or not await self.owns(browser, window_id):
             return False
         placeholder = await self._placeholder(browser)
         if placeholder and await window_of(browser, placeholder) == window_id:
@@ -154,52 +154,41 @@ class SharedWindow:
         await browser.send("Browser.setWindowBounds", bounds)
         return True
 
-    async def put_away_what_opens(
-        self, browser: Session, opener: str, before: "asyncio.Future[Json]"
-    ) -> None:
-        """A tab or a popup that a page opens comes to the front. This sends it back.
+    async def select_placeholder(self, browser: Session, window_id: str) -> str | None:
+        """Without raising the window, which DevTools does whenever it selects a tab. A link does
+        not, so a new placeholder is opened in front, and the old one is closed."""
+        async with self._turn():
+            old = await self._placeholder(browser)
+            if old is None or await window_of(browser, old) != window_id:
+                return None
+            if not (new := await self._open_link(browser, old, _fresh_blank(), in_front=True)):
+                return None
+            async with visit(browser, new) as session:
+                await session.send("Page.navigate", {"url": PLACEHOLDER})
+                await self._awake(session, new)
+            self._note(window_id, _Proof(tab_id=new, is_placeholder=True))
+            await browser.send("Target.closeTarget", {"targetId": old})
+            return new
 
-        `before` is the opener's window at the input. One that the user was watching is left.
-        """
-        with suppress(ToolError):
-            window = await before
-            if not (_is_minimized(window) and await self.owns(browser, str(window["windowId"]))):
-                return
-            async for _ in self._clock.polls(_RISES_SECONDS, PROMPTLY):
-                opened = [page for page in await _pages(browser) if page.get("openerId") == opener]
-                if risen := [page for page in opened if await self._has_risen(browser, page)]:
-                    for page in risen:
-                        await self.put_away(browser, page["targetId"])
-                    return
-                # Its window may rise a moment after its tab is selected.
-                if opened and await _is_placeholder_behind(browser):
-                    await self.put_away(browser, opener)
+    async def adopt_popup(self, window_id: str, tab_id: str) -> None:
+        async with self._turn():
+            self._note(window_id, _Proof(tab_id=tab_id, is_placeholder=False))
+
+    def placeholder_in(self, window_id: str) -> str | None:
+        """As it is recorded."""
+        proof = self._proofs().get(window_id)
+        return proof.tab_id if proof and proof.is_placeholder else None
 
     async def _open_by_link(self, browser: Session) -> CreatedTab | None:
         found = await self._placeholder(browser)
         placeholder = found or await self._new_window(browser, PLACEHOLDER)
-        address = f"{BLANK}#{secrets.token_hex(8)}"
-        if tab_id := await self._open_behind(browser, placeholder, address):
+        address = _fresh_blank()
+        if tab_id := await self._open_link(browser, placeholder, address):
             return CreatedTab(tab_id, await _window(browser, tab_id, new=not found), address)
         # One that was found may only be broken, so a new one is tried next time.
         self._links_work = bool(found)
         await browser.send("Target.closeTarget", {"targetId": placeholder})
         return None
-
-    async def _has_risen(self, browser: Session, page: Json) -> bool:
-        """A window that holds only this page is a popup, and from now on the agents'."""
-        with suppress(CommandFailed):
-            where = {"targetId": page["targetId"]}
-            window = await browser.send("Browser.getWindowForTarget", where)
-            if not await self.owns(browser, window_id := str(window["windowId"])):
-                pages = await _pages(browser)
-                homes = await asyncio.gather(*(window_of(browser, p["targetId"]) for p in pages))
-                if homes.count(window_id) > 1:
-                    return False
-                async with self._turn():
-                    self._note(window_id, _Proof(tab_id=page["targetId"], is_placeholder=False))
-            return not _is_minimized(window)
-        return False
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
@@ -213,7 +202,7 @@ class SharedWindow:
     async def _placeholder(self, browser: Session) -> str | None:
         """Not a copy, a restored one, or one that the user has dragged into another window."""
         homes = {proof.tab_id: window_id for window_id, proof in self._proofs().items()}
-        for page in filter(is_placeholder, await _pages(browser)):
+        for page in filter(is_placeholder, await all_pages(browser)):
             tab_id: str = page["targetId"]
             if tab_id in homes and await window_of(browser, tab_id) == homes[tab_id]:
                 return tab_id
@@ -240,14 +229,16 @@ class SharedWindow:
         with suppress(OSError):
             write_json(self._record, record, {"windows": list})
 
-    async def _open_behind(self, browser: Session, placeholder: str, address: str) -> str | None:
+    async def _open_link(
+        self, browser: Session, placeholder: str, address: str, *, in_front: bool = False
+    ) -> str | None:
         with suppress(CommandFailed, CommandTimedOut):
             async with visit(browser, placeholder) as session:
                 if not await self._awake(session, placeholder):
                     return None
-                await _run(session, placeholder, _OPEN_BEHIND, address)
+                await _run(session, placeholder, _OPEN_BEHIND, address, in_front)
             async for _ in self._clock.polls(_ARRIVES_SECONDS, PROMPTLY):
-                for page in await _pages(browser):
+                for page in await all_pages(browser):
                     if page["url"] == address:
                         return str(page["targetId"])
         return None
@@ -268,7 +259,7 @@ async def _run(
     session: Session,
     frame_id: str,
     function: str,
-    *arguments: str,
+    *arguments: object,
     timeout: float = COMMAND_SECONDS,
 ) -> bool:
     where = {"frameId": frame_id, "worldName": "agent-window"}
@@ -281,59 +272,35 @@ async def _run(
     return bool((await session.send("Runtime.callFunctionOn", params))["result"].get("value"))
 
 
-async def _pages(browser: Session) -> list[Json]:
+async def all_pages(browser: Session) -> list[Json]:
     answer = await browser.send("Target.getTargets", {"filter": [{"type": "page"}]})
     return in_tabs(answer["targetInfos"])
 
 
-async def _is_placeholder_behind(browser: Session) -> bool:
-    """Never before Chrome 150, which does not say."""
-    tabs = (await browser.send("Target.getTargets", {"filter": [{"type": "tab"}]}))["targetInfos"]
-    places = [tab.get("embedderData", {}) for tab in tabs if is_placeholder(tab)]
-    return bool(places) and all(place.get("tabActive") is False for place in places)
+def _fresh_blank() -> str:
+    return f"{BLANK}#{secrets.token_hex(8)}"
+
+
+async def is_on_screen(browser: Session, tab_id: str) -> bool:
+    with suppress(CommandFailed):
+        window = await browser.send("Browser.getWindowForTarget", {"targetId": tab_id})
+        return not is_minimized(window)
+    return False
+
+
+async def has_focus(browser: Session, tab_id: str) -> bool:
+    """Whether the tab gets the user's keys. False for one that does not answer at once."""
+    with suppress(CommandFailed, TimeoutError):
+        async with asyncio.timeout(_FOCUS_KNOWN_SECONDS), visit(browser, tab_id) as session:
+            return await _run(session, tab_id, _HAS_FOCUS)
+    return False
 
 
 async def _window(browser: Session, tab_id: str, *, new: bool) -> WindowPlacement:
     window = await browser.send("Browser.getWindowForTarget", {"targetId": tab_id})
-    placement = "minimized" if _is_minimized(window) else "unplaced"
+    placement = "minimized" if is_minimized(window) else "unplaced"
     return WindowPlacement(id=str(window["windowId"]), created=new, placement=placement)
 
 
-def _is_minimized(window: Json) -> bool:
+def is_minimized(window: Json) -> bool:
     return bool(window["bounds"].get("windowState") == "minimized")
-
-
-_PRESSES = ("mousePressed", "keyDown", "rawKeyDown")
-_GESTURE_SECONDS = 5.0
-"""How long after an input the browser lets a page open a window."""
-
-
-class WatchedTab(TabSession):
-    def __init__(
-        self, session: Session, target_id: str, browser: Session, window: SharedWindow
-    ) -> None:
-        super().__init__(session, target_id)
-        self._browser = browser
-        self._window = window
-        self._at_input: asyncio.Future[Json] | None = None
-        self._input_ends = 0.0
-        self._undoing: asyncio.Task[None] | None = None
-        session.on("Page.windowOpen", self._opens)
-        session.on(CLOSED, lambda _: self._undoing and self._undoing.cancel())
-
-    def begin(self, method: str, params: Params = None) -> asyncio.Future[Json]:
-        if params and params.get("type") in _PRESSES:
-            self._input_ends = time.monotonic() + _GESTURE_SECONDS
-            where = {"targetId": self.target_id}
-            self._at_input = self._browser.begin("Browser.getWindowForTarget", where)
-        return super().begin(method, params)
-
-    def _opens(self, params: Json) -> None:
-        # One input lets a page open one window. Any later one is the user's doing.
-        before, self._at_input = self._at_input, None
-        if before and time.monotonic() < self._input_ends:
-            if self._undoing:
-                self._undoing.cancel()
-            self._undoing = asyncio.create_task(
-                self._window.put_away_what_opens(self._browser, self.target_id, before)
-            )

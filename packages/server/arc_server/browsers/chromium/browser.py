@@ -13,11 +13,13 @@ from arc_server.browsers.base import (
     Capability,
     DevToolsInfo,
     Drivers,
+    FocusKeeper,
     FocusReport,
     Opened,
     OpenRequest,
     Placed,
 )
+from arc_server.browsers.chromium.focus import ChromiumFocus
 from arc_server.browsers.chromium.link import CreatedTab, Link
 from arc_server.browsers.chromium.pages import AttachedTabs, forget_the_blank_page
 from arc_server.browsers.driver import TabDriver
@@ -32,7 +34,7 @@ from arc_server.browsers.page_script import PageCall, PageReply, Send
 from arc_server.calls.results import Result
 from arc_server.clock import Clock, uninterrupted
 from arc_server.config import Config
-from arc_server.sharing.idle_gate import IdleGate, idle_by_ioreg
+from arc_server.sharing.idle_gate import IdleGate, idle_on_this_desktop
 
 _PROTOCOL = "1.3"
 _CLOSING_SECONDS = 10.0
@@ -60,7 +62,7 @@ class ChromiumDrivers(Drivers):
         return await self._attached.driver(tab_id)
 
     async def is_out_of_sight(self, tab_id: str) -> bool:
-        return self._link is None or await self._link.is_out_of_sight(tab_id)
+        return self._link is None or await self._link.hide(tab_id)
 
 
 class ChromiumBrowser:
@@ -74,7 +76,9 @@ class ChromiumBrowser:
         config = config or Config.model_construct()
         self.name = link.name
         self.window_mode = link.window_mode
-        self.gate = IdleGate(None if headless else idle_by_ioreg, config, clock)
+        self.gate = IdleGate(None if headless else idle_on_this_desktop, config, clock)
+        self._focus = ChromiumFocus(link, self.gate)
+        self.focus = FocusKeeper() if headless else self._focus
         self._link = link
         self._clock = clock
         self._pages = AttachedTabs(link)
@@ -122,6 +126,7 @@ class ChromiumBrowser:
             raise Unsupported(
                 f"This browser has no {lacking}.", remedy="Leave that argument out for a new tab."
             )
+        await self._focus.note_application()
         # Blank at first, so that we are attached before the page can open a dialog.
         creating = asyncio.create_task(self._link.create(request.url))
         try:
@@ -134,6 +139,8 @@ class ChromiumBrowser:
                 await self.navigate(new.id, request.url)
             if request.activate:
                 await self.select_tab(new.id, activate=True)
+            elif new.window and new.window.created:
+                await self._focus.return_application()
         except BaseException:
             await uninterrupted(self._discard(creating))
             raise
@@ -172,16 +179,23 @@ class ChromiumBrowser:
     @asynccontextmanager
     async def glimpse(self, tab_id: str, report: Callable[[Result], None]) -> AsyncIterator[None]:
         before = await self.active_tab()
+        await self._focus.note_application()
         await self.select_tab(tab_id, activate=True)
+        put_away = False
         try:
             yield
         finally:
             with suppress(ToolError):
                 # Minimizing hands the focus back. Selecting would raise the browser again.
-                if not await self._link.put_away(tab_id) and before and before.id != tab_id:
+                put_away = await self._link.put_away(tab_id)
+                if not put_away and before and before.id != tab_id:
                     await self.select_tab(before.id, activate=True)
-        left = "This browser cannot put another application back in front."
-        report(FocusReport(focus_restored=False, focus_restore_error=left))
+            await self._focus.return_application()
+        if put_away or self._focus.front_application:
+            report(FocusReport(focus_restored=True))
+        else:
+            left = "This browser cannot put another application back in front."
+            report(FocusReport(focus_restored=False, focus_restore_error=left))
 
     def note_own(self, tab_id: str) -> None:
         if self.drivers.enabled:
@@ -206,4 +220,5 @@ class ChromiumBrowser:
         return await self._pages.run(tab_id, call)
 
     async def aclose(self) -> None:
+        await self._focus.aclose()
         await self._link.aclose()

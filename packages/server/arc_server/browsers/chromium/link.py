@@ -1,5 +1,7 @@
 """What differs between the ways of reaching a Chromium browser: how its tabs are managed."""
 
+import sys
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,6 +10,9 @@ from arc_core.urls import BLANK
 from arc_server.browsers.base import WindowPlacement
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.downloads import DownloadFeed
+
+MAKES_WINDOWS_UNSEEN = sys.platform == "linux"
+"""On macOS even a minimized window is reported to raise the browser as it is made."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,16 @@ class CreatedTab:
     """Its first address: a blank page, unless it could only be made with the one asked for."""
 
 
+class LinkObserver(Protocol):
+    """Hears what a link has done of its own accord."""
+
+    def put_back(self) -> None:
+        """A window came forward, and has been sent back."""
+
+    def closed_forbidden(self, origin: str) -> None:
+        """A page opened a tab on a site that is not allowed."""
+
+
 class Link(Protocol):
     """Connects when first needed, and again after a drop.
 
@@ -27,6 +42,7 @@ class Link(Protocol):
 
     name: str
     window_mode: str
+    observer: LinkObserver | None
 
     @property
     def downloads(self) -> DownloadFeed: ...
@@ -51,8 +67,17 @@ class Link(Protocol):
     async def put_away(self, tab_id: str) -> bool:
         """Minimize the agent window and select its placeholder. False if the tab is elsewhere."""
 
-    async def is_out_of_sight(self, tab_id: str) -> bool:
-        """Whether it is behind another tab, and in a shared browser in a minimized agent window."""
+    async def is_minimized(self, tab_id: str) -> bool:
+        """Whether it is in a window of the agents' that nobody can see."""
+
+    async def opens_unseen(self) -> bool:
+        """Whether `create` would show nothing now."""
+
+    async def hide(self, tab_id: str) -> bool:
+        """Whether a real press raises no window. An agent's tab is put behind the placeholder."""
+
+    def expecting(self, tab_id: str) -> AbstractContextManager[None]:
+        """After `hide`: put back what the page opens in the block, or as a late answer to it."""
 
     async def attach(self, tab_id: str) -> TabSession: ...
 

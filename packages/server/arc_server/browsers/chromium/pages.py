@@ -19,7 +19,7 @@ from arc_server.browsers.errors import (
     TabInternal,
     TabLoading,
 )
-from arc_server.browsers.page_script import PING, PageCall, PageReply, read_envelope
+from arc_server.browsers.page_script import PING, POPUPS_AS_TABS, PageCall, PageReply, read_envelope
 from arc_server.calls.results import Dialog
 
 _WAKING_SECONDS = 5.0
@@ -48,6 +48,7 @@ class AttachedTabs:
 
     def __init__(self, link: Link) -> None:
         self._link = link
+        self._more_scripts = (POPUPS_AS_TABS,) if link.window_mode == "dedicated" else ()
         self._in_use: dict[str, _InUse] = {}
         self._emulated: dict[str, Device] = {}
         self._attaching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -61,7 +62,7 @@ class AttachedTabs:
         """From now on it runs the start scripts, and draws whenever it is in use."""
         self._own.add(tab_id)
         if used := self._in_use.get(tab_id):
-            used.driver.run_start_scripts()
+            used.driver.run_start_scripts(*self._more_scripts)
 
     def forget(self, tab_id: str) -> None:
         self._own.discard(tab_id)
@@ -184,7 +185,7 @@ class AttachedTabs:
         # A frozen tab runs no timers, and may not answer at all.
         used.session.begin("Page.setWebLifecycleState", {"state": "active"})
         if tab_id in self._own:
-            used.driver.run_start_scripts()
+            used.driver.run_start_scripts(*self._more_scripts)
 
 
 def _if_internal(url: str) -> str | None:

@@ -2,28 +2,33 @@
 
 import asyncio
 from collections import Counter
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import compress
 from typing import Protocol
 
 from arc_core.errors import ToolError
-from arc_core.tabs import Tab, Window
+from arc_core.tabs import GuessedTab, Tab, Window
 from arc_server.browsers.cdp.connection import Connection, in_tabs
 from arc_server.browsers.cdp.downloads import CdpDownloads
 from arc_server.browsers.cdp.session import Json
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.chromium.agent_window import (
     SharedWindow,
-    WatchedTab,
     create_blank,
+    has_focus,
+    is_on_screen,
     is_placeholder,
     visit,
     window_of,
 )
-from arc_server.browsers.chromium.link import CreatedTab
+from arc_server.browsers.chromium.link import MAKES_WINDOWS_UNSEEN, CreatedTab, LinkObserver
+from arc_server.browsers.chromium.new_windows import Arrangement, NewWindows
 from arc_server.browsers.errors import CommandFailed, Disconnected, TabNotFound
+from arc_server.clock import Clock
 from arc_server.guardrails.output_folder import OutputFolder
 
 _TIDYING_SECONDS = 1.0
+_DISCOVER = {"discover": True, "filter": [{"type": "page"}, {"type": "iframe"}]}
 
 
 class ConnectionSource(Protocol):
@@ -55,6 +60,9 @@ class TargetLink:
         self._connection: Connection | None = None
         self._connecting = asyncio.Lock()
         self._pinned: set[str] = set()
+        self.observer: LinkObserver | None = None
+        self._new_windows: NewWindows | None = None
+        self._before: dict[str, Arrangement] = {}
 
     async def version(self) -> str:
         product: str = (await self._ask("Browser.getVersion", {}))["product"]
@@ -89,17 +97,24 @@ class TargetLink:
         return self._tab(info)
 
     async def active_tab(self) -> Tab | None:
-        selected = [t for t in await self._targets("tab") if _place(t).get("tabActive")]
-        selected = [tab for tab in selected if not is_placeholder(tab)]
+        selected = await self._selected()
         browser = (await self._connected()).browser
-        homes = await asyncio.gather(*(window_of(browser, t["targetId"]) for t in selected))
-        theirs = {
-            int(home): tab
-            for home, tab in zip(homes, selected, strict=True)
-            if home and not (self._window and await self._window.owns(browser, home))
-        }
-        page_id = await self._page_of(theirs[min(theirs)]) if theirs else None
-        return await self.tab(page_id) if page_id else None
+        theirs = [
+            selected[home]
+            for home in sorted(selected, key=int)
+            if not is_placeholder(selected[home])
+            and not (self._window and await self._window.owns(browser, home))
+        ]
+        likely = [page for page in await asyncio.gather(*map(self._page_of, theirs)) if page]
+        # DevTools does not say which window is in front.
+        for sign in (is_on_screen, has_focus):
+            if len(likely) > 1:
+                signs = await asyncio.gather(*(sign(browser, page) for page in likely))
+                likely = list(compress(likely, signs)) or likely
+        if not likely:
+            return None
+        tab = await self.tab(likely[0])
+        return GuessedTab(**vars(tab)) if len(likely) > 1 else tab
 
     async def create(self, url: str) -> CreatedTab:
         await self.version()  # Finds a dead connection with a command that is safe to repeat.
@@ -115,6 +130,8 @@ class TargetLink:
     async def select(self, tab_id: str, *, activate: bool) -> None:
         await self.tab(tab_id)
         browser = (await self._connected()).browser
+        if self._new_windows and activate:
+            self._new_windows.stand_down()
         # DevTools cannot select a tab without raising its window.
         if activate or not (self._window and await self._window.hides(browser, tab_id)):
             await browser.send("Target.activateTarget", {"targetId": tab_id})
@@ -123,21 +140,51 @@ class TargetLink:
         browser = (await self._connected()).browser
         return self._window is not None and await self._window.put_away(browser, tab_id)
 
-    async def is_out_of_sight(self, tab_id: str) -> bool:
+    async def is_minimized(self, tab_id: str) -> bool:
         browser = (await self._connected()).browser
-        minimized = self._window.hides(browser, tab_id) if self._window else asyncio.sleep(0, True)
-        try:
-            hidden, tab, strip = await asyncio.gather(
-                minimized, self.tab(tab_id), self._targets("tab")
-            )
-        except CommandFailed:
+        with suppress(CommandFailed):
+            return self._window is not None and await self._window.hides(browser, tab_id)
+        return False
+
+    async def opens_unseen(self) -> bool:
+        if self._window is None:
+            return self._connection is not None and not self._connection.closed
+        return MAKES_WINDOWS_UNSEEN or any(window.is_agents for window in await self.windows())
+
+    async def hide(self, tab_id: str) -> bool:
+        browser = (await self._connected()).browser
+        home, selected = await asyncio.gather(window_of(browser, tab_id), self._selected())
+        if home is None:
             return False
-        # Only a tab's address says which page it holds, short of attaching to it.
-        alike = [each for each in strip if each["url"] == tab.url] or strip
-        if not hidden or any("tabActive" not in _place(each) for each in alike):
+        shown, window = selected.get(home), self._window
+        placeholder = window.placeholder_in(home) if window else None
+        if placeholder and shown and is_placeholder(shown):
+            self._before[tab_id] = Arrangement(home, placeholder, minimize=True)
+            return True
+        ours = window is not None and await window.owns(browser, home)
+        if shown is None:
+            # Before Chrome 150 the browser does not say which tab is selected.
+            self._before[tab_id] = Arrangement(home, placeholder if ours else None, ours)
+            return bool(placeholder) and await self.is_minimized(tab_id)
+        in_front = await self._page_of(shown)
+        self._before[tab_id] = Arrangement(home, in_front, ours)
+        if in_front != tab_id:
+            return in_front is not None
+        if not (window and ours and (cover := await window.select_placeholder(browser, home))):
             return False
-        selected = [each for each in alike if _place(each)["tabActive"]]
-        return tab_id not in await asyncio.gather(*map(self._page_of, selected))
+        if await has_focus(browser, cover):
+            # The user is watching, so the window has nowhere to rise to.
+            await browser.send("Target.activateTarget", {"targetId": tab_id})
+            self._before[tab_id] = Arrangement(home, None, minimize=False)
+        else:
+            self._before[tab_id] = Arrangement(home, cover, minimize=True)
+        return True
+
+    def expecting(self, tab_id: str) -> AbstractContextManager[None]:
+        before = self._before.pop(tab_id, None)
+        if before is None or self._new_windows is None:
+            return nullcontext()
+        return self._new_windows.expecting(tab_id, before)
 
     async def attach(self, tab_id: str) -> TabSession:
         connection = await self._connected()
@@ -146,10 +193,7 @@ class TargetLink:
         except CommandFailed:
             await self.tab(tab_id)
             raise
-        if self._window:
-            tab: TabSession = WatchedTab(session, tab_id, connection.browser, self._window)
-        else:
-            tab = TabSession(session, tab_id)
+        tab = TabSession(session, tab_id)
         self.downloads.follow_session(tab_id, tab)
         return tab
 
@@ -167,9 +211,25 @@ class TargetLink:
             if self._connection and self._connection.closed:
                 await self._connection.aclose()
                 self._connection = None
-            self._connection = self._connection or await self._source.connect()
+            if self._connection is None:
+                self._connection = await self._source.connect()
+                if self._window:
+                    browser = self._connection.browser
+                    self._new_windows = NewWindows(browser, self._window, Clock(), self._put_back)
+                    browser.begin("Target.setDiscoverTargets", _DISCOVER)
             self.downloads.connected(self._connection.browser)
             return self._connection
+
+    def _put_back(self) -> None:
+        if self.observer:
+            self.observer.put_back()
+
+    async def _selected(self) -> dict[str, Json]:
+        """The selected tab target of each window."""
+        tabs = [tab for tab in await self._targets("tab") if _place(tab).get("tabActive")]
+        browser = (await self._connected()).browser
+        homes = await asyncio.gather(*(window_of(browser, tab["targetId"]) for tab in tabs))
+        return {home: tab for home, tab in zip(homes, tabs, strict=True) if home}
 
     async def _ask(self, method: str, params: Json) -> Json:
         """For a command that changes nothing, and so may be sent again on a new connection."""

@@ -14,6 +14,7 @@ from arc_server.browsers.base import (
     Capability,
     DevToolsInfo,
     Drivers,
+    FocusKeeper,
     FocusReport,
     Opened,
     OpenRequest,
@@ -82,6 +83,7 @@ class FirefoxBrowser:
         """With no `window`, tabs open in the background of the window that is in front."""
         self.name = source.name
         self.window_mode = "own-browser" if own_browser else "dedicated" if window else "space"
+        self.focus = FocusKeeper()
         self.gate = IdleGate(
             None if own_browser and config.headless else idle_by_ioreg, config, clock
         )

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import Field
 
 from arc_core.errors import ToolError
-from arc_server.browsers.base import drivers_of
+from arc_server.browsers.base import drivers_of, focus_of
 from arc_server.browsers.errors import KeepsNavigating, NoAnswer, TabLoading
 from arc_server.calls.call import Call
 from arc_server.calls.outcome import Consequences
@@ -141,13 +141,19 @@ def _cut_short() -> CutShort:
 
 @asynccontextmanager
 async def real_input(
-    tab: DrivenPage, args: Acting, call: Call, *, may_open_tabs: bool = True
+    tab: DrivenPage,
+    args: Acting,
+    call: Call,
+    *,
+    may_open_tabs: bool = True,
+    out_of_sight: bool = False,
 ) -> AsyncIterator[DrivenPage]:
     """`settling`, for input that may close the tab, or block it, before the page can answer."""
     try:
-        with tab.without_choosers():
-            async with settling(args, tab.page, call, may_open_tabs=may_open_tabs):
-                yield tab
+        async with focus_of(tab.page.browser).kept(tab.page.id, out_of_sight=out_of_sight):
+            with tab.without_choosers():
+                async with settling(args, tab.page, call, may_open_tabs=may_open_tabs):
+                    yield tab
     finally:
         if tab.closed:
             call.report(Consequences(warning="The tab closed as the input arrived."))
@@ -175,7 +181,9 @@ class InputChoice:
             tab = await DrivenPage.of(page)
         if tab and (input == "trusted" or await drivers.is_out_of_sight(page.id)):
             await tab.ready()
-            async with real_input(tab, args, call, may_open_tabs=may_open_tabs):
+            async with real_input(
+                tab, args, call, may_open_tabs=may_open_tabs, out_of_sight=input != "trusted"
+            ):
                 yield Hands(page, tab)
             return
         with tab.without_choosers() if tab else nullcontext():

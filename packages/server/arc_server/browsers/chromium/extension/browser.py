@@ -2,10 +2,10 @@
 
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from arc_core.errors import ToolError
-from arc_core.tabs import Tab, Window
+from arc_core.tabs import GuessedTab, Tab, Window
 from arc_core.urls import BLANK
 from arc_server.browsers.base import Browser, BrowserStatus, Check, Verdict, WindowPlacement
 from arc_server.browsers.cdp.session import Json
@@ -16,7 +16,7 @@ from arc_server.browsers.chromium.extension.errors import NoFreePort
 from arc_server.browsers.chromium.extension.listener import Listener
 from arc_server.browsers.chromium.extension.pairing import TokenFile
 from arc_server.browsers.chromium.extension.profiles import Profiles
-from arc_server.browsers.chromium.link import CreatedTab
+from arc_server.browsers.chromium.link import MAKES_WINDOWS_UNSEEN, CreatedTab, LinkObserver
 from arc_server.browsers.errors import (
     Disconnected,
     PageUnreachable,
@@ -55,6 +55,7 @@ class ExtensionLink:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
         self.downloads = ExtensionDownloads()
+        self.observer: LinkObserver | None = None
         self._announced: str | None = None
 
     def profiles(self) -> tuple[str | None, list[str]]:
@@ -97,8 +98,9 @@ class ExtensionLink:
         return bool((await self._ask("Tabs.get", tabId=tab_id))["loading"])
 
     async def active_tab(self) -> Tab | None:
-        tab = (await self._ask("Tabs.active"))["tab"]
-        return _tab(tab) if tab else None
+        answer = await self._ask("Tabs.active")
+        tab = _tab(answer["tab"]) if answer["tab"] else None
+        return GuessedTab(**vars(tab)) if tab and answer["guessed"] else tab
 
     async def create(self, url: str) -> CreatedTab:
         new = await self._tell("Tabs.create", url=url)
@@ -113,10 +115,24 @@ class ExtensionLink:
         await self._tell("Tabs.select", tabId=tab_id, activate=activate)
 
     async def put_away(self, tab_id: str) -> bool:
-        return bool((await self._tell("Tabs.putAway", tabId=tab_id))["done"])
+        try:
+            return bool((await self._tell("Tabs.putAway", tabId=tab_id))["done"])
+        except TabNotFound:
+            # A tab that was shown may have been closed since.
+            return bool((await self._tell("Tabs.putAway"))["done"])
 
-    async def is_out_of_sight(self, tab_id: str) -> bool:
-        return bool((await self._ask("Tabs.get", tabId=tab_id)).get("outOfSight"))
+    async def is_minimized(self, tab_id: str) -> bool:
+        return bool((await self._ask("Tabs.get", tabId=tab_id))["minimized"])
+
+    async def opens_unseen(self) -> bool:
+        return MAKES_WINDOWS_UNSEEN or any(window.is_agents for window in await self.windows())
+
+    async def hide(self, tab_id: str) -> bool:
+        return bool((await self._ask("Tabs.hide", tabId=tab_id))["hidden"])
+
+    def expecting(self, tab_id: str) -> AbstractContextManager[None]:
+        """The extension sees each press for itself."""
+        return nullcontext()
 
     async def load(self, tab_id: str, url: str | None) -> None:
         """Navigate, or with no `url` reload, without a debugger."""
@@ -132,6 +148,9 @@ class ExtensionLink:
         except Disconnected as lost:
             raise Disconnected("The extension went away.", sent=False) from lost
         tab = TabSession(connection.browser.child(attached["sessionId"]), attached["targetId"])
+        if observer := self.observer:
+            tab.on("Tabs.putBack", lambda _: observer.put_back())
+            tab.on("Tabs.closedForbidden", lambda told: observer.closed_forbidden(told["origin"]))
         self.downloads.connected(connection.browser)
         self.downloads.follow(tab_id, tab)
         return tab

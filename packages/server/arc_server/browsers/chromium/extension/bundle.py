@@ -11,6 +11,7 @@ from pathlib import Path
 
 from arc_server.browsers.cdp import methods
 from arc_server.browsers.cdp.world import WORLD_NAME, start_scripts
+from arc_server.browsers.page_script import POPUPS_AS_TABS
 from arc_server.installation import installed_version, typed
 from arc_server.sharing.files import read_json
 
@@ -30,7 +31,7 @@ def _from_the_server() -> dict[str, object]:
         "events": methods.EVENTS,
         "world": WORLD_NAME,
         "sources": methods.fixed_sources(),
-        "startScripts": start_scripts(),
+        "startScripts": start_scripts(POPUPS_AS_TABS),
     }
 
 

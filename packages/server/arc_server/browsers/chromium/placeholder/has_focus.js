@@ -1,0 +1,4 @@
+/** @returns {boolean} */
+export default function () {
+  return document.hasFocus();
+}
