@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from arc_core.client_files import entry_in
+from arc_server.browsers.firefox.profiles import NEEDED, preferences_in
 from arc_server.frontends.cli import main
 from arc_server.frontends.cli.setup import browser as browser_setup
 from arc_server.frontends.cli.setup.clients import mcp_clients
@@ -152,6 +153,7 @@ def test_a_record_from_a_later_version_is_left_alone(setup, home):
 
 async def test_loading_the_extension_is_all_that_is_left_to_do(setup, home, environ, site):
     opener = program(home / "bin", "xdg-open", 'echo "$1" > "$HOME/opened"')
+    program(home / "bin", "xdg-mime", "echo files.desktop")
     program(home / "bin", "open", 'echo "$1" > "$HOME/opened"')
     flags = ("--browser", "chrome", "--host", "cursor", "--yes")
     desktop = {"PATH": f"{opener}:{environ['PATH']}", "DISPLAY": "none"}
@@ -196,3 +198,48 @@ def test_a_separate_profile_is_kept_and_a_guardrail_holds_for_the_test_page(setu
     assert status == 0 and "so none was read" in said
     entry = entry_in("codex", (home / ".codex/config.toml").read_text())
     assert "launch" in entry["args"] and any(Path(entry["env"]["ARC_MCP_PROFILE_DIR"]).iterdir())
+
+
+@pytest.fixture
+def zen(home):
+    (profile := home / ".zen/a b.default").mkdir(parents=True)
+    (home / ".zen/profiles.ini").write_text("[Profile0]\nPath=a b.default\n")
+    (profile / "prefs.js").write_text('user_pref("browser.link.open_newwindow.restriction", 1);\n')
+    return profile
+
+
+def test_zen_says_its_costs_first_and_leaves_the_profile_alone_by_default(setup, home, zen):
+    path = program(home / "bin", "zen")
+    flags = ("--host", "cursor", "--wait", "0")
+    before = contents(zen)
+
+    assert "say which browser" in setup(*flags, "--yes", PATH=path)[1]
+    status, said = setup(*flags, answers="\n\n\n", PATH=path, ARC_MCP_EXECUTABLE="")
+
+    assert status == 0 and said.index("no password") < said.index("Which should agents use")
+    assert "launch" in entry_in("cursor", (home / ".cursor/mcp.json").read_text())["args"]
+    assert contents(zen) == before
+
+
+@pytest.mark.parametrize("theirs", [None, b'// Mine\r\nuser_pref("a", "https://a.example/*");'])
+def test_every_preference_is_shown_set_once_and_undone(setup, zen, theirs):
+    if theirs:
+        (zen / "user.js").write_bytes(theirs)
+    before = contents(zen)
+    flags = ("--browser", "zen", "--wait", "0", "--host", "none", "--yes")
+
+    said = setup(*flags)[1]
+
+    assert all(name in said and preferences_in(zen)[name] == to for name, (to, _) in NEEDED.items())
+    assert f"--profile '{zen}' --remote-debugging-port 0" in said
+    assert "Nothing needs to be changed" in setup(*flags)[1]
+    assert setup("--remove", "--yes")[0] == 0 and contents(zen) == before
+
+
+@pytest.mark.parametrize("theirs", ['user_pref("a", 1)', 'user_pref("a", 1); /* old;'])
+def test_a_user_js_that_would_swallow_the_preferences_is_refused(setup, zen, theirs):
+    (zen / "user.js").write_text(theirs)
+
+    status, said = setup("--browser", "zen", "--wait", "0", "--yes")
+
+    assert status == 1 and "unfinished" in said and (zen / "user.js").read_text() == theirs

@@ -4,6 +4,7 @@ from arc_server.browsers.apple.errors import AutomationRefused, JavaScriptOff, N
 from arc_server.browsers.chromium.port import NoDebuggingPort
 from arc_server.frontends.cli.setup.browser import BrowserSetup
 from arc_server.frontends.cli.setup.extension import ExtensionSetup
+from arc_server.frontends.cli.setup.firefox import FirefoxSetup
 
 _ARC = """\
 In Arc, turn on "Allow JavaScript from Apple Events", under Settings > Advanced or View > Developer.
@@ -28,6 +29,8 @@ def browser_setups() -> list[BrowserSetup]:
         BrowserSetup(
             "dia", "Dia (experimental)", application="Dia", steps=_DIA, waits_out=_APPLE_EVENTS
         ),
+        FirefoxSetup("firefox", "Firefox", ("firefox", "firefox-esr"), "Firefox"),
+        FirefoxSetup("zen", "Zen", ("zen-browser", "zen"), "Zen"),
         BrowserSetup(
             "devtools",
             "A browser with remote debugging on",

@@ -3,16 +3,16 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from arc_core.client_files import differences, entry_in, registered, unregistered
 from arc_core.hosts import SERVER_NAME, Entry
-from arc_server.environment import ConfigurationError, xdg_folder
+from arc_server.environment import xdg_folder
 from arc_server.frontends.cli.setup.browser import is_application
-from arc_server.frontends.cli.setup.journal import Change, Journal, check_writable, text_of
+from arc_server.frontends.cli.setup.journal import Change, Journal, preview
 from arc_server.installation import typed
 
 
@@ -33,30 +33,21 @@ class McpClient:
     def changes(self, journal: Journal, entry: Entry) -> Iterator[Change]:
         change = partial(registered, self.name, entry=entry)
         remedy = f"Mend it, or add by hand what `{typed(f'mcp-config --host {self.name}')}` prints."
-        if details := self._preview(self.file, change, remedy):
+        if details := self._differences(*preview(self.file, change, remedy)):
             title = f'{self.title}: set the server "{SERVER_NAME}" in {self.file}'
             yield Change(title, details, partial(journal.edit, self.name, self.file, change))
 
     def undoing(self, journal: Journal) -> Iterator[Change]:
         for path in journal.paths(self.name):
             change = partial(unregistered, self.name, original=journal.original(path))
-            details = self._preview(path, change, "Mend it, and run this again.")
+            details = self._differences(*preview(path, change))
             title = f'{self.title}: undo the server "{SERVER_NAME}" in {path}'
             yield Change(
                 title, details or ["It is undone already."], partial(journal.undo, path, change)
             )
 
-    def _preview(self, path: Path, change: Callable[[str], str], remedy: str) -> list[str]:
-        try:
-            new = change(old := text_of(path))
-            if new != old:
-                check_writable(path)
-            return differences(entry_in(self.name, old), entry_in(self.name, new))
-        except (ValueError, OSError, RecursionError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise ConfigurationError(
-                f"cannot change {path}: {cause}. Nothing was changed. {remedy}"
-            ) from None
+    def _differences(self, old: str, new: str) -> list[str]:
+        return differences(entry_in(self.name, old), entry_in(self.name, new))
 
 
 def mcp_clients() -> list[McpClient]:

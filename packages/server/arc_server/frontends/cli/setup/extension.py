@@ -27,8 +27,9 @@ _PART = "extension"
 _STEPS = """
 Load the extension, in the browser profile that agents are to use:
   1. Open {page} and turn on Developer mode.
-  2. Press "Load unpacked" and choose this folder ({keys} lets you type its path):
-     {folder}"""
+  2. Press "Load unpacked" and choose this folder:
+     {folder}
+     {hint}"""
 
 
 @dataclass
@@ -95,8 +96,10 @@ class ExtensionSetup(BrowserSetup):
 
     def _show_steps(self) -> None:
         self._guided = True
-        keys = "Cmd-Shift-G" if sys.platform == "darwin" else "Ctrl-L"
-        say(_STEPS.format(page=self._page, keys=keys, folder=_folder()))
+        hint = "In that dialog, Ctrl-L lets you type the path. Then click Open."
+        if sys.platform == "darwin":
+            hint = "In that dialog, Cmd-Shift-G lets you type the path."
+        say(_STEPS.format(page=self._page, hint=hint, folder=_folder()))
         _reveal(_folder())
 
 
@@ -105,9 +108,13 @@ def _folder() -> Path:
 
 
 def _reveal(folder: Path) -> None:
-    """In the file manager, from which it can also be dragged onto the extensions page."""
-    on_mac = sys.platform == "darwin"
-    if on_mac or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
-        # The shell returns at once: xdg-open may last as long as the window that it opens.
-        opener = ("/bin/sh", "-c", '"$@" >/dev/null 2>&1 &', "sh", "open" if on_mac else "xdg-open")
-        subprocess.run([*opener, folder], stdin=subprocess.DEVNULL, start_new_session=True)
+    if sys.platform == "darwin":
+        script = 'open "$1"'
+    elif os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        # With no file manager, xdg-open would start a web browser.
+        script = '[ -n "$(xdg-mime query default inode/directory)" ] && xdg-open "$1"'
+    else:
+        return
+    # In the background, since the opener may last as long as the window that it opens.
+    command = ["/bin/sh", "-c", f"({script}) >/dev/null 2>&1 &", "sh", str(folder)]
+    subprocess.run(command, stdin=subprocess.DEVNULL, start_new_session=True)

@@ -60,6 +60,9 @@ class Journal:
         self._touched.setdefault(str(path), Touched(part=part, path=str(path), original=original))
         asyncio.run(self._save())
 
+    def keep(self, part: str, path: Path) -> None:
+        self.note(part, path, self._keep_copy(path))
+
     def forget(self, path: Path) -> None:
         del self._touched[str(path)]
         asyncio.run(self._save())
@@ -67,7 +70,7 @@ class Journal:
     def edit(self, part: str, path: Path, change: Callable[[str], str]) -> None:
         """The file is read afresh: its program may have saved it while the user was deciding."""
         text = change(text_of(path))
-        self.note(part, path, self._keep_copy(path))
+        self.keep(part, path)
         _replace(path, text)
 
     def undo(self, path: Path, change: Callable[[str], str]) -> None:
@@ -108,8 +111,22 @@ def text_of(path: Path) -> str:
         raise ValueError("it is not saved as UTF-8") from None
 
 
-def check_writable(path: Path) -> None:
-    """Raises ValueError, so that a plan fails before any of it is carried out."""
+def preview(
+    path: Path, change: Callable[[str], str], remedy: str = "Mend it, and run this again."
+) -> tuple[str, str]:
+    """The text before and after. A plan fails here, before any of it is carried out."""
+    try:
+        if (new := change(old := text_of(path))) != old:
+            _check_writable(path)
+    except (ValueError, OSError, RecursionError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise ConfigurationError(
+            f"cannot change {path}: {cause}. Nothing was changed. {remedy}"
+        ) from None
+    return old, new
+
+
+def _check_writable(path: Path) -> None:
     real = path.resolve()
     folder = next(each for each in real.parents if each.exists())
     if not all(os.access(each, os.W_OK) for each in (real, folder) if each.exists()):
