@@ -11,7 +11,7 @@ from tests.support.firefox import start_firefox
 from tests.support.person import in_chromium, in_simulator
 
 NO_PORT = "arc_no_port"
-"""Arc as the README sets it up: Apple Events, and no DevTools."""
+"""Arc as `setup` sets it up: Apple Events, and no DevTools."""
 FIREFOX = "firefox"
 
 
