@@ -128,6 +128,13 @@ def test_one_file_that_cannot_be_parsed_stops_every_change(setup, files, home, c
     assert contents(home) == before
 
 
+def test_a_read_only_file_stops_every_change(setup, files, home):
+    files["vscode"].chmod(0o444)
+    before = contents(home)
+
+    assert "read-only" in setup(*UNTRIED, "--yes")[1] and contents(home) == before
+
+
 def test_a_linked_file_keeps_its_link_its_mode_and_what_was_saved_meanwhile(
     setup, home, monkeypatch
 ):
@@ -232,6 +239,7 @@ def test_every_preference_is_shown_set_once_and_undone(setup, zen, theirs):
 
     assert all(name in said and preferences_in(zen)[name] == to for name, (to, _) in NEEDED.items())
     assert f"--profile '{zen}' --remote-debugging-port 0" in said
+    assert f'"ARC_MCP_PROFILE_DIR": "{zen}"' in said
     assert "Nothing needs to be changed" in setup(*flags)[1]
     assert setup("--remove", "--yes")[0] == 0 and contents(zen) == before
 

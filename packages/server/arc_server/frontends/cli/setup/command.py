@@ -5,7 +5,7 @@ import asyncio
 import os
 from collections.abc import Sequence
 
-from arc_core.hosts import HOSTS
+from arc_core.hosts import HOSTS, render_entry
 from arc_server.config import ConfigurationError, ServerSettings
 from arc_server.frontends.cli.mcp_config import current_entry
 from arc_server.frontends.cli.setup.browser import BrowserSetup
@@ -75,9 +75,8 @@ def _set_up(args: argparse.Namespace, journal: Journal) -> int:
         titles = ", ".join(client.title for client in clients)
         say(f"\nRestart {titles}, and ask your agent to read a page that you are signed in to.")
     else:
-        flags = " ".join(entry.args[entry.args.index("--browser") :])
-        say("\nNo MCP client was set up. This prints an entry to add to one by hand:")
-        say(f"  {typed(f'mcp-config --host claude-desktop {flags}')}")
+        say("\nNo MCP client was set up. To add the server to one by hand, use this entry:")
+        say(render_entry("claude-desktop", entry))
     say(f"To undo the set-up, run: {typed('setup --remove')}")
     return 0
 
@@ -105,7 +104,7 @@ def _make(changes: Sequence[Change], journal: Journal, args: argparse.Namespace)
         except ValueError as error:
             raise ConfigurationError(f"stopped at this step: {change.title}: {error}") from None
     kept = f" Copies of your files as they were are in {journal.copies}."
-    say("\nThe changes are made." + (kept if journal.copies.exists() else ""))
+    say("\nThe changes are made." + (kept if journal.has_copied else ""))
     return True
 
 

@@ -40,6 +40,7 @@ class SetupRecord(Versioned):
 class Journal:
     def __init__(self, state_dir: Path) -> None:
         self.copies = state_dir / "setup-copies"
+        self.has_copied = False
         self._record = Record(state_dir / "setup.json", SetupRecord, Clock())
         if (contents := self._record.read()) is None:
             raise ConfigurationError(
@@ -77,7 +78,8 @@ class Journal:
         """A file that `setup` made goes, unless something else has been put in it."""
         if (text := change(old := text_of(path))) != old:
             self._keep_copy(path)
-            if text or self._touched[str(path)].original:
+            original = self._touched[str(path)].original
+            if text or (original and (self.copies / original).exists()):
                 _replace(path, text)
             else:
                 path.resolve().unlink()
@@ -94,6 +96,7 @@ class Journal:
             dir=self.copies, prefix=prefix, suffix=f"-{path.name}", delete=False
         ) as copy:
             copy.write(path.read_bytes())
+        self.has_copied = True
         return Path(copy.name).name
 
     async def _save(self) -> None:
@@ -129,8 +132,10 @@ def preview(
 def _check_writable(path: Path) -> None:
     real = path.resolve()
     folder = next(each for each in real.parents if each.exists())
-    if not all(os.access(each, os.W_OK) for each in (real, folder) if each.exists()):
-        raise ValueError("it is read-only")
+    for each in filter(Path.exists, (real, folder)):
+        # The mode counts too, since root has access to everything.
+        if not (os.access(each, os.W_OK) and each.stat().st_mode & 0o222):
+            raise ValueError("it is read-only")
 
 
 def _replace(path: Path, text: str) -> None:
