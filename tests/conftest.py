@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
-from tests.support.backends import NO_PORT
+from tests.support.backends import FIREFOX, NO_PORT
 from tests.support.site import serve_site
 
 # No test may reach a real keychain, even by mistake.
@@ -34,10 +34,12 @@ def _backend(item):
     return item.callspec.params.get("backend") if hasattr(item, "callspec") else None
 
 
-def _deselect_by_devtools(config, items):
-    """Each of the two markers keeps a test to the back ends on which it means something."""
+def _deselect_by_backend(config, items):
+    """Each of the markers keeps a test to the back ends on which it means something."""
 
     def misplaced(item):
+        if _backend(item) == FIREFOX and item.get_closest_marker("not_on_firefox"):
+            return True
         no_port = _backend(item) == NO_PORT
         return item.get_closest_marker("needs_devtools" if no_port else "without_devtools")
 
@@ -49,7 +51,7 @@ def _deselect_by_devtools(config, items):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     """Tests that share a browser go to one process: those of a back end, folder or file."""
-    _deselect_by_devtools(config, items)
+    _deselect_by_backend(config, items)
     for item in items:
         file = item.nodeid.partition("::")[0]
         folder = next((each for each in ONE_BROWSER if file.startswith(each)), None)

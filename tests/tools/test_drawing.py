@@ -1,5 +1,7 @@
 """The agent's own tabs draw wherever there is a driver."""
 
+import pytest
+
 ANIMATED = """<p id=count></p><p id=seen></p><script>
 let frames = 0;
 const draw = () => (count.textContent = `${++frames} frames`, frames < 60 && again());
@@ -9,6 +11,7 @@ new IntersectionObserver(() => (seen.textContent = 'Observed')).observe(count);
 </script>"""
 
 
+@pytest.mark.not_on_firefox("its hidden tabs stay hidden")
 async def test_a_page_that_keeps_changing_gets_its_frames_and_observers(arc):
     tab = await arc.open(ANIMATED)
 

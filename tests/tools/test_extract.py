@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.backends import FIREFOX
 from tests.support.long_list import labels, long_list, texts
 
 SHOP = """
@@ -17,7 +18,7 @@ SHOP = """
 <article data-id=3><time datetime=2025-03-01>March</time></article>"""
 
 
-async def test_tables_lists_and_feeds_become_records(arc, site):
+async def test_tables_lists_and_feeds_become_records(backend, arc, site):
     tab = await arc.open(SHOP)
     fields = [
         {"name": "id", "attribute": "data-id"},
@@ -53,7 +54,7 @@ async def test_tables_lists_and_feeds_become_records(arc, site):
     ]:
         assert (await tab.fails("extract", **arguments))["code"] == code
     nothing = await tab.attempt("extract", selector=".none", scroll=True, wait_ms=0)
-    if arc.has_devtools:
+    if arc.has_devtools and backend != FIREFOX:
         assert nothing["code"] == "no_match"
     else:
         # The tab draws no frame, so the rows may only be waiting for one.
@@ -63,6 +64,7 @@ async def test_tables_lists_and_feeds_become_records(arc, site):
 
 @pytest.mark.needs_devtools
 @pytest.mark.parametrize("by", ["frame", "observer"])
+@pytest.mark.not_on_firefox("its observers run once a second")
 async def test_a_list_that_waits_to_be_seen_is_complete(arc, by):
     tab = await arc.open(long_list(220, by))
     asked = {"selector": ".row", "scroll": True}

@@ -4,7 +4,7 @@ import pytest
 
 TRUST = """<button id=b>Go</button><input id=f><p style="position: relative"><button id=under>U
     </button><i style="position: absolute; inset: -5px"></i></p><script>
-    for (const type of ["click", "mouseover", "keydown", "beforeinput"]) {
+    for (const type of ["click", "mouseover", "keydown", "beforeinput", "input"]) {
       addEventListener(type, (event) => (document.title = event.isTrusted));
     }</script>"""
 ACTIONS = [
@@ -31,6 +31,7 @@ async def test_input_is_real_in_an_own_tab_that_is_behind_another(arc):
     assert await trust(tab, input="synthetic") == {"false"}
 
 
+@pytest.mark.not_on_firefox("its real input raises no window")
 async def test_input_is_synthetic_in_a_tab_that_is_selected(arc):
     tab = await arc.open(TRUST, activate=True)
 

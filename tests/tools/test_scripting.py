@@ -41,7 +41,7 @@ async def test_each_way_of_failing_says_what_happened(tab):
         ("null.name", "script_failed", "TypeError"),
         ("throw 'plain'", "script_failed", "plain"),
         ("Promise.reject(new RangeError('too far'))", "script_failed", "RangeError: too far"),
-        ("const a = {}; a.a = a; return a", "result_not_json", "circular"),
+        ("const a = {}; a.a = a; return a", "result_not_json", "no JSON form"),
         ("let a = []; for (let i = 0; i < 900; i++) a = [a]; return a", "result_not_json", "deep"),
         ("document.title = 'Ran'; if (", "syntax_error", "does not parse"),
     ]:

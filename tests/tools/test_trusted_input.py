@@ -44,6 +44,7 @@ async def test_other_buttons_counts_and_points(tab):
     assert outside["code"] == "off_screen"
 
 
+@pytest.mark.not_on_firefox("it tells of no chooser that a key opens")
 async def test_no_file_chooser_shows_even_for_an_input_that_is_not_in_the_page(arc):
     choose = "Object.assign(document.createElement('input'), { type: 'file' }).click()"
     tab = await arc.open(f'<button onclick="{choose}">Attach</button>')
@@ -139,6 +140,7 @@ async def test_text_that_does_not_get_in_is_a_failure(tab):
     assert codes == ["value_not_kept", "value_not_kept", "read_only", "not_a_field"]
 
 
+@pytest.mark.not_on_firefox("Meta is sent as the system's own modifier")
 async def test_keys_carry_out_their_default_actions(tab):
     await tab.call("trusted_press_key", selector="#name", key="Meta+A")
     await tab.call("trusted_press_key", key="x")

@@ -10,6 +10,7 @@ b, i, u { display: none }
 </style><b>narrow</b><i>dark</i><u>touch</u>"""
 
 
+@pytest.mark.not_on_firefox("it emulates no phone")
 async def test_a_tab_becomes_a_dark_phone_and_no_other_tab_does(arc):
     other, tab = await arc.open(PAGE), await arc.open(PAGE)
     usual = await tab.evaluate("[innerWidth, innerHeight]")
@@ -30,6 +31,7 @@ async def test_a_tab_becomes_a_dark_phone_and_no_other_tab_does(arc):
     assert [back["width"], back["height"]] == usual and await tab.text() == ""
 
 
+@pytest.mark.not_on_firefox("it emulates no phone")
 async def test_a_real_click_lands_in_a_page_that_is_not_made_for_a_phone(arc):
     tab = await arc.open(
         "<button style='margin: 600px 0 0 800px' onclick='this.textContent = `Hit`'>Aim</button>"

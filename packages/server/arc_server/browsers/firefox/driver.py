@@ -17,9 +17,9 @@ from arc_server.browsers.page_script import START_SCRIPTS
 
 _CATCHING_UP_SECONDS = 3.0
 _PACED_SECONDS = 8.0
-_TICK_SECONDS = 0.02
+_SHORTEST_TICK, _LONGEST_TICK = 0.02, 0.1
 _MOST_PACED_FRAMES = 8
-_TICK = 'function(){window[Symbol.for("arc-control/pace")]?.()}'
+_TICK = 'function(){return window[Symbol.for("arc-control/pace")]?.()}'
 
 
 class BidiDriver(TabDriver):
@@ -104,7 +104,12 @@ class BidiDriver(TabDriver):
                 tab.bidi.begin(CALL, calling(_TICK, context, main_world=True))
                 for context in ([] if tab.dialog else list(tab.contexts)[:_MOST_PACED_FRAMES])
             ]
-            await asyncio.gather(asyncio.sleep(_TICK_SECONDS), *ticks, return_exceptions=True)
+            wait = _LONGEST_TICK
+            for answer in await asyncio.gather(*ticks, return_exceptions=True):
+                match answer:
+                    case {"result": {"value": int(due_in) | float(due_in)}}:
+                        wait = min(wait, due_in / 1000)
+            await asyncio.sleep(max(wait, _SHORTEST_TICK))
 
     def _remove_preloads(self) -> None:
         for added in self._preloads:

@@ -43,6 +43,7 @@ class BidiFrame:
             )
             try:
                 params = calling(function, self.context, page_js.key, request, _kind_of(call))
+                params["userActivation"] = self.tab.lends_gesture
                 text, shows = value_of(await self.tab.ask(CALL, params, call.timeout))
             except BidiError as error:
                 if error.kind not in _LEFT:
@@ -109,10 +110,11 @@ class BidiFrame:
                 opened(BidiChooser(self.tab, params["context"], field, params["multiple"]))
 
         unheard = self.tab.listen(heard)
+        self.tab.lends_gesture = True
         try:
-            await self.tab.ask(CALL, helping("viewport", self.context) | {"userActivation": True})
             yield
         finally:
+            self.tab.lends_gesture = False
             unheard()
 
 

@@ -4,9 +4,9 @@ import asyncio
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import groupby
 
-from arc_core.keys import Modifier
 from arc_server.browsers.driver import DragEvent, InputEvent, KeyEvent, PointerEvent, TextInput
 from arc_server.browsers.firefox.connection import BidiError, Json
 from arc_server.browsers.firefox.scripts import CALL, helping
@@ -27,7 +27,21 @@ _KEYS = {
     **{f"F{n}": 0xE030 + n for n in range(1, 13)},
 }
 """WebDriver writes a named key as a character of the private use area."""
+_EDITING = ("KeyA", "KeyC", "KeyV", "KeyX", "KeyZ")
 _DEEPEST = 16
+
+
+@dataclass(frozen=True)
+class _Viewport:
+    """Where a frame stands in its tab."""
+
+    context: str
+    left: float = 0
+    top: float = 0
+    scale: float = 1
+
+    def point_of(self, event: PointerEvent | DragEvent) -> tuple[float, float]:
+        return (event.x - self.left) / self.scale, (event.y - self.top) / self.scale
 
 
 class BidiInput:
@@ -36,18 +50,18 @@ class BidiInput:
     def __init__(self, tab: BidiTab) -> None:
         self._tab = tab
         self._dragging: asyncio.Event | None = None
-        self._pressed_in: tuple[str, float, float] | None = None
+        self._pressed_in: _Viewport | None = None
 
     async def perform(self, events: Sequence[InputEvent]) -> None:
         pointer = next((e for e in events if isinstance(e, PointerEvent | DragEvent)), None)
         held = self._pressed_in if isinstance(pointer, PointerEvent) else None
-        context, left, top = held or await self._frame_for(pointer)
-        for kind, run in groupby(events, lambda e: isinstance(e, PointerEvent | KeyEvent)):
-            if kind:
-                await self._act(list(run), context, left, top)
+        frame = held or await self._frame_for(pointer)
+        for is_action, run in groupby(events, _is_action):
+            if is_action:
+                await self._act(list(run), frame)
                 continue
             for event in run:
-                await self._by_script(event, context, left, top)
+                await self._by_script(event, frame)
 
     def post(self, events: Sequence[InputEvent]) -> None:
         self._tab.spawn(self.perform(events))
@@ -72,23 +86,27 @@ class BidiInput:
         finally:
             self._dragging = None
 
-    async def _frame_for(self, at: PointerEvent | DragEvent | None) -> tuple[str, float, float]:
-        """The frame at that point, or else the one with the focus, and where its viewport is."""
-        context, left, top = self._tab.id, 0.0, 0.0
+    async def _frame_for(self, at: PointerEvent | DragEvent | None) -> _Viewport:
+        """The frame at that point, or else the one with the focus."""
+        frame = _Viewport(self._tab.id)
         for _ in range(_DEEPEST if len(self._tab.contexts) > 1 else 0):
-            point = (at.x - left, at.y - top) if at else ()
-            if not (inner := await self._tab.help("innerFrame", context, *point)):
+            point = frame.point_of(at) if at else ()
+            if not (inner := await self._tab.help("innerFrame", frame.context, *point)):
                 break
-            context, left, top = inner[0]["value"]["context"], left + inner[1], top + inner[2]
-        return context, left, top
+            window, left, top, scale = inner
+            left, top = frame.left + left * frame.scale, frame.top + top * frame.scale
+            frame = _Viewport(window["value"]["context"], left, top, frame.scale * scale)
+        return frame
 
-    async def _act(self, events: list[InputEvent], context: str, left: float, top: float) -> None:
+    async def _act(self, events: list[InputEvent], frame: _Viewport) -> None:
+        context = frame.context
         kinds = [event.kind for event in events if isinstance(event, PointerEvent)]
         if kinds:
-            self._pressed_in = (context, left, top) if kinds[-1] in ("down", "drag") else None
+            self._pressed_in = frame if kinds[-1] in ("down", "drag") else None
         if self._dragging and "down" in kinds:
             self._tab.bidi.begin(CALL, helping("catchDrag", context))
-        ticks = [tick for event in events for tick in _ticks(event, left, top)]
+        renamed = _shortcut_modifier(events)
+        ticks = [tick for event in events for tick in _ticks(event, frame, renamed)]
         sources = [
             {
                 "type": source,
@@ -108,32 +126,45 @@ class BidiInput:
         if self._dragging and "drag" in kinds and await self._tab.help("isDragging", context):
             self._dragging.set()
 
-    async def _by_script(self, event: InputEvent, context: str, left: float, top: float) -> None:
+    async def _by_script(self, event: InputEvent, frame: _Viewport) -> None:
         if isinstance(event, TextInput):
-            await self._tab.help("insertText", context, event.text)
+            await self._tab.help("insertText", frame.context, event.text)
         elif isinstance(event, DragEvent):
-            await self._tab.help("drag", context, event.kind, event.x - left, event.y - top)
+            await self._tab.help("drag", frame.context, event.kind, *frame.point_of(event))
 
 
-def _ticks(event: InputEvent, left: float, top: float) -> Iterator[tuple[str, Json]]:
+def _is_action(event: InputEvent) -> bool:
+    """Unlike a key of DevTools, one of BiDi can carry an emoji."""
+    if isinstance(event, TextInput):
+        return len(event.text) == 1 and event.text > "\uffff"
+    return not isinstance(event, DragEvent)
+
+
+def _shortcut_modifier(events: list[InputEvent]) -> dict[str, str]:
+    """Firefox edits only on the modifier of its own system, so the other is sent as that."""
+    pressed = [event for event in events if isinstance(event, KeyEvent)]
+    if sys.platform == "darwin":
+        edits = any(event.portable and event.stroke.code in ("KeyA", "KeyZ") for event in pressed)
+        return {"Control": "Meta"} if edits else {}
+    return {"Meta": "Control"} if any(event.stroke.code in _EDITING for event in pressed) else {}
+
+
+def _ticks(
+    event: InputEvent, frame: _Viewport, renamed: dict[str, str]
+) -> Iterator[tuple[str, Json]]:
     if isinstance(event, KeyEvent):
-        yield from (("key", action) for action in _key_actions(event))
+        key = event.stroke.key
+        yield "key", _key(f"key{event.kind.title()}", renamed.get(key, key))
+    elif isinstance(event, TextInput):
+        yield from (("key", _key(kind, event.text)) for kind in ("keyDown", "keyUp"))
     elif isinstance(event, PointerEvent):
         if event.kind in ("move", "drag"):
             # Any move also makes the next press a first click.
-            yield "pointer", {"type": "pointerMove", "x": event.x - left, "y": event.y - top}
+            x, y = frame.point_of(event)
+            yield "pointer", {"type": "pointerMove", "x": x, "y": y}
         else:
             press = {"type": f"pointer{event.kind.title()}", "button": _BUTTONS[event.button]}
             yield "pointer", press
-
-
-def _key_actions(event: KeyEvent) -> list[Json]:
-    stroke, kind = event.stroke, f"key{event.kind.title()}"
-    own = _key(kind, stroke.key)
-    if event.portable and sys.platform == "darwin" and stroke.modifiers & Modifier.CONTROL:
-        swap = [_key("keyUp", "Control"), _key("keyDown", "Meta")]
-        return [*swap, own, _key("keyUp", "Meta"), _key("keyDown", "Control")]
-    return [own]
 
 
 def _key(kind: str, key: str) -> Json:

@@ -33,6 +33,10 @@ NEEDED: Mapping[str, tuple[Value, str]] = {
         "Without it, the flag turns off Safe Browsing, the popup blocker and saved passwords.",
     ),
     "dom.file.createInChild": (True, "Lets an agent upload a file."),
+    "dom.successive_dialog_time_limit": (
+        0,
+        "A page's second dialog loses its box for blocking more. No agent could answer one with it.",
+    ),
     "browser.download.alwaysOpenPanel": (
         False,
         "An agent's download would open a panel that swallows your keys. Yours open none either.",

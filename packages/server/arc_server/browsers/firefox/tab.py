@@ -48,6 +48,8 @@ class BidiTab(TabState):
         self.contexts: dict[str, Context] = {}
         self.dialog_in = tab_id
         self.since = time.time()
+        self.lends_gesture = False
+        """Whether what page_js does counts as a user's doing."""
         self.on_restored: Callable[[], object] = lambda: None
         self.set_up: list[asyncio.Future[Json]] = []
         """Commands that must be over before the page is used."""

@@ -43,6 +43,10 @@ export default function () {
   for (const type of ["pointerup", "mouseup", "click", "keydown", "keyup"]) {
     on(type, (_, { isTrusted }) => isTrusted && catchUp());
   }
+  // A press moves the focus once its event is over, and before the release comes.
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = catchUp;
+  on("mousedown", (_, { isTrusted }) => isTrusted && port2.postMessage(null));
   for (const { prototype } of [HTMLElement, SVGElement]) {
     for (const name of /** @type {const} */ (["focus", "blur"])) {
       prototype[name] = new Proxy(prototype[name], {

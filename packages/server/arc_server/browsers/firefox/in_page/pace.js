@@ -57,12 +57,15 @@ export default function () {
     const pending = (isFrame ? frames : timers).get(id);
     if (pending && pending.due <= now()) pending.run();
   };
+  /** @returns {number} milliseconds until the next is due */
   function tick() {
     for (const list of [timers, frames]) {
       const due = [...list].filter(([, each]) => each.due <= now());
       due.sort(([, a], [, b]) => a.due - b.due);
       for (const [id] of due) port2.postMessage([list === frames, id]);
     }
+    const pending = [...timers.values(), ...frames.values()];
+    return pending.reduce((soonest, { due }) => Math.min(soonest, due - now()), 1000);
   }
   Object.defineProperty(window, KEY, { value: tick });
 }

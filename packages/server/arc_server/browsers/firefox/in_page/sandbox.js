@@ -25,6 +25,26 @@ export default function (name, json) {
       return inner ? [element, ...everything(inner)] : element;
     });
 
+  /**
+   * A hidden tab cannot capture the pointer, so a slider's thumb would not follow it.
+   * @param {MouseEvent} press @param {AbortSignal} signal of the release
+   */
+  function slide(press, signal) {
+    const slider = /** @type {HTMLInputElement} */ (press.composedPath()[0]);
+    if (slider.type !== "range" || press.defaultPrevented) return;
+    const [{ left, width, height }, before] = [slider.getBoundingClientRect(), slider.value];
+    const tell = (/** @type {string} */ type) => slider.dispatchEvent(new Event(type, AS_USUAL));
+    const follow = (/** @type {MouseEvent} */ { clientX }) => {
+      const [least, most, was] = [+(slider.min || 0), +(slider.max || 100), slider.value];
+      const along = (clientX - left - height / 2) / (width - height);
+      const share = getComputedStyle(slider).direction === "rtl" ? 1 - along : along;
+      slider.value = String(least + share * (most - least));
+      if (slider.value !== was) tell("input");
+    };
+    if (width > height) addEventListener("mousemove", follow, { capture: true, signal });
+    signal.addEventListener("abort", () => slider.value !== before && tell("change"));
+  }
+
   /** @type {Record<string, (...args: any[]) => unknown>} */
   const functions = {
     /** True at the first call in a document that had loaded before its sandbox was made. */
@@ -40,14 +60,16 @@ export default function (name, json) {
     frameWindow: (library, key) => sandbox[Symbol.for(library)]?.frames.owner(key)?.contentWindow,
     possibleHosts: (library) => sandbox[Symbol.for(library)].listeners.takePlaces()[0],
 
-    /** The frame at a point, or else with the focus, and the corner of its viewport. */
+    /** The frame at a point, or else with the focus, the corner of its viewport, and its scale. */
     innerFrame(x, y) {
       const owner = deepest((at) => (x == null ? at.activeElement : at.elementFromPoint(x, y)));
       const inside = /** @type {?HTMLIFrameElement} */ (owner)?.contentWindow;
       if (!owner || !inside) return null;
       const [box, style] = [owner.getBoundingClientRect(), getComputedStyle(owner)];
-      const left = box.left + owner.clientLeft + parseFloat(style.paddingLeft);
-      return [inside, left, box.top + owner.clientTop + parseFloat(style.paddingTop)];
+      const scale = box.width / /** @type {HTMLElement} */ (owner).offsetWidth || 1;
+      const left = box.left + (owner.clientLeft + parseFloat(style.paddingLeft)) * scale;
+      const top = box.top + (owner.clientTop + parseFloat(style.paddingTop)) * scale;
+      return [inside, left, top, scale];
     },
 
     takeMarked: (mark) =>
@@ -58,8 +80,10 @@ export default function (name, json) {
     /** The editor's own command, which gives a real `input` but no `beforeinput`. */
     insertText(data) {
       const init = { ...AS_USUAL, inputType: "insertText", data };
-      const field = deepest((tree) => tree.activeElement);
-      if (field?.dispatchEvent(new InputEvent("beforeinput", init))) {
+      const focused = () => deepest((tree) => tree.activeElement);
+      const field = focused();
+      // The command writes wherever the focus is, and a handler may have moved it.
+      if (field?.dispatchEvent(new InputEvent("beforeinput", init)) && focused() === field) {
         document.execCommand(data ? "insertText" : "delete", false, data);
       }
     },
@@ -76,6 +100,7 @@ export default function (name, json) {
       };
       sandbox.dragged = null;
       addEventListener("dragstart", take, { signal: stop.signal });
+      addEventListener("mousedown", (press) => slide(press, stop.signal), { signal: stop.signal });
       addEventListener("mouseup", () => stop.abort(), { capture: true, signal: stop.signal });
     },
     isDragging: () => Boolean(sandbox.dragged),
