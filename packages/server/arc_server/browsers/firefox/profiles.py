@@ -35,7 +35,7 @@ NEEDED: Mapping[str, tuple[Value, str]] = {
     "dom.file.createInChild": (True, "Lets an agent upload a file."),
     "dom.successive_dialog_time_limit": (
         0,
-        "A page's second dialog loses its box for blocking more. No agent could answer one with it.",
+        "A page's second dialog loses its box for blocking more. No agent could answer that one.",
     ),
     "browser.download.alwaysOpenPanel": (
         False,
