@@ -101,12 +101,14 @@ class Person:
     async def evaluate(self, expression):
         return await self.chromium.evaluate(self.chromium.users_tab, expression)
 
-    async def sit_down(self, more=""):
-        """Load the notes afresh, with `more` markup after them, and click into them."""
-        url = self.site.page(NOTES + more)
+    async def show(self, url):
         async with self.chromium.attached(self.chromium.users_tab) as session:
             await session.send("Page.navigate", {"url": url})
             await session.send("Page.bringToFront")
+
+    async def sit_down(self, more=""):
+        """Load the notes afresh, with `more` markup after them, and click into them."""
+        await self.show(self.site.page(NOTES + more))
         await self.desktop.in_front("Notes")
 
         async def clicked_in():

@@ -31,7 +31,7 @@ from arc_server.browsers.page_script import PageCall, PageReply, Send
 from arc_server.calls.results import Result
 from arc_server.clock import Clock, uninterrupted
 from arc_server.config import Config
-from arc_server.sharing.idle_gate import IdleGate, idle_by_ioreg
+from arc_server.sharing.idle_gate import IdleGate, idle_on_this_desktop
 
 _LABEL_SECONDS = 2.0
 _TIDYING_SECONDS = 2.0
@@ -85,7 +85,7 @@ class FirefoxBrowser:
         self.window_mode = "own-browser" if own_browser else "dedicated" if window else "space"
         self.focus = FocusKeeper()
         self.gate = IdleGate(
-            None if own_browser and config.headless else idle_by_ioreg, config, clock
+            None if own_browser and config.headless else idle_on_this_desktop, config, clock
         )
         self._source = source
         self._window = window
