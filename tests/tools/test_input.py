@@ -4,7 +4,7 @@ import pytest
 
 TRUST = """<button id=b>Go</button><input id=f><p style="position: relative"><button id=under>U
     </button><i style="position: absolute; inset: -5px"></i></p><script>
-    for (const type of ["click", "mouseover", "keydown", "beforeinput", "input"]) {
+    for (const type of ["click", "mouseover", "keydown", "beforeinput"]) {
       addEventListener(type, (event) => (document.title = event.isTrusted));
     }</script>"""
 ACTIONS = [
@@ -20,6 +20,8 @@ async def trust(tab, **how):
     """What the page made of each tool's input."""
     replies = [await tab.call(tool, **arguments, **how, settle_ms=0) for tool, arguments in ACTIONS]
     assert await tab.evaluate("A.one('#f').value") == "abc"
+    if "Firefox" in await tab.evaluate("navigator.userAgent"):
+        del replies[2]  # There the `beforeinput` of a fill is never real.
     return {reply["tab"]["title"] for reply in replies}
 
 

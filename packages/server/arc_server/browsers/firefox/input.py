@@ -29,6 +29,8 @@ _KEYS = {
 """WebDriver writes a named key as a character of the private use area."""
 _EDITING = ("KeyA", "KeyC", "KeyV", "KeyX", "KeyZ")
 _DEEPEST = 16
+_FOR_THE_FOCUS = {"type": "pause", "duration": 15}
+"""Lets `in_page/focus.js` tell the page where a press has put the focus, before the release."""
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,8 @@ def _ticks(
         else:
             press = {"type": f"pointer{event.kind.title()}", "button": _BUTTONS[event.button]}
             yield "pointer", press
+            if event.kind == "down":
+                yield "pointer", _FOR_THE_FOCUS
 
 
 def _key(kind: str, key: str) -> Json:

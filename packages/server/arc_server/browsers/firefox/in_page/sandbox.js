@@ -97,6 +97,16 @@ export default function (name, json) {
         for (const type of given.types) data.setData(type, given.getData(type));
         sandbox.dragged = { data, source: event.composedPath()[0], over: null, taken: false };
         event.preventDefault();
+        // The release would end in a click, as that of a real drag does not.
+        const over = new AbortController();
+        const withhold = (/** @type {Event} */ click) => {
+          click.preventDefault();
+          click.stopImmediatePropagation();
+        };
+        addEventListener("click", withhold, { capture: true, signal: over.signal });
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => over.abort();
+        stop.signal.addEventListener("abort", () => port2.postMessage(null));
       };
       sandbox.dragged = null;
       addEventListener("dragstart", take, { signal: stop.signal });
