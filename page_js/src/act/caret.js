@@ -23,6 +23,19 @@ function after(text, at, forward, unit) {
   return Math.min(startOf(beside) + at - startOf(at), endOf(beside));
 }
 
+/** @param {Node} editor @returns {[Node, number]} the last place in it for a caret */
+function endOfEditor(editor) {
+  for (let at = editor; ; ) {
+    const children = [...at.childNodes];
+    const last = children.findLast((each) => each.nodeType === 1 || each.textContent?.trim());
+    if (last?.nodeValue) return [last, last.nodeValue.replace(/\s*\n\s*$/, "").length];
+    if (!last) return [at, 0];
+    const enters = last.hasChildNodes() && /** @type {HTMLElement} */ (last).isContentEditable;
+    if (!enters) return [at, children.indexOf(last) + Number(last.nodeName !== "BR")];
+    at = last;
+  }
+}
+
 /**
  * The arguments are those of `Selection.modify`.
  * @param {HTMLInputElement} field or any other element that is edited
@@ -30,7 +43,9 @@ function after(text, at, forward, unit) {
  */
 export function moveCaret(field, how, direction, unit) {
   if (!IS_GECKO || field.isContentEditable) {
-    field.ownerDocument.getSelection()?.modify(how, direction, unit);
+    const selection = field.ownerDocument.getSelection();
+    if (IS_GECKO && unit === "documentboundary") selection?.collapse(...endOfEditor(field));
+    else selection?.modify(how, direction, unit);
     return;
   }
   const { value, selectionStart: start, selectionEnd: end } = field;

@@ -109,8 +109,9 @@ export function* realInput(need, element, listeners) {
   // If the server never comes back, the listeners must not go on to meddle with the user's input.
   const until = performance.now() + GUARDING_MS;
   for (const [types, listener] of Object.entries(listeners)) {
-    /** @param {Event} event */
-    const hear = (event) => event.isTrusted && performance.now() < until && listener(event);
+    // In a hidden tab of Firefox, the `blur` that real input causes is sent by a script.
+    const hear = (/** @type {Event} */ event) =>
+      (event.isTrusted || event.type === "blur") && performance.now() < until && listener(event);
     listen(element, types.split(" "), hear, { capture: true, signal: ending.signal });
   }
   try {
