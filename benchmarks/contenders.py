@@ -58,6 +58,10 @@ class Contender(ABC):
     async def trusted_click(self, ref: str) -> object:
         return await self.click(ref)
 
+    async def click_and_look(self, ref: str) -> str:
+        await self.click(ref)
+        return await self.snapshot()
+
     async def first_part(self) -> str:
         return await self.snapshot()
 
@@ -87,6 +91,9 @@ class Ours(Contender):
 
     async def trusted_click(self, ref: str) -> object:
         return await self._act("click", selector=ref, input="trusted")
+
+    async def click_and_look(self, ref: str) -> str:
+        return await self._call("click", selector=ref, observe="diff")
 
     async def fill(self, ref: str, value: str) -> object:
         return await self._act("fill", selector=ref, value=value)
@@ -170,6 +177,9 @@ class ChromeDevtools(Contender):
 
     async def click(self, ref: str) -> object:
         return await self._call("click", uid=ref)
+
+    async def click_and_look(self, ref: str) -> str:
+        return (await self._call("click", uid=ref, includeSnapshot=True)).text
 
     async def fill(self, ref: str, value: str) -> object:
         return await self._call("fill", uid=ref, value=value)

@@ -1,5 +1,6 @@
 """The pages that every contender works on."""
 
+import asyncio
 import html
 import os
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from tests.support.site import Site
 MANUAL = Path(os.environ.get("PYTHON_MANUAL", "/usr/share/doc/python3.11/html"))
 EMAIL, PASSWORD = "ada@example.com", "correct horse"
 GREETING = f"Welcome, {EMAIL}"
+REQUEST_MS = 1000
 
 # The page keeps its own record of what was done to it, where any script world can read it.
 _ORDINARY = """<title>Ordinary</title><link rel=icon href=data:,>
@@ -21,6 +23,10 @@ _ORDINARY = """<title>Ordinary</title><link rel=icon href=data:,>
 >Count</button>
 <label>Name <input oninput="document.body.dataset.typed = this.value"></label>
 """ + ("<p>A line of an ordinary page." * 200)
+
+_REPORT = """<title>Reports</title><link rel=icon href=data:,><p id=report>No report</p>
+<button onclick="fetch('{source}?' + document.body.dataset.round).then((answer) => answer.text())
+  .then((text) => (report.textContent = text))">Load</button>"""
 
 _FORM = """<title>Sign in</title><link rel=icon href=data:,>
 <main><h1>Sign in</h1><form method="post" action="{action}">
@@ -32,6 +38,7 @@ _FORM = """<title>Sign in</title><link rel=icon href=data:,>
 @dataclass(frozen=True)
 class Pages:
     ordinary: str
+    report: str
     sign_in: str
     manual: str
     table: str
@@ -42,11 +49,17 @@ class Pages:
         site.folders.append(MANUAL)
         return cls(
             ordinary=site.page(_ORDINARY),
+            report=site.page(_REPORT.format(source=site.route(_slow_report))),
             sign_in=site.page(_FORM.format(action=site.route(_home))),
             manual=site.url("library/stdtypes.html"),
             table=site.page(_table(5_000)),
             huge_table=site.page(_table(50_000)),
         )
+
+
+async def _slow_report(request: web.Request) -> web.Response:
+    await asyncio.sleep(REQUEST_MS / 1000)
+    return web.Response(text=f"Report {request.query_string} is ready")
 
 
 async def _home(request: web.Request) -> web.Response:

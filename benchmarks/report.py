@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.chart import Bar, chart
 from benchmarks.entrants import NAMES, PEER_NAMES
+from benchmarks.pages import REQUEST_MS
 from benchmarks.work import Figure
 
 Results = Mapping[str, Mapping[str, Figure]]
@@ -67,8 +68,14 @@ ROWS = (
     _faster("Evaluate, waits off", "evaluate", 3),
     _faster("Click, waits off", "click", 8),
     _faster("Fill, waits off", "fill", 4),
-    Row("Click, default waits", "click-waits"),
-    Row("Fill, default waits", "fill-waits"),
+    _faster("Click, default waits", "click-waits", 5),
+    Row("Fill, default waits", "fill-waits", "faster", 1),
+    Row(
+        "Click whose request takes 1 s, until the result is read",
+        "slow-click",
+        "within 100 ms of the request",
+        limit=REQUEST_MS + 100,
+    ),
     _faster("Trusted click, background tab", "trusted-click", 15, ", never failing"),
     _faster("Screenshot, background tab", "screenshot", 3, ", never failing"),
     Row("Whole snapshot of stdtypes.html, first", "manual", first=True),

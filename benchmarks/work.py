@@ -127,6 +127,28 @@ async def trusted_click(bench: Bench) -> Figure:
     return await _clicks(bench, bench.who.trusted_click, "trusted")
 
 
+async def slow_click(bench: Bench) -> Figure:
+    """Until the agent has read the result. One that is shown the old page looks again."""
+    who = bench.who
+    assert isinstance(who, Contender)
+
+    async def number_it(number: int) -> None:
+        await who.evaluate(f"document.body.dataset.round = {number}")
+
+    async def work(number: int) -> str:
+        seen = await who.click_and_look(button)
+        while f"Report {number} is ready" not in seen:
+            seen = await who.snapshot()
+        return seen
+
+    async def check(number: int, seen: str) -> bool:
+        return f"Report {number} is ready" in await who.evaluate("document.body.innerText")
+
+    await who.load(bench.pages.report)
+    button = who.ref(await who.snapshot(), "button", "Load")
+    return await bench.timed(work, check, 7, prepare=number_it)
+
+
 async def fill(bench: Bench) -> Figure:
     async def check(number: int, reply: object) -> bool:
         return bool(await bench.recorded("typed") == f"Ada {number}")
@@ -214,5 +236,10 @@ WORK: Mapping[str, Callable[[Bench], Awaitable[Figure]]] = {
     "screenshot": screenshot,
     "huge-table": huge_table,
 }
-WORK_WITH_WAITS = {"click-waits": click, "fill-waits": fill, "sign-in-waits": sign_in}
+WORK_WITH_WAITS = {
+    "click-waits": click,
+    "fill-waits": fill,
+    "slow-click": slow_click,
+    "sign-in-waits": sign_in,
+}
 BEYOND_BARE = ("sign-in", "huge-table", *WORK_WITH_WAITS)

@@ -4,7 +4,9 @@
 import * as animations from "./act/animations.js";
 import { downloadsAsked } from "./act/downloads.js";
 import { concludeSubmission, forgetSubmission, headingFor, isLeaving } from "./act/navigation.js";
+import { failingStatus } from "./act/navigation.js";
 import { beginAction, beginCall, documentId } from "./dom/context.js";
+import { awaitsFrame } from "./dom/drawing.js";
 import { Fault, faultOf } from "./dom/fault.js";
 import { admit } from "./dom/guardrails.js";
 import { fetchFrom } from "./dom/listeners.js";
@@ -69,6 +71,8 @@ const envelope = (outcome) =>
     ready: ofDocument("readyState"),
     document: documentId,
     leaving: isLeaving(),
+    httpStatus: failingStatus(),
+    awaitsFrame: awaitsFrame() || undefined,
     secretParameters: secretParameters([location.href, headingFor]),
     downloads: downloadsAsked(),
     pdf: showsPdf() || undefined,

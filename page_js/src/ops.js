@@ -11,10 +11,11 @@ import {
 } from "./act/actions.js";
 import { removeBanner, showBanner } from "./act/banner.js";
 import { click, clickPoint, hover } from "./act/clicking.js";
+import { alerts } from "./act/announcements.js";
 import { collect, collectMore } from "./act/collecting.js";
 import { frameHasFocus, placeFrame, throughFrame } from "./act/frames.js";
 import { admitScript, legibleText, secretField } from "./act/named_secrets.js";
-import { historyLength, reload, traverse } from "./act/navigation.js";
+import { historyLength, reload, stay, traverse } from "./act/navigation.js";
 import { runScript, scriptOutcome } from "./act/scripts.js";
 import { scroll } from "./act/scrolling.js";
 import { selectText } from "./act/selecting.js";
@@ -31,6 +32,7 @@ import {
   uploadState,
 } from "./act/uploads.js";
 import { outcome, ping } from "./call.js";
+import { drawn } from "./dom/drawing.js";
 import { guardInput } from "./dom/guardrails.js";
 import { survey } from "./dom/listeners.js";
 import { html, links, pageContent, pageInfo, queryElements } from "./read/content.js";
@@ -49,6 +51,7 @@ export const ops = {
   admitScript,
   aimAtElement,
   aimAtPoint,
+  alerts,
   askWitness,
   beginScreenshot,
   beginUpload,
@@ -60,6 +63,7 @@ export const ops = {
   collect,
   collectMore,
   deliverFiles,
+  drawn,
   endScreenshot,
   enterText: staged(enterText),
   fetchPdf,
@@ -101,6 +105,7 @@ export const ops = {
   setField: staged(setField),
   showBanner,
   snapshot,
+  stay,
   stopListeningForInput,
   submitFields: staged(submitFields),
   survey,

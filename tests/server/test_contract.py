@@ -35,6 +35,9 @@ def assert_same(schema, promised, where):
             assert_same(schema["items"], value, where)
         elif key == "enum":
             assert set(value) <= set(schema["enum"]), where
+        elif key == "default" and where.endswith(".settle_ms"):
+            # Left out, an action waits for its own work, which no number stands for.
+            assert "default" not in schema, where
         elif key != "required":
             assert schema.get(key) == value, f"{where}.{key}"
 

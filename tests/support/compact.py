@@ -17,7 +17,16 @@ _SENTENCES = {
     "auditWarning",
     "newRef",
 }
-_EVENTS = {"announced", "pageErrors", "pending", "downloads", "newTabs", "invalid", "blockedPopups"}
+_EVENTS = {
+    "announced",
+    "pageErrors",
+    "pending",
+    "downloads",
+    "newTabs",
+    "invalid",
+    "blockedPopups",
+    "failedRequests",
+}
 _FLAGS = {"truncated", "nodeLimitHit", "depthLimited", "reResolved", "heldBefore"}
 _FIGURES = {"httpStatus", "nextOffset", "blockedCount", "hiddenFrames"}
 _DENIALS = {"settled", "loaded", "met", "submitted"}

@@ -37,16 +37,36 @@ async def test_steps_run_in_order_with_progress_and_the_tab_is_given_once(arc, t
 
 
 async def test_a_failure_or_a_flood_of_results_ends_it(tab):
-    steps = [{"tool": "clik"}, script("null.x"), {"tool": "batch"}, script("7")]
+    steps = [script("null.x"), script("7")]
 
     stopped = await tab.fails("batch", steps=steps)
     went_on = await tab.fails("batch", steps=steps, continue_on_error=True)
     flooded = await tab.fails("batch", steps=[script("'x'.repeat(40000)")] * 3)
 
-    assert (stopped["ran"], stopped["total"]) == (1, 4)
-    assert [row["ok"] for row in went_on["results"]] == [False, False, False, True]
-    assert "TypeError" in went_on["results"][1]["error"]
+    assert (stopped["ran"], stopped["total"]) == (1, 2)
+    assert [row["ok"] for row in went_on["results"]] == [False, True]
+    assert "TypeError" in went_on["results"][0]["error"]
     assert (flooded["ran"], flooded["truncated"]) == (2, True)
+
+
+async def test_a_mistake_in_any_step_keeps_the_first_from_running(tab):
+    mistakes = [{"tool": "clik"}, {"tool": "batch"}, {"tool": "click", "args": {"selectr": "a"}}]
+
+    reply = await tab.fails("batch", steps=[script("document.title = 'Ran'"), *mistakes])
+
+    assert (reply["ran"], [row["index"] for row in reply["results"]]) == (0, [1, 2, 3])
+    assert await tab.evaluate("document.title") != "Ran"
+
+
+async def test_a_step_waits_for_its_target(arc):
+    tab = await arc.open("""<button onclick="setTimeout(() => (this.outerHTML = '<input>'), 200)">
+        Edit</button>""")
+    edit = {"tool": "click", "args": {"selector": "button", "settle_ms": 0}}
+    fill = {"tool": "fill", "args": {"selector": "input", "value": "Ada", "settle_ms": 0}}
+
+    await tab.call("batch", steps=[edit, fill])
+
+    assert await tab.evaluate("A.one('input').value") == "Ada"
 
 
 async def test_a_cancelled_batch_runs_no_further_step(arc, tab):

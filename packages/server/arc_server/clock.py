@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TypeVar
 
 import anyio
@@ -15,6 +15,8 @@ _FIRST_PAUSE = 0.01
 _FINISHING_SECONDS = 10.0
 
 T = TypeVar("T")
+Rest = Callable[[float], Awaitable[bool]]
+"""Waits for an event, for that many seconds at most. False, at once, if none is to come."""
 
 
 class Clock:
@@ -26,18 +28,19 @@ class Clock:
         await asyncio.sleep(seconds)
 
     async def polls(
-        self, seconds: float, longest_pause: float = LONGEST_PAUSE
+        self, seconds: float, longest_pause: float = LONGEST_PAUSE, rest: Rest | None = None
     ) -> AsyncIterator[float]:
         """Yield the seconds elapsed: at once, then ever less often, and last when time is up."""
         start = self.now()
-        pause = _FIRST_PAUSE
+        pause = min(_FIRST_PAUSE, longest_pause)
         while True:
             yield self.now() - start
             left = start + seconds - self.now()
             if left <= 0:
                 return
-            await self.sleep(min(pause, left))
-            pause = min(pause * 1.5, longest_pause)
+            if not (rest and await rest(left)):
+                await self.sleep(min(pause, left))
+                pause = min(pause * 1.5, longest_pause)
 
 
 async def uninterrupted(work: Awaitable[T]) -> T:

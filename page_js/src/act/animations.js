@@ -33,12 +33,14 @@ export function alsoIn(trees) {
   innerTrees = trees;
 }
 
+/** @returns {Animation[]} those that are running and will soon end */
+export const brief = () =>
+  [document, ...innerTrees].flatMap((tree) => dom.call(tree, "getAnimations")).filter(isBrief);
+
 /** The page is told only once an agent has acted on it: a read runs none of its code. */
 export function finish() {
   if (!dom.get(document, "hidden")) return;
-  const brief = [document, ...innerTrees]
-    .flatMap((tree) => dom.call(tree, "getAnimations"))
-    .filter(isBrief);
-  for (const animation of brief) animation.finish();
-  if (actedAt) brief.forEach(announceEnd);
+  const running = brief();
+  for (const animation of running) animation.finish();
+  if (actedAt) running.forEach(announceEnd);
 }

@@ -45,6 +45,15 @@ export const concludeSubmission = () => {
   submission = null;
 };
 
+/** For when the browser says that the load has ended with no new document. */
+export const stay = () => void (leavingUntil = 0);
+
+/** @returns {number | undefined} the status with which the document came, from 400 up */
+export function failingStatus() {
+  const status = performance.getEntriesByType("navigation")[0]?.responseStatus;
+  return status >= 400 ? status : undefined;
+}
+
 export const isLeaving = () => performance.now() < leavingUntil;
 
 // Arc's own `goBack` does nothing on a background tab; the page's history works there.

@@ -1,27 +1,17 @@
 // @ts-nocheck
-// Counts what changes after an action. The server does the waiting.
+// What an action left behind, and whether the page has settled since.
 
-import { actedAt } from "../dom/context.js";
 import * as dom from "../dom/dom.js";
 import { hrefOf } from "../dom/elements.js";
 import { visibleText } from "../dom/text.js";
-import * as animations from "./animations.js";
 import * as editing from "./editing.js";
 import * as fields from "./fields.js";
+import { Watch } from "./watching.js";
 
-const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
-const ABANDONED_MS = 60_000;
+const UNDONE_PAUSE_MS = 100;
 
-/** @type {?{observer: MutationObserver, began: number, last: number, mutations: number}} */
+/** @type {?Watch} */
 let watch = null;
-
-/** @param {MutationRecord[]} records */
-function count(records) {
-  if (!records.length) return;
-  watch.last = performance.now();
-  watch.mutations += records.length;
-  if (watch.last - watch.began > ABANDONED_MS) watch.observer.disconnect();
-}
 
 export const mutations = () => watch?.mutations;
 
@@ -39,31 +29,33 @@ export function followed(element) {
   if (link && (link.target || base?.target) === "_blank") opens = hrefOf(link);
 }
 
-/** Begin to watch the document, and the shadow roots and frames that it has now. */
-export const startWatching = () => {
-  watch?.observer.disconnect();
-  const began = performance.now();
-  const observer = new MutationObserver(count);
-  watch = { observer, began, last: 0, mutations: 0 };
-  opens = null;
-  observer.observe(document, EVERYTHING);
-  const trees = dom.query("*").map(dom.treeIn).filter(Boolean);
-  for (const tree of trees) observer.observe(tree, EVERYTHING);
-  animations.alsoIn(trees);
-  forgetEffects();
+/**
+ * A frame is told once for each call that is sent on to it.
+ * @param {{id: string, follows: boolean}} args
+ */
+export const startWatching = ({ id, follows }) => {
+  if (watch?.id !== id) {
+    watch?.end();
+    watch = new Watch(id, follows);
+    opens = null;
+    forgetEffects();
+  }
+  return watch.tracker;
 };
 
-/** @param {{quietMs: number, last: boolean}} args @returns {?object} null in a new document */
-export const quiet = ({ quietMs, last }) => {
+/**
+ * @param {{quietMs: number, last: boolean, busy: boolean, notBeforeMs?: number}} args
+ *   `notBeforeMs`: how long a frame of another origin still needs
+ * @returns {?object} null in a new document
+ */
+export const quiet = ({ quietMs, last, busy, notBeforeMs = 0 }) => {
   if (!watch) return null;
-  count(watch.observer.takeRecords());
-  const acted = Math.max(watch.began, actedAt);
   const undone = undoneEffects()[0]?.cause ?? null;
-  // Before that is called a failure, the page gets all the time there is: its timers are slow.
-  const quietFor = undone && !last ? 0 : performance.now() - Math.max(watch.last, acted);
-  if (last || quietFor >= quietMs) watch.observer.disconnect();
-  const settledMs = Math.max(0, Math.round(watch.last - acted));
-  return { quietFor, settledMs, undone, mutations: watch.mutations, opens: opens };
+  // Before that is called a failure, a page whose timers cannot be seen gets all the time there is.
+  const doubt = undone && !last && !watch.tracker ? UNDONE_PAUSE_MS : 0;
+  const pauseMs = Math.max(watch.pauseMs(quietMs, busy), notBeforeMs, doubt);
+  if (last || !pauseMs) watch.end();
+  return { ...watch.findings(), pauseMs, undone, opens };
 };
 
 /** @param {{url: string}} args @returns {boolean} whether the page at `url` opened this one */

@@ -181,3 +181,17 @@ async def test_plain_words_as_a_selector_get_a_hint(agent):
     by_css = await say(agent, "click", ok=False, selector="#nothing")
 
     assert "text=Pay now" in clicked and "text=保存" in waited and "text=" not in by_css
+
+
+async def test_every_consequence_of_a_click_is_said(agent, site):
+    script = """fetch('/absent'); window.open('/article.html');
+        note.textContent = 'Not saved'; null.total"""
+    await opened(agent, f'<p role=alert id=note></p><button onclick="{script}">Save</button>')
+
+    lines = (await say(agent, "click", selector="button")).ours
+
+    said = dict(line.split(": ", 1) for line in lines[1:] if ": " in line)
+    assert said["announced"] == '"Not saved"'
+    assert said["pageErrors"].startswith('"TypeError')
+    assert (said["httpStatus"], said["failedRequests"]) == ("404", f"404 GET {site.url('absent')}")
+    assert said["newTabs"].endswith("article.html (yours)")

@@ -16,6 +16,8 @@ export const showsPlaceholder = (tab) => (tab.url || tab.pendingUrl) === PLACEHO
 export class Ownership {
   /** Each tab, and the window in which it was made. @type {Map<TabId, number>} */
   #homes;
+  /** For each tab that an agent's has opened, that tab. @type {Map<TabId, number>} */
+  #openers = new Map();
   /** The id of the one that holds the agent window open. @type {TabId} */
   #placeholder;
   /** Tabs that the extension is moving itself. @type {Set<TabId>} */
@@ -65,6 +67,11 @@ export class Ownership {
     if (tab.id === this.#placeholder && !showsPlaceholder(tab)) return false;
     // The window is compared because a killed worker hears of no drag.
     return this.#homes.get(tab.id) === tab.windowId;
+  }
+
+  /** @param {chrome.tabs.Tab} tab @returns {TabId} the agents' tab that opened it, if one did */
+  openerOf(tab) {
+    return this.has(tab) ? this.#openers.get(tab.id) : undefined;
   }
 
   /** @returns {Promise<?chrome.tabs.Tab>} the placeholder, while it is the agents' */
@@ -117,12 +124,14 @@ export class Ownership {
     const both = Promise.all([chrome.tabs.get(sourceId), chrome.tabs.get(tabId)]);
     const [source, tab] = await both.catch(() => []);
     if (!source || !this.has(source)) return;
+    this.#openers.set(tabId, sourceId);
     this.add(tab);
     for (const listener of this.#listeners) listener(tab, source, url);
   }
 
   /** @param {number} tabId */
   #forget(tabId) {
+    this.#openers.delete(tabId);
     if (this.#homes.delete(tabId)) this.#save();
   }
 

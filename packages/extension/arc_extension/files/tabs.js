@@ -89,6 +89,7 @@ export class Tabs {
   describe(tab) {
     const url = tab.url || tab.pendingUrl || "";
     const shown = this.#inSight(tab);
+    const opener = this.#ownership.openerOf(tab);
     return {
       id: this.idOf(tab),
       title: shown ? (tab.title ?? "") : "",
@@ -96,6 +97,7 @@ export class Tabs {
       pinned: tab.pinned,
       active: tab.active,
       loading: tab.status === "loading",
+      opener: opener && this.idOf({ id: opener }),
     };
   }
 

@@ -113,6 +113,14 @@ class Drivers:
         """`find`, for what every call does. It tries no port that nobody has asked for."""
         return await self.find(tab_id, send)
 
+    def attached(self, tab_id: str) -> TabDriver | None:
+        """The tab's driver, if it has one already. Asks nothing of the browser."""
+        return None
+
+    async def opener_of(self, tab_id: str) -> str | None:
+        """The id of the tab whose page opened this one, if the browser vouches for that."""
+        return None
+
     async def is_out_of_sight(self, tab_id: str) -> bool:
         """Whether it is certain that real input in the tab would raise no window. It may put
         the agent's own tab out of sight to make that so."""

@@ -3,8 +3,13 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
-from dataclasses import dataclass
+from contextlib import (
+    AbstractAsyncContextManager,
+    AbstractContextManager,
+    asynccontextmanager,
+    nullcontext,
+)
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol, TypeVar
 
@@ -17,6 +22,7 @@ from arc_server.calls.results import Dialog
 
 T = TypeVar("T")
 Button = Literal["left", "right", "middle"]
+LoadKind = Literal["data", "code", "frame"]
 ImageFormat = Literal["png", "jpeg"]
 Surveyed = Literal["done", "new roots", "unfinished"]
 
@@ -24,6 +30,9 @@ COMMAND_SECONDS = 15.0
 MODIFIER_KEYS = ("Control", "Alt", "Meta", "Shift")
 LARGEST_BODY = 4 * 2**20
 """Of a response that `Logs.body` can give."""
+
+DRAWING_SECONDS = 15.0
+"""How long one of the agent's own tabs goes on drawing after its last use."""
 
 _LONGER_THAN_ANY_CALL = 120.0
 
@@ -49,6 +58,8 @@ class TabState(ABC):
         """Counts the main frame's documents."""
         self.dropped_loads = 0
         """Counts its loads that ended with no new document, as one that becomes a download does."""
+        self.no_content: int | None = None
+        """The status, 204 or 205, if the latest navigation was answered with one."""
         self._watchers: set[Callable[[], None]] = set()
 
     @property
@@ -289,6 +300,31 @@ class Logs(Protocol):
         """None if the browser does not hold it."""
 
 
+@dataclass(frozen=True)
+class Load:
+    kind: LoadKind
+    method: str
+    url: str
+    """With no query."""
+
+
+@dataclass(frozen=True)
+class Popup:
+    """A window or a tab that a page has asked for."""
+
+    url: str
+    by_user: bool
+
+
+@dataclass(eq=False)
+class TabActivity:
+    """What has begun in a tab since `TabDriver.watching` did."""
+
+    loads: dict[str, Load] = field(default_factory=dict)
+    """Those still under way, but for what the page asks for again and again by itself."""
+    popups: list[Popup] = field(default_factory=list)
+
+
 class TabDriver(ABC):
     """A part that the protocol lacks is left as it is here, and raises `Unsupported`."""
 
@@ -314,6 +350,10 @@ class TabDriver(ABC):
     def keep_drawing(self) -> bool:
         """For the agent's own tab: `emulate_focus`, and frames at full speed for a while."""
         return self.emulate_focus()
+
+    def watching(self) -> AbstractContextManager[TabActivity]:
+        """For the length of an action. Where the protocol tells of none, it stays empty."""
+        return nullcontext(TabActivity())
 
     @property
     def input(self) -> RawInput:

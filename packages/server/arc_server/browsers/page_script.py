@@ -71,6 +71,10 @@ class PageReply:
     pdf: bool = False
     """Whether the document is the browser's viewer for a PDF."""
     downloads: tuple[AskedDownload, ...] = ()
+    http_status: int | None = None
+    """The document's, from 400 up."""
+    awaits_frame: bool = False
+    """Whether the page is hidden, and has asked for an animation frame."""
 
 
 PING = PageCall("ping")
@@ -127,7 +131,7 @@ class StartScript:
         return (files("arc_page_js") / self.name).read_text(encoding="ascii")
 
 
-START_SCRIPTS = (StartScript("password_watch.js"),)
+START_SCRIPTS = (StartScript("password_watch.js"), StartScript("tracker.js", main_world=True))
 POPUPS_AS_TABS = StartScript("popups_as_tabs.js", main_world=True)
 """Only where agents have a hidden window."""
 
@@ -187,6 +191,10 @@ def read_envelope(result: str | list[str], tab_id: str, location: str) -> PageRe
                     AskedDownload(each["name"], each["url"], each["at"], each["agoMs"] / 1000)
                     for each in envelope.get("downloads", ())
                 ),
+                http_status=status
+                if isinstance(status := envelope.get("httpStatus"), int)
+                else None,
+                awaits_frame=envelope.get("awaitsFrame") is True,
             )
     raise GarbledReply
 

@@ -1,6 +1,6 @@
 """What a handler may ask of the call that it is part of."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -31,7 +31,15 @@ class Call(Protocol):
     def page(self, tab_id: str | None) -> AbstractAsyncContextManager["Page"]:
         """The target tab, for a tool that only sometimes has one. Others take a `Page`."""
 
-    def polls(self, timeout_ms: float, longest_pause: float = ...) -> AsyncIterator[int]:
+    async def adopt(self, tab_id: str) -> None:
+        """Make a tab the agent's own, and leave its current tab as it is."""
+
+    def polls(
+        self,
+        timeout_ms: float,
+        longest_pause: float = ...,
+        rest: Callable[[float], Awaitable[bool]] | None = None,
+    ) -> AsyncIterator[int]:
         """Yield the milliseconds waited until time is up, and send the client progress."""
 
     async def progress(self, done: float, total: float) -> None: ...
@@ -42,5 +50,8 @@ class Call(Protocol):
     def tool(self, name: str) -> Tool:
         """Raises `UnknownTool`."""
 
-    async def step(self, name: str, arguments: dict[str, Any]) -> "Reply":
-        """Run another tool through the whole pipeline, within this call's deadline."""
+    async def step(self, name: str, arguments: dict[str, Any], patience: float = 0) -> "Reply":
+        """Run another tool through the whole pipeline, within this call's deadline.
+
+        It waits `patience` seconds for a selector to match.
+        """

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from arc_core.errors import ToolError
-from arc_server.calls.results import Dialog, Image, NamedTab, Result, TabSummary
+from arc_server.calls.results import Address, Dialog, Image, NamedTab, Result, TabSummary
 
 
 class NewTab(NamedTab):
+    mine: bool | None = None
     note: str | None = None
 
 
@@ -15,7 +16,12 @@ class Consequences(Result):
 
     navigated: bool | None = None
     new_tabs: list[NewTab] | None = None
+    blocked_popups: list[Address] | None = None
     dialog: Dialog | None = None
+    announced: list[str] | None = None
+    page_errors: list[str] | None = None
+    http_status: int | None = None
+    failed_requests: list[str] | None = None
     warning: str | None = None
 
 

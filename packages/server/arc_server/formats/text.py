@@ -147,6 +147,10 @@ def _details(tool: str, body: Json) -> Iterator[_Line]:
             continue
         elif key in rules.PAGE_TEXT and isinstance(value, str):
             later.append(_Block(value))
+        elif key in rules.PAGE_WORDS:
+            yield f"{key}: {one_line(' '.join(map(wire.encode, value)))}"
+        elif key == "newTabs":
+            yield from (f"{key}: {inline(tab)}{' (yours)' * ('mine' in tab)}" for tab in value)
         elif key in ("spaces", "topApps") and tool == "sidebar_tree":
             later += [f"{key}:", _Block("\n".join(outline(value)))]
         elif isinstance(value, list) and isinstance(value[0], dict):

@@ -41,6 +41,8 @@ NAMES_ITS_TAB = frozenset(
 )
 SAID_ONCE = frozenset({"userIdleCheck"})
 PAGE_TEXT = frozenset({"markdown", "snapshot", "text", "html", "body", "context"})
+PAGE_WORDS = frozenset({"announced", "pageErrors"})
+"""Short texts of the page's, each of which is written in quotes."""
 VERBATIM = frozenset({"result", "records", "results"})
 """Data whose keys are the page's or the agent's, and mean nothing to us."""
 LISTINGS = frozenset({"tabs", "records", "results", "entries", "elements", "links", "events"})

@@ -123,7 +123,12 @@ class OpenUrlReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -139,7 +144,12 @@ class GoBackReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -155,7 +165,12 @@ class GoForwardReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -170,7 +185,12 @@ class ReloadTabReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -346,7 +366,12 @@ class FillReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -370,7 +395,12 @@ class FillFormReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -381,7 +411,12 @@ class SelectOptionReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -397,7 +432,12 @@ class PressKeyReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     tab: TabSummary | None
 
 
@@ -416,7 +456,12 @@ class TypeReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -429,7 +474,12 @@ class SelectTextReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -448,7 +498,12 @@ class ClickReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     tab: TabSummary | None
 
 
@@ -462,7 +517,12 @@ class HoverReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     tab: TabSummary | None
 
 
@@ -478,7 +538,12 @@ class ScrollReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -543,7 +608,12 @@ class BatchReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
 
 
@@ -620,7 +690,12 @@ class TrustedClickReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -635,7 +710,12 @@ class TrustedTypeReply(ToolReply):
     after: FieldAfter | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -649,7 +729,12 @@ class TrustedPressKeyReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -664,7 +749,12 @@ class TrustedHoverReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -681,7 +771,12 @@ class DragReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -695,7 +790,12 @@ class UploadFileReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -711,7 +811,12 @@ class ClickAtReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -730,7 +835,12 @@ class SetViewportReply(ToolReply):
     after: After | None
     navigated: bool | None
     new_tabs: list[NewTab] | None
+    blocked_popups: list[str] | None
     dialog: Dialog | None
+    announced: list[str] | None
+    page_errors: list[str] | None
+    http_status: int | None
+    failed_requests: list[str] | None
     warning: str | None
     tab: TabSummary | None
 
@@ -1525,7 +1635,6 @@ class TabTools(ToolMethods):
         does not keep it. Dates are YYYY-MM-DD.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 300.
         nth: Default: 0.
         exact: Default: False.
         verbose: Default: False.
@@ -1568,7 +1677,6 @@ class TabTools(ToolMethods):
         false) or a radio (true, or a value or label in its group).
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         submit: Then submit the form, if every field was set. Default: False.
         """
         return await self._call(
@@ -1599,7 +1707,6 @@ class TabTools(ToolMethods):
         """Choose an option of a <select>. For any other dropdown, click it and then its option.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 300.
         option: Its value or label; a JSON list for a multiple select.
         """
         return await self._call(
@@ -1634,7 +1741,6 @@ class TabTools(ToolMethods):
         closes. Meta+C, Meta+X and Meta+V use your own clipboard, not the user's.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 300.
         key: A character, or a name such as ArrowDown or Shift+Tab.
         exact: Default: False.
         repeat: Default: 1.
@@ -1677,7 +1783,6 @@ class TabTools(ToolMethods):
         boxes that fill does not satisfy. A line break is Enter.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         nth: Default: 0.
         clear: Empty the field first. Default: False.
         delay_ms: Between keys. Default: 0.
@@ -1718,7 +1823,6 @@ class TabTools(ToolMethods):
         """Select a phrase in a page, editor or field, so that the next key or button acts on it.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         selector: Only in this element.
         nth: Which occurrence. Default: 0.
         """
@@ -1759,7 +1863,6 @@ class TabTools(ToolMethods):
         clicked, with coveredBy. `clicked` is its state afterwards.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 300.
         nth: Default: 0.
         exact: Default: False.
         verbose: Default: False.
@@ -1807,7 +1910,6 @@ class TabTools(ToolMethods):
         """Move the pointer over an element, so that its menu or tooltip opens.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         nth: Default: 0.
         exact: Default: False.
         verbose: Default: False.
@@ -1848,7 +1950,6 @@ class TabTools(ToolMethods):
         into view; with a direction, that box scrolls.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         direction: Default: 'down'.
         amount: Pixels. Default: 800.
         exact: Default: False.
@@ -2146,7 +2247,6 @@ class TabTools(ToolMethods):
         element is refused.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         nth: Default: 0.
         exact: Default: False.
         button: Default: 'left'.
@@ -2187,7 +2287,6 @@ class TabTools(ToolMethods):
         """Type with the real keyboard, for a page that ignores fill and type.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         selector: Default: whatever has the focus.
         nth: Default: 0.
         exact: Default: False.
@@ -2228,7 +2327,6 @@ class TabTools(ToolMethods):
         """Press a key or a chord on the real keyboard, such as Enter, Shift+Tab or Meta+A.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         selector: Default: whatever has the focus.
         nth: Default: 0.
         exact: Default: False.
@@ -2264,7 +2362,6 @@ class TabTools(ToolMethods):
         """Move the real pointer over an element, so that CSS :hover applies too.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         nth: Default: 0.
         exact: Default: False.
         """
@@ -2305,7 +2402,6 @@ class TabTools(ToolMethods):
         in the viewport.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         from_nth: Default: 0.
         to_nth: Default: 0.
         steps: Default: 12.
@@ -2348,7 +2444,6 @@ class TabTools(ToolMethods):
         to a drop zone.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         nth: Default: 0.
         exact: Default: False.
         paths: Absolute paths.
@@ -2386,7 +2481,6 @@ class TabTools(ToolMethods):
         pixels divided by its scale. For a canvas, or what no selector reaches.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         button: Default: 'left'.
         click_count: Default: 1.
         """
@@ -2445,7 +2539,6 @@ class TabTools(ToolMethods):
         reset.
 
         timeout_ms: Default: 10000.
-        settle_ms: Default: 0.
         mobile: Touch, and a phone's layout.
         reset: Default: False.
         """

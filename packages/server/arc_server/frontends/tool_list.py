@@ -31,7 +31,8 @@ _BY_ARGUMENT: Mapping[str, str] = {
     "and same-origin frames; a ref reaches any frame. text=, label= and placeholder= ignore case "
     "and match substrings, whole and visible matches first; exact=true needs the whole text. nth "
     "picks another match, from 0. A ref that can no longer be trusted is refused, with a newRef.",
-    "settle_ms": "after an action, wait until the page has been quiet this long. 0 does not wait.",
+    "settle_ms": "an action waits for the work that it started. Given, it waits for a quiet "
+    "this long instead; 0 does not wait.",
     "wait_for": "a selector. The action or navigation returns as soon as it shows, on this page or "
     "the next, in place of settling; timeout_ms at most. after.met says whether it did, and "
     "after.heldBefore whether it showed already.",

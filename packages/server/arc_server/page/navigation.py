@@ -7,7 +7,15 @@ from arc_server.browsers.errors import TabLoading
 from arc_server.calls.arguments import TimeoutMs
 from arc_server.calls.call import Call
 from arc_server.calls.results import Result
-from arc_server.page.loading import LoadState, TabLoad, arrival, point_of_departure
+from arc_server.page.drawing import await_frame
+from arc_server.page.loading import (
+    LoadFailed,
+    LoadState,
+    TabLoad,
+    arrival,
+    point_of_departure,
+    report_status,
+)
 from arc_server.page.observing import Observation, Observing
 from arc_server.page.page import Page
 
@@ -45,8 +53,17 @@ class Navigation:
     async def arrive(self, page: Page, way: Awaitable[TabLoad | None]) -> bool:
         """False if the tab never left."""
         began = page.clock.now()
-        if (load := await way) is None:
+        try:
+            load = await way
+        except LoadFailed:
+            report_status(page, self.call)
+            raise
+        if load is None:
             return False
+        if load.document:
+            report_status(page, self.call)
+        if load.loaded and load.document:
+            await await_frame(page)
         await self.observation.after(page, spent_ms=(page.clock.now() - began) * 1000)
         if self.args.looks_after and load.document and page.last:
             load = replace(load, ready=page.last.ready)

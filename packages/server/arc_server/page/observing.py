@@ -197,5 +197,5 @@ async def _has_arrived(page: Page) -> bool:
     assert page.last
     if urls.is_error_page(page.last.tab.url):
         await page.refresh()
-        raise LoadFailed
+        raise LoadFailed(page.last.http_status)
     return not page.last.leaving

@@ -279,10 +279,20 @@ class Activity(Result):
     """What shows that it is at work."""
 
 
+Tracker = Literal["whole", "late"]
+"""Whether the script that follows a document's work has been there from its start."""
+
+
 class Quiet(TypedDict):
-    quietFor: float
+    pauseMs: float
+    """When to ask again. 0 once the page has settled."""
     settledMs: int
     mutations: int
+    edited: bool
+    pending: list[str]
+    announced: list[str]
+    errors: list[str]
+    failed: list[str]
     undone: str | None
     """How the page undid the action, if it did."""
     opens: str | None
@@ -298,9 +308,15 @@ def text_presence(
 @reads
 def activity(*, target: Located | None) -> Activity: ...
 @reads
-def watch() -> None: ...
+def watch(*, id: str, follows: bool) -> Tracker | None: ...
 @reads
-def quiet(*, quiet_ms: float, last: bool) -> Quiet | None: ...
+def drawn(*, afresh: bool) -> bool: ...
+@reads
+def alerts() -> list[str]: ...
+@reads
+def stay() -> None: ...
+@reads
+def quiet(*, quiet_ms: float, last: bool, busy: bool) -> Quiet | None: ...
 
 
 # Named secrets.

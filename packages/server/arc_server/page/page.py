@@ -1,5 +1,6 @@
 """The tab that a call works on."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Final, TypeVar
@@ -23,6 +24,7 @@ T = TypeVar("T")
 
 _MOST_ORIGIN_CHANGES = 3
 _MOST_CHOICES = 5
+_MATCH_PAUSE_SECONDS = 0.1
 
 
 class KeepsMoving(ToolError):
@@ -62,7 +64,9 @@ class Page:
         *,
         dense: bool = False,
         mine: bool = False,
+        patience: float = 0,
     ) -> None:
+        """`patience`: the seconds, in all, for which the call waits for selectors to match."""
         self.dense: Final = dense
         """Whether readings are for compact mode."""
         self.id: Final = tab_id
@@ -74,6 +78,8 @@ class Page:
         """Whether the tab is one of this agent's own."""
         self.visited: Final = Visited()
         self._run = run
+        self._patience = patience
+        self._action_seconds = math.inf
         self._memory = memory
         self._answered = self.remembered(_Answered)
         self._tab: Tab | None = None
@@ -127,6 +133,10 @@ class Page:
     def run_first_in_frames(self, prelude: Operation[Any] | None) -> None:
         """To run in a frame of another origin ahead of any call that is sent on to it."""
         self._prelude = prelude
+
+    def limit_actions(self, seconds: float) -> None:
+        """Give up on an action of this call that has not answered by then."""
+        self._action_seconds = seconds
 
     async def vet(self) -> None:
         """Hold the tab's present address against the guardrails. Free when there are none."""
@@ -185,7 +195,7 @@ class Page:
         self, op: Operation[T], target: Target | None = None, via: Runner | None = None
     ) -> T:
         """The result of an operation of `ops`, on the element that `target` picks if given."""
-        reply = await (self._send_to(target, op, via) if target else self.send(op, via))
+        reply = await (self._send_once_there(target, op, via) if target else self.send(op, via))
         return op.parse(reply.value)
 
     async def run_in_frame(self, op: Operation[T]) -> T:
@@ -216,6 +226,8 @@ class Page:
         """The whole reply, by the back end unless `via` names another way. Raises its fault."""
         if self.dense:
             call = replace(call, args={**call.args, "dense": True})
+        if call.acts and call.timeout > self._action_seconds:
+            call = replace(call, timeout=self._action_seconds)
         for _ in range(_MOST_ORIGIN_CHANGES):
             self._answered.url = None
             reply = await (via or self._run)(self.id, self.guard.bind(self.refs.sending(call)))
@@ -240,6 +252,18 @@ class Page:
         if reply.fault:
             raise PageFault(reply.fault)
         return reply
+
+    async def _send_once_there(
+        self, target: Target, op: Operation[T], via: Runner | None
+    ) -> PageReply:
+        while True:
+            try:
+                return await self._send_to(target, op, via)
+            except PageFault as fault:
+                if fault.code != "no_match" or self._patience <= 0:
+                    raise
+            self._patience -= _MATCH_PAUSE_SECONDS
+            await self.clock.sleep(_MATCH_PAUSE_SECONDS)
 
     async def _send_to(self, target: Target, op: Operation[T], via: Runner | None) -> PageReply:
         wanted, self._frame = self.locate(target), None

@@ -18,8 +18,9 @@ from arc_server.page.collecting import Reason
 from arc_server.page.input.hands import InputChoice
 from arc_server.page.page import Page
 from arc_server.page.presence import activity, selector_presence
-from arc_server.page.settling import Acting, Settled
+from arc_server.page.settling import Acting
 from arc_server.page.targets import Target
+from arc_server.page.watching import Settled
 
 _SPARE_SECONDS = 12.0
 _LOADS_MS = 8000

@@ -20,12 +20,13 @@ from arc_server.calls.call import Call
 from arc_server.calls.outcome import Outcome, updated
 from arc_server.calls.results import NamedTab, Result, TabSummary
 from arc_server.calls.tool import Effect, Family, Tool
-from arc_server.clock import LONGEST_PAUSE, Clock
+from arc_server.clock import LONGEST_PAUSE, Clock, Rest
 from arc_server.config import Config
 from arc_server.formats.json import Reply
 from arc_server.guardrails.consent import Asker
 from arc_server.guardrails.policy import Guardrails, Pause
 from arc_server.guardrails.refusals import NotListed, Paused
+from arc_server.page import drawing
 from arc_server.page.downloads import Downloads, DownloadWatch
 from arc_server.page.guard import Approval, PageGuard
 from arc_server.page.hand_over import LatestHandOver
@@ -48,6 +49,7 @@ Progress = Callable[[float, float], Awaitable[None]]
 CALL_SECONDS = 54.0
 """Clients give up at 60."""
 
+_SEES_THE_PAGE = (Family.CONTENT, Family.SNAPSHOTS, Family.INTERACTION)
 _PROGRESS_EVERY_MS = 1000
 _FOUND_NOTHING = ("no_match", "invalid_selector", "timed_out", "fields_failed")
 _WRAP_UP_SECONDS = 1.0
@@ -134,10 +136,11 @@ class Pipeline:
         progress: Progress = _no_progress,
         seconds: float = CALL_SECONDS,
         asker: Asker | None = None,
+        patience: float = 0,
     ) -> Reply:
-        """Never raises: a failure is a reply too."""
+        """Never raises: a failure is a reply too. A selector has `patience` seconds to match."""
         asker = asker or asker_of(self.browser)
-        running = _Running(self, tool, progress, self.clock.now() + seconds, asker)
+        running = _Running(self, tool, progress, self.clock.now() + seconds, asker, patience)
         changes = not (tool.traits.read_only or tool.traits.runs_steps)
         with self.guardrails.consent.during_call(changes=changes):
             return Reply.of(await running.finish(sent))
@@ -153,7 +156,9 @@ class _Running:
         progress: Progress,
         deadline: float,
         asker: Asker | None,
+        patience: float,
     ) -> None:
+        self._patience = patience
         self._asker = asker
         self._may_have_acted = False
         self._pipeline = pipeline
@@ -344,6 +349,7 @@ class _Running:
             refs,
             dense=pipeline.config.compact,
             mine=mine,
+            patience=self._patience,
         )
         # The reply is about the first page: a click may go on to look at a tab that it opened.
         # A batch's reply names no tab: each step reports its own.
@@ -364,7 +370,12 @@ class _Running:
             try:
                 async with vetted(page, traits, self._destination):
                     self._may_have_acted |= traits.effect is Effect.CHANGES_PAGE
+                    if mine and traits.family in _SEES_THE_PAGE:
+                        await drawing.wake(page)
                     yield page
+                    reads = traits.read_only and traits.family in _SEES_THE_PAGE
+                    if reads and page.last and page.last.awaits_frame:
+                        self.report(drawing.NOT_DRAWN)
             except TabNotFound:
                 await pipeline.ownership.forget([chosen])
                 raise
@@ -390,12 +401,16 @@ class _Running:
         if not self._tool.traits.read_only:
             self._pipeline.ownership.leases.require_free(tab_id)
 
+    async def adopt(self, tab_id: str) -> None:
+        await self._pipeline.ownership.adopt_aside(tab_id)
+        self._pipeline.browser.note_own(tab_id)
+
     async def polls(
-        self, timeout_ms: float, longest_pause: float = LONGEST_PAUSE
+        self, timeout_ms: float, longest_pause: float = LONGEST_PAUSE, rest: Rest | None = None
     ) -> AsyncIterator[int]:
         seconds = min(timeout_ms / 1000, self.seconds_left - _WRAP_UP_SECONDS)
         told = 0
-        async for elapsed in self._pipeline.clock.polls(seconds, longest_pause):
+        async for elapsed in self._pipeline.clock.polls(seconds, longest_pause, rest):
             waited = round(elapsed * 1000)
             if waited - told >= _PROGRESS_EVERY_MS:
                 told = waited
@@ -415,11 +430,13 @@ class _Running:
     def tool(self, name: str) -> Tool:
         return self._pipeline.tool(name)
 
-    async def step(self, name: str, arguments: dict[str, Any]) -> Reply:
+    async def step(self, name: str, arguments: dict[str, Any], patience: float = 0) -> Reply:
         # A step's own progress would run backwards against that of the whole.
         seconds = self.seconds_left - _WRAP_UP_SECONDS
         asker = self._asker and replace(self._asker, between_calls=False)
-        return await self._pipeline.call(self.tool(name), arguments, seconds=seconds, asker=asker)
+        return await self._pipeline.call(
+            self.tool(name), arguments, seconds=seconds, asker=asker, patience=patience
+        )
 
 
 def _with_text_hint(error: ToolError, args: Arguments) -> ToolError:

@@ -93,6 +93,12 @@ class Ownership:
         if not tab_id == self.current == self._own_current:
             await self.switched_to(tab_id)
 
+    async def adopt_aside(self, tab_id: str) -> None:
+        """Record a tab that one of this process's tabs has opened. The current one stays."""
+        if tab_id not in self._owned:
+            self._owned.append(tab_id)
+            await self._save()
+
     async def switched_to(self, tab_id: str) -> None:
         if tab_id in self._owned:
             self.current = self._own_current = tab_id

@@ -9,18 +9,21 @@ from pydantic import Field
 from arc_core import wire
 from arc_core.errors import InvalidArguments, ToolError
 from arc_core.tabs import Tab
-from arc_server.calls.arguments import Arguments
+from arc_server.calls.arguments import Arguments, selectors_in
 from arc_server.calls.call import Call
 from arc_server.calls.results import Image, Result, TabSummary
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.formats.json import Reply
 from arc_server.page.observing import Observation, Observing
+from arc_server.page.targets import Target
 
 _MOST_STEPS = 200
 _MOST_CHARACTERS = 60_000
 _MOST_PICTURES = 10
 _MOST_PICTURE_CHARACTERS = 12_000_000
 _SECONDS_FOR_A_STEP = 3.0
+_TARGET_SECONDS = 2.0
+_MOST_MISTAKES = 10
 
 
 class Step(Arguments):
@@ -60,6 +63,7 @@ async def batch(args: Batch, call: Call) -> Ran:
     total = len(args.steps)
     if total > _MOST_STEPS:
         raise InvalidArguments(f"Invalid arguments for batch. steps: at most {_MOST_STEPS}.")
+    _check(args, call)
     observation = Observation(args, call)
     await _look_before(args, call, observation)
     rows: list[dict[str, Any]] = []
@@ -72,7 +76,9 @@ async def batch(args: Batch, call: Call) -> Ran:
             cut_short = "Time ran out"
         if cut_short:
             break
-        row = {"index": index, "tool": step.tool} | await _run(step, args, call, pictures)
+        # After a failure, what the next step wants is most likely missing for good.
+        patience = _TARGET_SECONDS if not rows or rows[-1]["ok"] else 0
+        row = {"index": index, "tool": step.tool} | await _run(step, args, call, pictures, patience)
         rows.append(row)
         size += len(wire.encode(row))
         await call.progress(len(rows), total)
@@ -123,17 +129,34 @@ async def _look_before(args: Batch, call: Call, observation: Observation) -> Non
         await observation.before(page)
 
 
-async def _run(step: Step, whole: Batch, call: Call, pictures: list[Image]) -> dict[str, Any]:
+def _check(args: Batch, call: Call) -> None:
+    """A mistake in the last step must not leave a form half sent."""
+    rows = []
+    for index, step in enumerate(args.steps):
+        try:
+            if step.tool == batch.name:
+                raise InvalidArguments(
+                    "A batch cannot hold a batch.", remedy="List its steps here."
+                )
+            parsed = call.tool(step.tool).arguments.parse(step.tool, step.args or {})
+            for selector in selectors_in(parsed):
+                Target(selector).for_page()
+        except ToolError as error:
+            rows.append({"index": index, "tool": step.tool} | Reply.of_error(error).body)
+    if rows:
+        call.report(Ran(ran=0, total=len(args.steps), results=rows[:_MOST_MISTAKES]))
+        first = f"step {rows[0]['index']}: {rows[0]['error']}"
+        raise BatchIncomplete(f"No step ran, because of {first}", remedy="Send all of it again.")
+
+
+async def _run(
+    step: Step, whole: Batch, call: Call, pictures: list[Image], patience: float
+) -> dict[str, Any]:
     arguments = dict(step.args or {})
-    try:
-        if step.tool == batch.name:
-            raise InvalidArguments("A batch cannot hold a batch.", remedy="List its steps here.")
-        takes_tab = "tab_id" in call.tool(step.tool).arguments.model_fields
-        if takes_tab and arguments.get("tab_id") is None:
-            arguments["tab_id"] = whole.tab_id
-        reply = await call.step(step.tool, arguments)
-    except ToolError as error:
-        return Reply.of_error(error).body
+    takes_tab = "tab_id" in call.tool(step.tool).arguments.model_fields
+    if takes_tab and arguments.get("tab_id") is None:
+        arguments["tab_id"] = whole.tab_id
+    reply = await call.step(step.tool, arguments, patience)
     result = dict(reply.body)
     for image in reply.images:
         size = sum(len(each.base64) for each in (*pictures, image))

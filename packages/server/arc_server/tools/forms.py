@@ -17,7 +17,7 @@ from arc_server.page.input.hands import Hands, Input, InputChoice
 from arc_server.page.named_secrets import with_secret
 from arc_server.page.ops import Selected, Submission
 from arc_server.page.page import Page
-from arc_server.page.settling import Acting, ActingAtOnce, Undone, settling
+from arc_server.page.settling import Acting, Undone, settling
 from arc_server.page.targets import MatchesKeepChanging, Nth, OnElement, Target
 
 _LONGEST_VALUE = 1_000_000
@@ -88,7 +88,7 @@ class FormField(ValueOrSecret, FieldChoice):
     pass
 
 
-class FillForm(ActingAtOnce):
+class FillForm(Acting):
     """Set fields in order: text, a select (an option's value or label), a checkbox (true or
     false) or a radio (true, or a value or label in its group)."""
 

@@ -15,7 +15,7 @@ from arc_server.page.input.clipboard import Clipboard, command_of
 from arc_server.page.input.hands import Input, InputChoice
 from arc_server.page.input.witness import CHOOSER
 from arc_server.page.page import Page
-from arc_server.page.settling import Acting, ActingAtOnce
+from arc_server.page.settling import Acting
 from arc_server.page.targets import Nth, Target
 
 _LONGEST_TEXT = 2000
@@ -79,7 +79,7 @@ def _shortfall(done: ops.KeyDone, repeat: int, clipboard: Clipboard) -> str | No
     return "The key was pressed, but the field's text is as it was." if done.dropped else None
 
 
-class Type(ActingAtOnce):
+class Type(Acting):
     """Type text key by key, after what the field holds: for masks, autocompletes and code boxes
     that fill does not satisfy. A line break is Enter."""
 

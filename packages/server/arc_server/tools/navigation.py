@@ -14,9 +14,9 @@ from arc_server.calls.arguments import OnTab, Text, TimeoutMs
 from arc_server.calls.call import Call, WaitTimedOut
 from arc_server.calls.results import Address, Result
 from arc_server.calls.tool import Effect, Family, tool
-from arc_server.clock import PROMPTLY
+from arc_server.clock import LONGEST_PAUSE
 from arc_server.page import ops
-from arc_server.page.loading import TabLoad, has_left, load_of
+from arc_server.page.loading import TabLoad, has_left, load_of, load_polls
 from arc_server.page.navigation import LoadReport, Navigating, Navigation
 from arc_server.page.observing import NotObserved
 from arc_server.page.page import Page
@@ -115,7 +115,7 @@ def _stayed_blank(page: Page, call: Call) -> UrlOpened:
 async def _first_load(page: Page, call: Call, url: str, args: Navigating) -> TabLoad | None:
     """None if the load has ended with no page."""
     load, last_busy = TabLoad("loading"), 0
-    async for waited in call.polls(args.timeout_ms, PROMPTLY):
+    async for waited in load_polls(page, call, args.timeout_ms):
         load = await load_of(page)
         # A new tab first holds an empty page, or the browser's new-tab page.
         still_blank = (load.url or "").startswith(urls.BLANK) and not url.startswith(urls.BLANK)
@@ -277,7 +277,7 @@ class Loaded(Result):
 @tool("Wait For Load", Family.NAVIGATION, Effect.READS_PAGE, queued=False)
 async def wait_for_load(args: WaitForLoad, page: Page, call: Call) -> Loaded:
     load, waited = TabLoad("loading"), 0
-    async for waited in call.polls(args.timeout_ms):
+    async for waited in load_polls(page, call, args.timeout_ms, LONGEST_PAUSE):
         load = await load_of(page)
         if load.loaded and load.url and (args.url_contains or "") in load.url:
             return Loaded(ready=load.ready, url=load.url, waited_ms=waited)

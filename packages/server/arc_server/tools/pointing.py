@@ -13,7 +13,7 @@ from arc_server.page import ops
 from arc_server.page.input.hands import Input, InputChoice
 from arc_server.page.input.witness import CHOOSER
 from arc_server.page.page import Page
-from arc_server.page.settling import Acting, ActingAtOnce, settling
+from arc_server.page.settling import Acting, settling
 from arc_server.page.targets import OnElement, Target
 
 ClickCount = Annotated[int, Field(ge=1, le=3)]
@@ -71,7 +71,7 @@ async def click(args: Click, page: Page, call: Call, choice: InputChoice) -> Cli
     return Clicked(**vars(done), warning=warning, note=_note(args.input, done))
 
 
-class Hover(OnElement, ActingAtOnce):
+class Hover(OnElement, Acting):
     """Move the pointer over an element, so that its menu or tooltip opens."""
 
     input: Input = "auto"
@@ -89,7 +89,7 @@ async def hover(args: Hover, page: Page, call: Call, choice: InputChoice) -> Hov
     return Hovered(**vars(done), warning=_covered(done.covered_by), note=_note(args.input, done))
 
 
-class Scroll(ActingAtOnce):
+class Scroll(Acting):
     """Scroll the page, or the box that scrolls in its place. A selector alone is brought into
     view; with a direction, that box scrolls."""
 

@@ -10,11 +10,11 @@ from arc_server.calls.call import Call
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.page import ops
 from arc_server.page.page import Page
-from arc_server.page.settling import ActingAtOnce, settling
+from arc_server.page.settling import Acting, settling
 from arc_server.page.targets import Target
 
 
-class SelectText(ActingAtOnce):
+class SelectText(Acting):
     """Select a phrase in a page, editor or field, so that the next key or button acts on it."""
 
     text: Annotated[Text, Field(max_length=2000)]

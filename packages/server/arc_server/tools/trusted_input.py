@@ -22,7 +22,7 @@ from arc_server.page.input.uploads import File, Upload, vetted
 from arc_server.page.input.witness import CHOOSER, UNSEEN
 from arc_server.page.ops import Point
 from arc_server.page.page import Page
-from arc_server.page.settling import ActingAtOnce, Undone, settling
+from arc_server.page.settling import Acting, Undone, settling
 from arc_server.page.targets import Element, Nth, Target
 from arc_server.tools.keyboard import strokes_of
 from arc_server.tools.pointing import PRESSED_ONLY, ClickCount
@@ -34,12 +34,12 @@ _LONGEST_TEXT = 1_000_000
 
 
 @asynccontextmanager
-async def _trusted(args: ActingAtOnce, page: Page, call: Call) -> AsyncIterator[DrivenPage]:
+async def _trusted(args: Acting, page: Page, call: Call) -> AsyncIterator[DrivenPage]:
     async with real_input(await DrivenPage.of(page), args, call) as tab:
         yield tab
 
 
-class _OnOne(ActingAtOnce):
+class _OnOne(Acting):
     selector: Text
     nth: Nth = 0
     exact: bool = False
@@ -49,7 +49,7 @@ class _OnOne(ActingAtOnce):
         return Target(self.selector, self.nth, self.exact)
 
 
-class _OnFocus(ActingAtOnce):
+class _OnFocus(Acting):
     selector: Text | None = Field(None, description="Default: whatever has the focus.")
     nth: Nth = 0
     exact: bool = False
@@ -59,7 +59,7 @@ class _OnFocus(ActingAtOnce):
         return None if self.selector is None else Target(self.selector, self.nth, self.exact)
 
 
-class _Clicking(ActingAtOnce):
+class _Clicking(Acting):
     button: Button = "left"
     click_count: ClickCount = 1
 
@@ -218,7 +218,7 @@ async def trusted_hover(args: TrustedHover, page: Page, call: Call) -> PointerMo
     return PointerMoved.model_validate(_pointed(done) | hovered)
 
 
-class Drag(ActingAtOnce):
+class Drag(Acting):
     """Drag with the real mouse, drag and drop included. Each end is a selector, or x and y in the
     viewport."""
 

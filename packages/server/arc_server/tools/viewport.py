@@ -12,7 +12,7 @@ from arc_server.calls.results import Result
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.page import ops
 from arc_server.page.page import Page
-from arc_server.page.settling import ActingAtOnce, settling
+from arc_server.page.settling import Acting, settling
 from arc_server.sharing.ownership import Ownership
 
 Side = Annotated[int, Field(ge=100, le=4000)]
@@ -25,7 +25,7 @@ class NotOwnTab(ToolError):
     remedy = "Open its address with open_url, and set the viewport of that tab."
 
 
-class SetViewport(ActingAtOnce):
+class SetViewport(Acting):
     """Give one of your own tabs a size in CSS pixels, or a colour scheme. Both last until
     reset."""
 

@@ -131,6 +131,15 @@ class PortDrivers(Drivers):
 
         return send
 
+    def attached(self, tab_id: str) -> CdpDriver | None:
+        return self._mapped.get(tab_id)
+
+    async def opener_of(self, tab_id: str) -> str | None:
+        tabs = {driver.state.target_id: each for each, driver in self._mapped.items()}
+        pages = await self._port.pages() if tab_id in self._mapped else []
+        opened = (page for page in pages if tabs.get(page["targetId"]) == tab_id)
+        return next((tabs.get(page.get("openerId", "")) for page in opened), None)
+
     async def at_hand(self, tab_id: str, send: Send) -> CdpDriver | None:
         return await self.find(tab_id, send) if self._expected or self._port.has_answered else None
 

@@ -1,17 +1,19 @@
 """`TabDriver` on a DevTools session."""
 
-import asyncio
 import base64
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
+from arc_server.browsers.cdp.activity import ActivityFeed
 from arc_server.browsers.cdp.emulation import CdpEmulation
 from arc_server.browsers.cdp.frames import CdpFrame, FrameTree
 from arc_server.browsers.cdp.input import CdpInput
 from arc_server.browsers.cdp.logs import CdpLogs
-from arc_server.browsers.cdp.session import CLOSED, Json
+from arc_server.browsers.cdp.session import Json
+from arc_server.browsers.cdp.switch import Switch
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.driver import (
+    DRAWING_SECONDS,
     Clip,
     ImageFormat,
     Layout,
@@ -19,6 +21,7 @@ from arc_server.browsers.driver import (
     Paper,
     RawInput,
     Screen,
+    TabActivity,
     TabDriver,
 )
 from arc_server.browsers.errors import (
@@ -30,56 +33,9 @@ from arc_server.browsers.errors import (
 )
 from arc_server.browsers.page_script import StartScript
 
-_DRAWING_SECONDS = 30.0
-# Far longer, because losing the focus closes a menu that the agent is still thinking about.
+# After an action. It is long because losing the focus closes a menu that the agent may yet use.
 _FOCUS_SECONDS = 300.0
 _CATCHING_UP_SECONDS = 3.0
-
-
-class _Switch:
-    """A setting of a session that is on while it is held, or for a while after it was renewed."""
-
-    def __init__(self, session: TabSession, turn: Callable[[bool], object]) -> None:
-        self._turn = turn
-        self._holders = 0
-        self._expiry: asyncio.TimerHandle | None = None
-        session.on(CLOSED, lambda _: self._expiry.cancel() if self._expiry else None)
-
-    def renew(self, seconds: float) -> bool:
-        """True if the last renewal had run out."""
-        if earlier := self._expiry:
-            earlier.cancel()
-        else:
-            self._hold()
-        self._expiry = asyncio.get_running_loop().call_later(seconds, self._expire)
-        return earlier is None
-
-    def restart(self) -> None:
-        if self._holders:
-            self._turn(False)
-            self._turn(True)
-
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        self._hold()
-        try:
-            yield
-        finally:
-            self._release()
-
-    def _expire(self) -> None:
-        self._expiry = None
-        self._release()
-
-    def _hold(self) -> None:
-        self._holders += 1
-        if self._holders == 1:
-            self._turn(True)
-
-    def _release(self) -> None:
-        self._holders -= 1
-        if not self._holders:
-            self._turn(False)
 
 
 class CdpDriver(TabDriver):
@@ -93,10 +49,12 @@ class CdpDriver(TabDriver):
         self.main_frame = FrameTree(session).top
         self._input = CdpInput(session)
         self._screen = CdpScreen(session)
-        self._focus = _Switch(
+        self._focus = Switch(
             session, lambda on: session.begin("Emulation.setFocusEmulationEnabled", {"enabled": on})
         )
         self._emulation = CdpEmulation(session)
+        self._activity = ActivityFeed(session)
+        self._network = Switch(session, self._hear_requests)
 
     @property
     def input(self) -> RawInput:
@@ -112,7 +70,7 @@ class CdpDriver(TabDriver):
 
     @property
     def logs(self) -> Logs:
-        return CdpLogs(self.state)
+        return CdpLogs(self.state, self._network)
 
     def run_start_scripts(self, *more: StartScript) -> None:
         self.main_frame.tree.run_start_scripts(*more)
@@ -135,15 +93,29 @@ class CdpDriver(TabDriver):
         return self._focus.renew(_FOCUS_SECONDS)
 
     def keep_drawing(self) -> bool:
-        woke = self.emulate_focus()
-        self._screen.screencast.renew(_DRAWING_SECONDS)
+        woke = self._focus.renew(DRAWING_SECONDS)
+        self._network.renew(DRAWING_SECONDS)
+        self._screen.screencast.renew(DRAWING_SECONDS)
         return woke
+
+    @contextmanager
+    def watching(self) -> Iterator[TabActivity]:
+        self._network.renew(DRAWING_SECONDS)
+        with self._network.held(), self._activity.watching() as activity:
+            yield activity
+
+    def _hear_requests(self, on: bool) -> None:
+        if on:
+            unkept = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}
+            self.state.begin("Network.enable", unkept)
+        else:
+            self.state.begin("Network.disable")
 
 
 class CdpScreen:
     def __init__(self, session: TabSession) -> None:
         self.session = session
-        self.screencast = _Switch(session, self._cast)
+        self.screencast = Switch(session, self._cast)
 
     def drawing(self) -> AbstractContextManager[None]:
         return self.screencast.held()

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from arc_core.console_log import ConsoleLog
 from arc_core.network_log import NetworkLog
 from arc_server.browsers.cdp.session import EventListener
+from arc_server.browsers.cdp.switch import Switch
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.driver import LARGEST_BODY
 from arc_server.browsers.errors import CommandFailed
@@ -15,7 +16,8 @@ _RELEASE_EVERY = 200
 
 
 class CdpLogs:
-    def __init__(self, session: TabSession) -> None:
+    def __init__(self, session: TabSession, network: Switch) -> None:
+        self._network = network
         self._session = session
         self._calls = 0
 
@@ -31,6 +33,7 @@ class CdpLogs:
             "maxResourceBufferSize": LARGEST_BODY * keeps_bodies,
             "maxPostDataSize": 1,
         }
+        self._network.hold()
         session.begin("Network.enable", buffers)
 
     async def body(self, request_id: str) -> str | None:

@@ -26,6 +26,7 @@ COMMANDS = (
     "Input.insertText",
     "Input.setInterceptDrags",
     "Log.enable",
+    "Network.disable",
     "Network.enable",
     "Network.getResponseBody",
     "Page.addScriptToEvaluateOnNewDocument",

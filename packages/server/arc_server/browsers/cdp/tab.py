@@ -56,6 +56,7 @@ class TabSession(TabState):
         self._follow("Page.frameNavigated", self._committed)
         self._follow("Page.domContentEventFired", self._parsed)
         self._follow("Page.frameStoppedLoading", self._stopped)
+        session.on("Network.responseReceived", self._responded)
         self._follow(CLOSED, lambda _: None)
         session.begin("Page.enable")
         self.enabled = self.sources.read_frames()
@@ -126,7 +127,7 @@ class TabSession(TabState):
     def start_loading(self, method: str, params: Params = None) -> asyncio.Future[Json]:
         """Send a command that navigates. The tab counts as loading from this moment."""
         before, self.loading = self.loading, LoadProgress(uncommitted=True, fetching=True)
-        assumed = self.loading
+        assumed, self.no_content = self.loading, None
 
         def answered(answer: asyncio.Future[Json]) -> None:
             # Every event replaces `loading`: with none, no navigation began.
@@ -169,8 +170,14 @@ class TabSession(TabState):
         self.crashed = False
 
     def _started_navigating(self, params: Json) -> None:
+        self.no_content = None
         leaves = params["navigationType"] not in _SAME_DOCUMENT
         self.loading = LoadProgress(leaves, self.loading.parsing, fetching=True)
+
+    def _responded(self, params: Json) -> None:
+        is_page = params["type"] == "Document" and params.get("frameId") == self.main_frame
+        if is_page and params["response"]["status"] in (204, 205):
+            self.no_content = params["response"]["status"]
 
     def _started_loading(self, params: Json) -> None:
         self.loading = LoadProgress(self.loading.uncommitted, self.loading.parsing, fetching=True)

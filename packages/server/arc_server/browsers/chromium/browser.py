@@ -45,8 +45,10 @@ class ChromiumDrivers(Drivers):
     enabled = True
     uses_port = False
 
-    def __init__(self, browser: Browser, attached: AttachedTabs, link: Link | None) -> None:
-        """With no `link`, the browser shows no windows."""
+    def __init__(
+        self, browser: Browser, attached: AttachedTabs, link: Link, *, headless: bool
+    ) -> None:
+        self._headless = headless
         self._browser = browser
         self._link = link
         self._attached = attached
@@ -61,8 +63,14 @@ class ChromiumDrivers(Drivers):
     async def require(self, tab_id: str, send: Send) -> TabDriver:
         return await self._attached.driver(tab_id)
 
+    def attached(self, tab_id: str) -> TabDriver | None:
+        return self._attached.attached(tab_id)
+
+    async def opener_of(self, tab_id: str) -> str | None:
+        return await self._link.opener_of(tab_id)
+
     async def is_out_of_sight(self, tab_id: str) -> bool:
-        return self._link is None or await self._link.hide(tab_id)
+        return self._headless or await self._link.hide(tab_id)
 
 
 class ChromiumBrowser:
@@ -83,8 +91,9 @@ class ChromiumBrowser:
         self._clock = clock
         self._pages = AttachedTabs(link)
         off = config.why_no_devtools(needs_port=False)
-        shown = None if headless else link
-        self.drivers = Drivers(off) if off else ChromiumDrivers(self, self._pages, shown)
+        self.drivers = (
+            Drivers(off) if off else ChromiumDrivers(self, self._pages, link, headless=headless)
+        )
         self.drivers.downloads = link.downloads
 
     async def status(self) -> BrowserStatus:
@@ -115,7 +124,7 @@ class ChromiumBrowser:
         return await self._link.tab(tab_id)
 
     async def tab_ids_beside(self, tab_id: str) -> list[str]:
-        return tab_ids(await self.windows())
+        return await self._link.tab_ids()
 
     async def active_tab(self) -> Tab | None:
         return await self._link.active_tab()
@@ -198,8 +207,7 @@ class ChromiumBrowser:
             report(FocusReport(focus_restored=False, focus_restore_error=left))
 
     def note_own(self, tab_id: str) -> None:
-        if self.drivers.enabled:
-            self._pages.note_own(tab_id)
+        self._pages.note_own(tab_id)
 
     async def focus_space(self, space: Space) -> None:
         raise Unsupported("This browser has no spaces.", remedy="Use switch_to_tab.")

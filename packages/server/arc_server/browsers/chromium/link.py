@@ -53,6 +53,12 @@ class Link(Protocol):
 
     async def tab(self, tab_id: str) -> Tab: ...
 
+    async def tab_ids(self) -> list[str]:
+        """Of every window, in one question."""
+
+    async def opener_of(self, tab_id: str) -> str | None:
+        """The id of the tab whose page opened this one, if that is known."""
+
     async def active_tab(self) -> Tab | None: ...
 
     async def create(self, url: str) -> CreatedTab:

@@ -77,6 +77,9 @@ class AttachedTabs:
             raise TabInternal(used.internal)
         return used.driver
 
+    def attached(self, tab_id: str) -> CdpDriver | None:
+        return self._in_use[tab_id].driver if tab_id in self._in_use else None
+
     def dialog(self, tab_id: str) -> Dialog | None:
         """Attaches to nothing, so only a tab in use is known to have one."""
         return self._in_use[tab_id].session.dialog if tab_id in self._in_use else None

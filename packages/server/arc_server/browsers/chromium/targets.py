@@ -96,6 +96,15 @@ class TargetLink:
             raise TabNotFound(tab_id)
         return self._tab(info)
 
+    async def tab_ids(self) -> list[str]:
+        return [
+            page["targetId"] for page in await self._targets("page") if not is_placeholder(page)
+        ]
+
+    async def opener_of(self, tab_id: str) -> str | None:
+        pages = await self._targets("page")
+        return next((page.get("openerId") for page in pages if page["targetId"] == tab_id), None)
+
     async def active_tab(self) -> Tab | None:
         selected = await self._selected()
         browser = (await self._connected()).browser

@@ -63,6 +63,14 @@ class FirefoxDrivers(Drivers):
     async def require(self, tab_id: str, send: Send) -> TabDriver:
         return await self._pages.driver(tab_id)
 
+    def attached(self, tab_id: str) -> TabDriver | None:
+        return self._pages.in_use.get(tab_id)
+
+    async def opener_of(self, tab_id: str) -> str | None:
+        (context,) = await self._browser.contexts(tab_id)
+        opener: str | None = context.get("originalOpener")
+        return opener
+
     async def is_out_of_sight(self, tab_id: str) -> bool:
         """Firefox's real input raises no window."""
         return True

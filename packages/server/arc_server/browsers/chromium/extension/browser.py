@@ -94,6 +94,13 @@ class ExtensionLink:
     async def tab(self, tab_id: str) -> Tab:
         return _tab(await self._ask("Tabs.get", tabId=tab_id))
 
+    async def tab_ids(self) -> list[str]:
+        return [tab.id for window in await self.windows() for tab in window.tabs]
+
+    async def opener_of(self, tab_id: str) -> str | None:
+        opener: str | None = (await self._ask("Tabs.get", tabId=tab_id)).get("opener")
+        return opener
+
     async def is_loading(self, tab_id: str) -> bool:
         return bool((await self._ask("Tabs.get", tabId=tab_id))["loading"])
 
