@@ -76,6 +76,15 @@ class FirefoxDrivers(Drivers):
         return True
 
 
+class FirefoxFocus(FocusKeeper):
+    def __init__(self, browser: "FirefoxBrowser") -> None:
+        self._browser = browser
+
+    async def is_unseen(self, tab_id: str | None) -> bool:
+        """A tab opens in the background. Making the agent window waits for a pause by itself."""
+        return tab_id is None or await self._browser.is_in_agent_window(tab_id)
+
+
 class FirefoxBrowser:
     capabilities = frozenset({Capability.BACKGROUND_TABS})
 
@@ -91,7 +100,7 @@ class FirefoxBrowser:
         """With no `window`, tabs open in the background of the window that is in front."""
         self.name = source.name
         self.window_mode = "own-browser" if own_browser else "dedicated" if window else "space"
-        self.focus = FocusKeeper()
+        self.focus: FocusKeeper = FirefoxFocus(self)
         self.gate = IdleGate(
             None if own_browser and config.headless else idle_on_this_desktop, config, clock
         )
@@ -205,10 +214,13 @@ class FirefoxBrowser:
         await self._context(tab_id)
         await (await self._connected()).send("browsingContext.close", {"context": tab_id})
 
+    async def is_in_agent_window(self, tab_id: str) -> bool:
+        home: str = (await self._context(tab_id))["clientWindow"]
+        return home == self._placeholder(await self.contexts()).get("clientWindow")
+
     async def select_tab(self, tab_id: str, *, activate: bool) -> None:
-        home = (await self._context(tab_id))["clientWindow"]
         # BiDi cannot select a tab without raising its window.
-        if activate or home != self._placeholder(await self.contexts()).get("clientWindow"):
+        if not await self.is_in_agent_window(tab_id) or activate:
             await (await self._connected()).send("browsingContext.activate", {"context": tab_id})
 
     @asynccontextmanager
