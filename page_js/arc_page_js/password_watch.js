@@ -57,7 +57,7 @@
     port1.onmessage = () => observe(document);
     port2.postMessage(null);
   };
-  if (get(document, "URL") === "about:blank") addEventListener("pagehide", observeNext, { once: true });
+  if (get(document, "URL") === "about:blank") addEventListener("pagehide", observeNext);
   // A component that is defined late gets its shadow root with no record.
   for (const type of ["DOMContentLoaded", "load"]) {
     addEventListener(type, () => observeBelow(document), { once: true });

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
-from arc_server.browsers.cdp.activity import ActivityFeed
+from arc_server.browsers.cdp.activity import activity_of
 from arc_server.browsers.cdp.emulation import CdpEmulation
 from arc_server.browsers.cdp.frames import CdpFrame, FrameTree
 from arc_server.browsers.cdp.input import CdpInput
@@ -53,7 +53,7 @@ class CdpDriver(TabDriver):
             session, lambda on: session.begin("Emulation.setFocusEmulationEnabled", {"enabled": on})
         )
         self._emulation = CdpEmulation(session)
-        self._activity = ActivityFeed(session)
+        self._activity = activity_of(session)
         self._network = Switch(session, self._hear_requests)
 
     @property

@@ -68,8 +68,9 @@ class FirefoxDrivers(Drivers):
 
     async def opener_of(self, tab_id: str) -> str | None:
         (context,) = await self._browser.contexts(tab_id)
-        opener: str | None = context.get("originalOpener")
-        return opener
+        opener: str | None = context["originalOpener"]
+        held = self._pages.in_use.items()
+        return next((tab for tab, driver in held if opener in driver.state.contexts), opener)
 
     async def is_out_of_sight(self, tab_id: str) -> bool:
         """Firefox's real input raises no window."""

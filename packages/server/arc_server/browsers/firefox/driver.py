@@ -1,11 +1,12 @@
 """`TabDriver` on a BiDi session."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 from arc_core.errors import ToolError
-from arc_server.browsers.driver import Emulation, Logs, RawInput, Screen, TabDriver
+from arc_server.browsers.driver import Emulation, Logs, RawInput, Screen, TabActivity, TabDriver
 from arc_server.browsers.errors import NoDialog
+from arc_server.browsers.firefox.activity import POPUPS, activity_of
 from arc_server.browsers.firefox.connection import CLOSED, BidiError, Json
 from arc_server.browsers.firefox.frames import BidiFrame
 from arc_server.browsers.firefox.input import BidiInput
@@ -33,6 +34,7 @@ class BidiDriver(TabDriver):
         self._throttled = throttled
         self._input = BidiInput(tab)
         self._emulation = BidiEmulation(tab)
+        self._activity = activity_of(tab)
         self._preloads: list[asyncio.Future[Json]] = []
         self._pacing: asyncio.Task[None] | None = None
         self._paced_until = 0.0
@@ -72,23 +74,29 @@ class BidiDriver(TabDriver):
         tab = self.state
         if self._preloads:
             return
-        tab.subscribe("network")
-        ours = ("focus", "listeners", *(["pace"] if self._throttled else []))
+        tab.subscribe("network", "script.message")
+        # Or Firefox would hold the load behind a prompt that no command can answer.
+        challenges = {"phases": ["authRequired"], "contexts": [tab.id]}
+        self._intercept = tab.bidi.begin("network.addIntercept", challenges)
+        ours = ("focus", "listeners", "popups", *(["pace"] if self._throttled else []))
         # One function a world, because Firefox keeps no order among several.
-        in_page = [f"({source(name)})();" for name in ours]
+        in_page = [f"({source(name)})(...arguments);" for name in ours]
         in_page += [script.source for script in START_SCRIPTS if script.main_world]
         apart = [script.source for script in START_SCRIPTS if not script.main_world]
         functions = {True: _function_of(in_page), False: _function_of(apart)}
         for main_world, function in functions.items():
-            params = {"functionDeclaration": function, "contexts": [tab.id]}
+            params = {"functionDeclaration": function, "contexts": [tab.id], "arguments": [POPUPS]}
             world = {} if main_world else {"sandbox": SANDBOX}
             self._preloads.append(tab.bidi.begin("script.addPreloadScript", params | world))
             for context in tab.contexts:
-                now = calling(function, context, main_world=main_world)
+                now = calling(function, context, POPUPS, main_world=main_world)
                 tab.set_up.append(tab.bidi.begin(CALL, now))
-        tab.set_up += self._preloads
+        tab.set_up += [*self._preloads, self._intercept]
         tab.on_restored = lambda: tab.bidi.begin(CALL, calling(functions[False], tab.id))
-        tab.listen(lambda event, _: self._remove_preloads() if event == CLOSED else None)
+        tab.listen(self._heard)
+
+    def watching(self) -> AbstractContextManager[TabActivity]:
+        return self._activity.watching()
 
     def keep_drawing(self) -> bool:
         """Nothing makes a hidden tab draw, so its timers and animation frames are run by hand."""
@@ -111,10 +119,16 @@ class BidiDriver(TabDriver):
                         wait = min(wait, due_in / 1000)
             await asyncio.sleep(max(wait, _SHORTEST_TICK))
 
-    def _remove_preloads(self) -> None:
-        for added in self._preloads:
-            if added.done() and not added.exception():
-                self.state.bidi.begin("script.removePreloadScript", added.result())
+    def _heard(self, event: str, params: Json) -> None:
+        bidi = self.state.bidi
+        if event == "network.authRequired" and params["isBlocked"]:
+            refusal = {"request": params["request"]["request"], "action": "cancel"}
+            bidi.begin("network.continueWithAuth", refusal)
+        elif event == CLOSED:
+            undone = [("script.removePreloadScript", each) for each in self._preloads]
+            for undo, added in [*undone, ("network.removeIntercept", self._intercept)]:
+                if added.done() and not added.exception():
+                    bidi.begin(undo, added.result())
 
 
 def _function_of(scripts: list[str]) -> str:

@@ -54,7 +54,10 @@ class BidiFrame:
             if text is None:
                 raise TabInternal(shows.partition("?")[0])
             if not (install := text == NOT_INSTALLED):
-                reply = read_envelope(text, self.tab.id, "unpinned")
+                # Even a hidden tab draws once a second.
+                reply = replace(read_envelope(text, self.tab.id, "unpinned"), awaits_frame=False)
+                if self.tab.challenge and self.context == self.tab.id:
+                    return _as_error_page(replace(reply, http_status=self.tab.challenge))
                 return _as_error_page(reply) if is_error_page(shows) else reply
         raise KeepsNavigating
 

@@ -26,6 +26,7 @@ _START_SECONDS = 30.0
 _UNDONE_BY = {
     "session.subscribe": ("session.unsubscribe", "subscription"),
     "script.addPreloadScript": ("script.removePreloadScript", "script"),
+    "network.addIntercept": ("network.removeIntercept", "intercept"),
     "network.addDataCollector": ("network.removeDataCollector", "collector"),
 }
 

@@ -43,16 +43,16 @@ def value_of(answer: Json) -> Any:
     if answer["type"] == "exception":
         thrown = answer["exceptionDetails"]["text"][:300]
         raise ScriptThrew(f"The page could not run the script: {thrown}")
-    return _plain(answer["result"])
+    return plain(answer["result"])
 
 
 def _local(argument: object) -> object:
     return argument if isinstance(argument, dict) else {"type": "string", "value": argument}
 
 
-def _plain(remote: Json) -> Any:
+def plain(remote: Json) -> Any:
     if remote["type"] == "array":
-        return [_plain(item) for item in remote.get("value", ())]
+        return [plain(item) for item in remote.get("value", ())]
     if remote["type"] == "number":
         return float(remote["value"]) if isinstance(remote["value"], str) else remote["value"]
     return remote if remote["type"] in ("node", "window") else remote.get("value")

@@ -48,6 +48,8 @@ class BidiTab(TabState):
         self.contexts: dict[str, Context] = {}
         self.dialog_in = tab_id
         self.since = time.time()
+        self.challenge: int | None = None
+        """The status, if the latest navigation met a demand for HTTP authentication."""
         self.lends_gesture = False
         """Whether what page_js does counts as a user's doing."""
         self.on_restored: Callable[[], object] = lambda: None
@@ -184,10 +186,12 @@ class BidiTab(TabState):
             self._follow_loading(event, params)
 
     def _follow_loading(self, event: str, params: Json) -> None:
-        loading, is_latest = self.loading, params.get("navigation") == self._navigation
+        loading = self.loading
+        is_latest = self._navigation is not None and params.get("navigation") == self._navigation
         match event:
             case "navigationStarted":
                 self._navigation = params["navigation"]
+                self.no_content = self.challenge = None
                 self.loading = LoadProgress(True, loading.parsing, fetching=True)
                 self.spawn(self._watch_for_restoring(params["navigation"]))
             case "navigationCommitted":
@@ -201,6 +205,11 @@ class BidiTab(TabState):
                 self.loading = LoadProgress(loading.uncommitted, fetching=loading.fetching and more)
             case "load" if not loading.uncommitted:
                 self.loading = LoadProgress()
+            case "network.authRequired" if is_latest:
+                self.challenge = params["response"]["status"]
+            case "network.responseStarted" if is_latest:
+                status = params["response"]["status"]
+                self.no_content = status if status in (204, 205) else None
             case "network.fetchError" if is_latest and params["errorText"] == "NS_BINDING_ABORTED":
                 # After a 204, the navigation itself is said to fail only when the next begins.
                 self._follow_loading("navigationFailed", params)
