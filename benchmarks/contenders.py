@@ -110,6 +110,9 @@ class Ours(Contender):
     async def first_part(self) -> str:
         return await self._call("snapshot")
 
+    async def find(self, query: str) -> str:
+        return await self._call("find", query=query)
+
     async def sign_in(self, url: str) -> str:
         seen = await self._call("open_url", url=url, new_tab=False, observe="interactive")
         fields = [{"selector": ref, "value": value} for ref, value in self.form(seen)]

@@ -24,9 +24,9 @@ import psutil
 from benchmarks import report
 from benchmarks.bare import Bare
 from benchmarks.client import CallFailed, start_server
-from benchmarks.entrants import NAMES, PEERS, Entrant, enter, hide_tab
+from benchmarks.entrants import NAMES, PEER_NAMES, PEERS, Entrant, enter, hide_tab
 from benchmarks.pages import MANUAL, Pages
-from benchmarks.work import BEYOND_BARE, WORK, WORK_WITH_WAITS, Bench, Figure
+from benchmarks.work import BEYOND_BARE, BEYOND_PEERS, WORK, WORK_WITH_WAITS, Bench, Figure
 from tests.support.chromium import Chromium, start_chromium
 from tests.support.site import serve_site
 
@@ -127,6 +127,8 @@ async def run(
     print(NAMES[name], file=sys.stderr)
     if name == "bare":
         return await run_bare(chromium, pages, rows)
+    if name in PEER_NAMES:
+        rows = [row for row in rows if row not in BEYOND_PEERS]
     async with enter(name, chromium, pages.ordinary) as entrant:
         figures = await run_starts(entrant, with_import=name == "ours") if "start" in rows else {}
         for waits, work in ((True, WORK_WITH_WAITS), (False, WORK)):

@@ -64,6 +64,10 @@ def _faster(title: str, work: str, times: int, more: str = "") -> Row:
     return Row(title, work, f"{times} times faster{more}", 1 / times)
 
 
+def _near_bare(title: str, work: str) -> Row:
+    return Row(title, work, "at most 3 times bare", 3, ("bare", work))
+
+
 ROWS = (
     _faster("Evaluate, waits off", "evaluate", 3),
     _faster("Click, waits off", "click", 8),
@@ -91,6 +95,8 @@ ROWS = (
         1,
         ("ours", "table-changing"),
     ),
+    _near_bare("`text=` click on 50,000 rows, changed", "huge-text-click"),
+    _near_bare("`find` on 50,000 rows, changed", "huge-find"),
     _faster("Sign in, default waits", "sign-in-waits", 2),
     Row("Sign in, waits off", "sign-in"),
     Row("Peak memory of the server", "memory", "at most 0.7 times", 0.7, unit="MB"),

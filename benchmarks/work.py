@@ -14,7 +14,7 @@ from typing import Any
 
 from benchmarks.bare import Bare
 from benchmarks.client import CallFailed
-from benchmarks.contenders import Contender
+from benchmarks.contenders import Contender, Ours
 from benchmarks.pages import GREETING, Pages
 
 CALL_SECONDS = 15
@@ -178,14 +178,15 @@ def _corner(image: str) -> tuple[int, ...]:
     return tuple(zlib.decompressobj().decompress(pixels, 4)[1:])
 
 
+async def _change(bench: Bench, number: int) -> None:
+    added = f"document.body.prepend('Round {number}.', document.createElement('br'))"
+    await bench.who.evaluate(f"({added}, document.body.offsetHeight)")
+
+
 async def _reads(
     bench: Bench, url: str, read: Callable[[], Awaitable[str]], *marks: str, changing: bool
 ) -> Figure:
     """With `changing`, the page gains a line before each round, so that no cache can answer."""
-
-    async def change(number: int) -> None:
-        added = f"document.body.prepend('Round {number}.', document.createElement('br'))"
-        await bench.who.evaluate(f"({added}, document.body.offsetHeight)")
 
     async def check(number: int, text: str) -> bool:
         fresh = not changing or f"Round {number}." in text
@@ -194,7 +195,8 @@ async def _reads(
     await bench.who.load(url)
     # Loaded is not yet laid out.
     await bench.who.evaluate("document.body.offsetHeight")
-    return await bench.timed(lambda _: read(), check, 7, prepare=change if changing else None)
+    change = partial(_change, bench) if changing else None
+    return await bench.timed(lambda _: read(), check, 7, prepare=change)
 
 
 async def manual(bench: Bench, *, changing: bool = False) -> Figure:
@@ -211,6 +213,37 @@ async def huge_table(bench: Bench) -> Figure:
     assert isinstance(bench.who, Contender)
     url = bench.pages.huge_table
     return await _reads(bench, url, bench.who.first_part, "Invoice 50", changing=True)
+
+
+async def _searches(bench: Bench, work: Callable[[Ours, str], Awaitable[str]]) -> Figure:
+    """Each round is after another row near the end. `work` gives the text that it reached."""
+    who = bench.who
+    if not isinstance(who, Ours):
+        return await _reads(
+            bench, bench.pages.huge_table, who.snapshot, "Invoice 50000", changing=True
+        )
+
+    async def check(number: int, reached: str) -> bool:
+        return f"Invoice {49_000 + number}" in reached + str(await bench.recorded("hit"))
+
+    await who.load(bench.pages.huge_table)
+    record = "e => document.body.dataset.hit = e.target.textContent.slice(0, 20)"
+    await who.evaluate(f"(addEventListener('click', {record}), document.body.offsetHeight)")
+    return await bench.timed(
+        lambda n: work(who, f"Invoice {49_000 + n}"), check, 7, prepare=partial(_change, bench)
+    )
+
+
+async def text_click(bench: Bench) -> Figure:
+    async def work(who: Ours, text: str) -> str:
+        await who.click(f"text={text}")
+        return ""
+
+    return await _searches(bench, work)
+
+
+async def find(bench: Bench) -> Figure:
+    return await _searches(bench, Ours.find)
 
 
 async def sign_in(bench: Bench) -> Figure:
@@ -235,6 +268,8 @@ WORK: Mapping[str, Callable[[Bench], Awaitable[Figure]]] = {
     "trusted-click": trusted_click,
     "screenshot": screenshot,
     "huge-table": huge_table,
+    "huge-text-click": text_click,
+    "huge-find": find,
 }
 WORK_WITH_WAITS = {
     "click-waits": click,
@@ -242,4 +277,6 @@ WORK_WITH_WAITS = {
     "slow-click": slow_click,
     "sign-in-waits": sign_in,
 }
+BEYOND_PEERS = ("huge-text-click", "huge-find")
+"""These are held to a bare walk of the same page."""
 BEYOND_BARE = ("sign-in", "huge-table", *WORK_WITH_WAITS)
