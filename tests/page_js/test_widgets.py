@@ -46,6 +46,11 @@ EDITORS = {
     "one that pastes later": _MODEL.format(
         field=_TINY, script="copies(); types(); pastes((now) => setTimeout(now, 60))"
     ),
+    "one whose paste lands between a select all and a copy": _MODEL.format(
+        field=_TINY,
+        script="""let due; pastes((now) => (due = now)); types();
+            on("copy", () => { due?.(); due = null }); copies()""",
+    ),
     "an editable element": _MODEL.format(
         field="<div id=keys contenteditable></div>",
         script="keys.append(drawn); copies(); pastes(); types()",
@@ -110,6 +115,20 @@ async def test_100_kb_of_lines_is_a_few_edits_and_not_one_for_each(arc, how, fie
     assert len(await tab.evaluate("document.title")) < 6
 
 
+async def test_an_editors_ref_outlasts_what_is_added_to_its_gutter_but_not_a_new_number(arc):
+    tab = await arc.open(
+        "<p aria-hidden=true id=order>17</p><p>Notes</p><div aria-hidden=true id=gutter><p>1</div>"
+        "<textarea aria-label=Source></textarea>"
+    )
+    ref = (await tab.snapshot()).ref("textbox", "Source")
+
+    await tab.evaluate("gutter.insertAdjacentHTML('beforeend', '<p>2<p>+')")
+    await tab.fill(ref, "figs")
+    await tab.evaluate("order.textContent = 18")
+
+    assert (await tab.fails("fill", selector=ref, value="pears"))["code"] == "stale_ref"
+
+
 @pytest.mark.parametrize("event", ["change", "mouseup", "pointerup", "keyup"])
 async def test_a_slider_commits_whatever_the_page_waits_for(arc, how, event):
     tab = await arc.open(
@@ -123,15 +142,16 @@ async def test_a_slider_commits_whatever_the_page_waits_for(arc, how, event):
     assert await tab.evaluate("document.title") == "650;0;2.5;"
 
 
-async def test_a_concealed_slider_whose_script_takes_the_keys_commits(arc, how):
+@pytest.mark.parametrize("on_input", ["state = s.valueAsNumber", "s.value = state"])
+async def test_a_concealed_slider_whose_script_takes_the_keys_commits(arc, how, on_input):
     tab = await arc.open(
-        """<input id=s type=range value=10 style="opacity: 0"><script>
-        let state = 10;
-        s.oninput = () => (state = s.valueAsNumber);
-        s.onkeydown = (event) => {
+        f"""<div style="width: 1px; overflow: hidden"><input id=s type=range value=60></div><script>
+        let state = 60;
+        s.oninput = () => ({on_input});
+        s.onkeydown = (event) => {{
           event.preventDefault();
-          s.value = document.title = state += event.key === "ArrowUp" ? 1 : -1;
-        };</script>"""
+          s.value = document.title = state += /Up|Right/.test(event.key) ? 1 : -1;
+        }};</script>"""
     )
 
     assert (await tab.call("fill", selector="#s", value="65", **how))["tab"]["title"] == "65"

@@ -96,6 +96,7 @@ function* replace(field, value) {
   let now = before;
   for (const pause of pauses()) {
     if (!field.isConnected || (!proxy && editing.textOf(field) === wanted)) return true;
+    const last = now.text;
     now = yield* selectDocument(field);
     let holds = now.rich ? normalize(now.text) === normalize(wanted) : fits(now.text);
     if (!now.copies && proxy && !now.text) {
@@ -113,12 +114,17 @@ function* replace(field, value) {
       }
       return true;
     }
-    if (now.text !== before.text) break;
+    // A paste that lands late takes the selection away, so one wrong reading proves nothing.
+    if (now.text !== before.text && now.text === last) break;
     yield pause;
   }
   if (now.text !== before.text) {
     yield* replaceSelection(field, before.text);
-    now = yield* selectDocument(field);
+    for (const pause of pauses()) {
+      yield pause;
+      now = yield* selectDocument(field);
+      if (now.text === before.text) break;
+    }
   }
   yield* keyboard.send(keyboard.strokeOf("ArrowRight"));
   const left = now.text === before.text ? "It is as it was." : "Look at what it holds now.";

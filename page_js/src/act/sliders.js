@@ -8,7 +8,7 @@ import { fire, focus } from "./events.js";
 import * as fields from "./fields.js";
 import * as keyboard from "./keyboard.js";
 import * as pointer from "./pointer.js";
-import { eventually } from "./stages.js";
+import { eventually, whole } from "./stages.js";
 
 /** @import { Steps } from "./stages.js" */
 
@@ -39,9 +39,13 @@ export function* setNative(slider, value) {
 
   if (shown) yield* pointer.sendBoth(slider, "down", at, { buttons: 1 });
   if (stepped && focus.current() === slider) {
-    if (shown) slider.value = probe.value;
-    else yield* editing.assign(slider, probe.value);
-    yield* keyboard.send(keyboard.strokeOf(key));
+    yield* editing.assign(slider, probe.value);
+    const { cancelled } = yield* keyboard.send(keyboard.strokeOf(key));
+    // A script that takes the keys keeps the value too, and may hand on only what the keys reach.
+    if (cancelled && !(yield* eventually(() => slider.value === value))) {
+      yield* pointer.sendBoth(slider, "up", at);
+      return yield* whole(setDrawn(slider, value));
+    }
   }
   if (slider.value !== value) {
     focus.editing(slider);
@@ -55,7 +59,11 @@ export function* setNative(slider, value) {
 /** Step it there with the arrow keys. @param {Element} slider @param {string} value */
 export function* setDrawn(slider, value) {
   /** @param {string} name */
-  const read = (name) => parseFloat(dom.attr(fields.successor(slider), `aria-value${name}`) ?? "");
+  function read(name) {
+    const now = fields.successor(slider);
+    const native = !isDrawn(now) && dom.get(now, name === "now" ? "value" : name);
+    return parseFloat(native || dom.attr(now, `aria-value${name}`));
+  }
   const goal = value.trim() ? Number(value) : NaN;
   if (Number.isNaN(goal + read("now")) || goal < read("min") || goal > read("max")) {
     const message = "A slider takes a number within its range. It was left as it was.";

@@ -28,7 +28,7 @@ export const TYPED = 4;
 export const FAR = 8;
 /** Of a field or an editor, whose insides say nothing. */
 export const UNREAD = 16;
-const [UNSEEN, AS_IF_SEEN, UNFOLDS, SECRET] = [32, 64, 128, 256];
+const [UNSEEN, AS_IF_SEEN, UNFOLDS, SECRET, DECORATIVE] = [32, 64, 128, 256, 512];
 /** A mark begins with its kind. */
 export const [KEY, LINK, CONTROL, PICTURE, TICK] = "#@!*+";
 
@@ -73,7 +73,9 @@ export function readOutline(wanted) {
   function add(/** @type {string} */ raw, field = 0) {
     if (block.flags & (UNREAD | UNSEEN) || !(field || raw.trim())) return;
     const text = oneLine(raw);
-    const flags = (block.flags & (OPTIONAL | FAR)) | field;
+    // Such as the line numbers and the fold marks that an editor draws as it goes.
+    const ornament = block.flags & DECORATIVE && !field && !/\p{L}/u.test(text);
+    const flags = (block.flags & (OPTIONAL | FAR)) | field | (ornament ? OPTIONAL : 0);
     const [place, slot] = [block.place, block.cell + block.tag];
     if (field & SECRET) pieces.push({ text: "", value: digest(text), place, slot, flags });
     else pieces.push({ text, value: block.fixed ?? text, place, slot, flags });
@@ -124,6 +126,7 @@ export function readOutline(wanted) {
     if (name === "class") block.place += value.split(" ", 1)[0];
     else if (name === "role") block.role = value;
     else if (name === "aria-expanded") block.flags |= UNFOLDS;
+    else if (name === "aria-hidden" && value === "true") block.flags |= DECORATIVE;
     else if (name === "datetime" && value) block.fixed = value;
     else if (name === "src") block.marks.push(PICTURE + value);
     else if (name === "href" && !/^(#!?$|$|javascript:)/.test(value)) {
