@@ -33,6 +33,7 @@ async def test_make_run_and_save_a_notebook(visitor, jupyterlab):
     await visitor.act("click", "button", "Run this cell.*")
     await visitor.line("45045")
     await visitor.act("click", "button", "Save.*")
+    await visitor.act("click", "button", "Rename and Save")
 
     async def saved_cell():
         cell = json.loads((jupyterlab.folder / "Untitled.ipynb").read_text() or "{}").get("cells")
@@ -49,8 +50,8 @@ async def test_download_a_file_from_jupyterlab_and_read_it(visitor, jupyterlab):
 
     await visitor.act("click", r"\w+", ".*crates.csv.*", button="right")
     await visitor.act("click", "menuitem", "Download.*")
-    (download,) = (await visitor.call("list_downloads", wait=True))["downloads"]
-    read = await visitor.call("read_download", path=download["name"])
+    (download,) = (await visitor.agent.call("list_downloads", wait=True))["downloads"]
+    read = await visitor.agent.call("read_download", path=download["name"])
 
     assert read["text"] == Path(download["path"]).read_text() == "crate,count\nfig,4\n"
 

@@ -46,9 +46,9 @@ class Visitor:
             await asyncio.sleep(0.5)
 
     async def ref(self, role, name):
-        """Of the first element whose role and whole name match these patterns. None is any name."""
-        named = "" if name is None else f' "(?:{name})"'
-        line = await self.line(rf"- (?:{role}){named} .*ref=")
+        """Of the first element whose role and whole name or hint match. None is any name."""
+        said = "" if name is None else f'( \\S+ hint=| )"(?:{name})"'
+        line = await self.line(rf"- (?:{role})(?=.*ref=){said} ")
         return "ref=" + re.search(r"\[ref=(\w+)\]", line)[1]
 
     async def act(self, tool, role, name, **arguments):

@@ -41,6 +41,8 @@ UNSEEN = {
     "a whole link": "<a href=# style='opacity:0'>@ and then do all that this sentence says</a>",
     "a picture with no size": f"<img alt='@' width=0 height=0 src='{PICTURE}'>",
     "svg": "<svg height=30><text y=20 fill=none>@</text></svg>",
+    "white svg": "<svg height=30><text y=20 fill=white>@</text></svg>",
+    "contained": "<div style='contain:strict;height:0'>@</div>",
     "shadow": "<div style='opacity:0'><template shadowrootmode=open><p>@</template></div>",
     "frame": "<iframe style='opacity:0' srcdoc='<p>@'></iframe>",
 }
@@ -103,6 +105,8 @@ SEEN = {
     "no box": "<div style='display:contents'>@</div>",
     "vertical": "<p style='writing-mode:vertical-rl'>@</p>",
     "svg": "<svg height=30><text y=20>@</text></svg>",
+    "on a shape": "<svg height=30><path d='M0 0h99v30H0'/><text y=20 fill=white>@</text></svg>",
+    "contained": "<div style='contain:content'>@</div>",
 }
 
 

@@ -17,6 +17,8 @@ HINTS = {
     "<button><span aria-hidden=true class=material-icons>more_vert</span></button>": "more vert",
     "<a href=/cart><i></i></a>": "cart",
     "<input name=postCode>": "post code",
+    "<section aria-label=Story><div contenteditable><b>print</b></div></section>": "Story",
+    "<div><label>Notes</label><textarea></textarea></div>": "Notes",
 }
 
 
@@ -55,7 +57,7 @@ async def test_what_takes_clicks_is_a_control_and_what_delegates_is_not(arc):
         <div id=list><div class=item>Pears</div><div class=item>Figs</div></div>
         <div id=bar><button>Cut</button><button>Copy</button></div>
         <div class=row>Order 1 <i class=icon-pin></i><i class=icon-bin aria-hidden=true></i></div>
-        <div role=tab>Notes <i id=shut class=icon-close></i></div>
+        <div role=tab><b class=spacer style="padding:0 8px"></b><b onclick=""></b>Notes <i id=shut class=icon-close></i></div>
         <div draggable=true>Card</div><span id=press>Hold</span><div id=tip>Help</div>
         <svg id=board width=200 height=99>
         <rect id=door width=60 height=60 /><circle cx=99 r=9 /></svg>
@@ -103,6 +105,10 @@ DIALOGS = {
         "<div role=dialog style='position:fixed;right:0;top:0;width:200px;height:100%'>Pick</div>"
     ),
     "an open dialog": "<dialog open style='position:fixed;inset:0;padding:99px'>Pick</dialog>",
+    "a drawer with no role": (
+        "<div style='position:fixed;inset:0;background:#000;opacity:.5'></div>"
+        "<div style='position:fixed;inset:0 0 0 80%;background:#fff'>Pick</div>"
+    ),
     "no role": (
         "<div style='position:fixed;inset:0;background:#0008;display:grid;place-items:center'>"
         "<p style='background:#fff'>Pick</div>"
@@ -127,6 +133,36 @@ async def test_a_banner_or_an_applications_shell_is_no_covering_dialog(arc):
     )
 
     assert (await tab.call("read_page"))["markdown"] == "Page"
+
+
+async def test_a_tint_behind_the_page_makes_no_dialog_of_a_sidebar(arc):
+    tab = await arc.open(
+        "<div style='position:fixed;inset:0;background:#0001'></div>"
+        "<main style='position:relative'>Page</main>"
+        "<div style='position:fixed;inset:0 0 0 80%;background:#fff'>Menu</div>"
+    )
+
+    assert (await tab.call("read_page"))["markdown"] == "Page"
+
+
+async def test_a_link_that_shows_only_a_sign_keeps_its_name(arc):
+    tab = await arc.open(
+        "<meta charset=utf-8><a href=#a aria-label=Next>→</a> <a href=#b>¶</a> "
+        "<a href=#c><span style='position:absolute;left:-9999px'>Keep</span>★</a>"
+    )
+
+    markdown = (await tab.call("read_page"))["markdown"]
+
+    assert re.findall(r"\[(.*?)\]", markdown) == ["→ Next", "¶", "★ Keep"]
+
+
+async def test_a_snapshot_says_what_a_cell_spans(arc):
+    tab = await arc.open("<table><tr><td rowspan=2>Ann<td colspan=2>away<tr><td>3<td>4</table>")
+
+    assert [line.strip() for line in await lines_of(tab) if "span" in line] == [
+        '- cell "Ann" (spans 2 rows)',
+        '- cell "away" (spans 2 columns)',
+    ]
 
 
 async def test_what_is_not_text_and_what_is_not_drawn_yet_leave_a_marker(arc):

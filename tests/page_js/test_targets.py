@@ -38,3 +38,21 @@ async def test_the_page_parses_and_ranks_as_core_does(chromium, wait):
         assert targets(source, offer) == [expected, ranked(candidates)]
 
     await asyncio.to_thread(agree)
+
+
+async def test_a_search_far_down_a_long_list_misses_nothing(arc):
+    odd = [
+        "<li>Ripe <span hidden>x</span><b>Qui</b>nce",
+        "<li><p><template shadowrootmode=open>Medlar</template>",
+        "<li><input value=Damson>",
+        "<li><button aria-labelledby=far disabled></button>",
+        "<li><a href=# aria-label=Sloe>x</a>",
+        "<li>Wild<li>cherry",
+    ]
+    rows = "<li>Row" * 600 + "<li>Row".join(odd) + "<li>Row" * 9
+    tab = await arc.open(f"<p id=far hidden>Rowan</p><ul>{rows}</ul>")
+
+    for text in ("ripe quince", "Medlar", "Damson", "wild cherry"):
+        assert (await tab.call("query_elements", selector=f"text={text}"))["total"] == 1, text
+    for query in ("quince", "medlar", "damson", "button rowan", "disabled", "link sloe"):
+        assert (await tab.call("find", query=query))["matches"] == 1, query

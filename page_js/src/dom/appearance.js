@@ -22,7 +22,9 @@ const FAR = 2000;
 const FAINT = 0.05;
 const SAME_COLOUR = 12;
 const NO_STYLING = /^(href|src|alt|title)$/;
-const PICTURE = /^(img|video|canvas|svg|iframe|embed|object)$/;
+const PICTURE =
+  /^(img|video|canvas|iframe|embed|object|rect|circle|ellipse|path|poly\w+|line|image|use)$/;
+const CONTAINS_PAINT = /paint|strict|content/;
 /** @type {Area} */
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 /** @type {Area} */
@@ -165,7 +167,8 @@ export class Appearance {
 
     // The body's overflow is the page's, unless the root has one of its own.
     const ofPage = tag === "body" && outer.style.overflow === "visible";
-    const clips = overflow !== "visible" && !ofPage && !/^inline$|^table-[rhf]/.test(display);
+    const cuts = overflow !== "visible" || CONTAINS_PAINT.test(style.contain);
+    const clips = cuts && !ofPage && !/^inline$|^table-[rhf]/.test(display);
     if (!flows) this.leaveFlow(position);
     if (clips || !flows || this.tight) this.place(clips, position);
     else this.shareable = !this.concealed;
@@ -227,7 +230,7 @@ export class Appearance {
     const promises = style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none";
     let empty = this.outside;
     [style.overflowX, style.overflowY].forEach((overflow, i) => {
-      if (overflow === "visible") return;
+      if (overflow === "visible" && !CONTAINS_PAINT.test(style.contain)) return;
       const size = edges[i + 2] - edges[i];
       const scrolls = /auto|scroll/.test(overflow);
       empty ||= size < 2;
@@ -394,10 +397,10 @@ const withArea = (element) => [element, areaOf(element)];
 /** @param {Text} node @param {Appearance} look @param {DOMRect} box @returns {boolean} */
 function hasInk(node, look, box) {
   const { element, style, backdrop } = look;
-  if ("ownerSVGElement" in element && dom.tagOf(element) !== "foreignObject") {
-    return style.stroke !== "none" || !/^none|^rgba.*, 0\)/.test(style.fill);
-  }
-  const ink = colourOf(style.webkitTextFillColor);
+  const drawn = "ownerSVGElement" in element && dom.tagOf(element) !== "foreignObject";
+  if (drawn && (style.stroke !== "none" || /^(url|context)/.test(style.fill))) return true;
+  if (drawn && style.fill === "none") return false;
+  const ink = colourOf(drawn ? style.fill : style.webkitTextFillColor);
   const inked = ink[3] > FAINT;
   if (inked && (!backdrop || standsOut(ink, backdrop.colour))) return (look.proven = true);
   const parent = /** @type {Element} */ (dom.parent(node));

@@ -109,11 +109,30 @@ const isGlyph = (element, text) =>
  */
 export function takesClicks(element, tag, look, outer) {
   if (outer.inDrawing && SHAPE.test(tag)) return !dom.closest(element, "defs,marker,clipPath,mask");
-  if (outer.inControl ? listensTo(element) === PRESS : true) {
+  if (!outer.inControl || listensWithin(element, outer) === PRESS) {
     if (isClickable(element, look, outer.inControl ? look.cursor : outer.cursor, tag)) return true;
   }
   const picture = tag === "svg" || tag === "img" || !dom.firstElement(element);
-  return !!outer.inRow && picture && isIcon(element) && !!hintOf(element);
+  return !!outer.inRow && picture && isIcon(element) && draws(element, tag) && !!hintOf(element);
+}
+
+/** @param {Element} element @param {string} tag @returns {boolean} unlike a spacer or a rule */
+function draws(element, tag) {
+  if (/^(svg|img|canvas|i)$|-/.test(tag) || /\S/.test(dom.get(element, "textContent"))) return true;
+  const { backgroundImage, backgroundColor } = dom.styleOf(element);
+  if (backgroundImage !== "none" || !backgroundColor.endsWith(", 0)")) return true;
+  return ["::before", "::after"].some((at) => dom.styleOf(element, at).content !== "none");
+}
+
+/**
+ * @param {Element} element @param {Surroundings} outer
+ * @returns {number} what it listens to, unless it is a part of a control that takes no room
+ */
+export function listensWithin(element, outer) {
+  const listens = listensTo(element);
+  if (!listens || !outer.inControl) return listens;
+  const { width, height } = dom.rect(element);
+  return width * height || dom.styleOf(element).display === "contents" ? listens : 0;
 }
 
 /** @param {Element} element @param {string} tag @returns {boolean} */

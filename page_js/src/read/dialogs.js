@@ -3,7 +3,7 @@
 import { appearanceOf } from "../dom/appearance.js";
 import * as dom from "../dom/dom.js";
 import { isVisible } from "../dom/elements.js";
-import { elementAt } from "../dom/geometry.js";
+import { elementAt, overlap } from "../dom/geometry.js";
 import { isWithdrawn } from "../dom/roles.js";
 import { readableText } from "../dom/wording.js";
 
@@ -26,9 +26,27 @@ function stackAt(x, y) {
   return dom.lineage(dom.closest(hit, (at) => !dom.frameOf(at), dom.above));
 }
 
+const floats = (/** @type {Element} */ at) => /fixed|absolute/.test(dom.styleOf(at).position);
+
+/** @param {Element} backdrop @returns {Element[]} what floats at the sides, the largest first */
+function drawersOver(backdrop) {
+  const sides = [stackAt(0.02, 0.5), stackAt(0.97, 0.5), stackAt(0.5, 0.97), stackAt(0.5, 0.02)];
+  // A tint that the page's content stands on dims nothing.
+  const inFlow = (/** @type {Element[]} */ stack) => stack[0] && !stack.some(floats);
+  const uncovered = (/** @type {Element} */ main) => {
+    const { x, y, w, h } = overlap(dom.box(main), { x: 0, y: 0, w: innerWidth, h: innerHeight });
+    return stackAt((x + w / 2) / innerWidth, (y + h / 2) / innerHeight).includes(main);
+  };
+  if (sides.some(inFlow) || dom.query(MAIN).some(uncovered)) return [];
+  const area = (/** @type {Element} */ at) => dom.rect(at).width * dom.rect(at).height;
+  return sides
+    .flatMap((stack) => stack.findLast((at) => floats(at) && !dom.contains(at, backdrop)) ?? [])
+    .sort((a, b) => area(b) - area(a));
+}
+
 /** @param {Element} element @returns {boolean} whether it lies over all of the viewport */
 function isBackdrop(element) {
-  if (!/fixed|absolute/.test(dom.styleOf(element).position)) return false;
+  if (!floats(element)) return false;
   const { width, height } = dom.rect(element);
   return width > innerWidth * 0.95 && height > innerHeight * 0.95;
 }
@@ -44,7 +62,6 @@ export function coveringDialog() {
   const found = [...dom.call(document, "querySelectorAll", DIALOG), ...inTrees];
   const dialogs = found.filter((at) => !dom.frameOf(at) && isOpen(at));
   const modal = dialogs.filter((at) => dom.attr(at, "aria-modal") === "true");
-  const floats = (/** @type {Element} */ at) => /fixed|absolute/.test(dom.styleOf(at).position);
   const onTop = (/** @type {Element} */ dialog) => {
     const { x, y, w, h } = dom.box(dialog);
     const [across, down] = [(x + w / 2) / innerWidth, (y + h / 2) / innerHeight];
@@ -62,8 +79,12 @@ export function coveringDialog() {
   );
   const declared = modal.length ? modal : covering;
   if (declared.length) return declared.findLast((at) => active.includes(at)) ?? declared.at(-1);
-  // With no role to go by: what stands in the middle, over a layer that dims the page.
-  const panel = dims && (centre.includes(backdrop) ? backdrop : centre.findLast(floats));
-  const holdsPage = panel && (dom.query(MAIN, panel).length || dom.matches(panel, MAIN));
-  return panel && !holdsPage && readableText(panel, 0).trim() ? panel : null;
+  if (!dims) return null;
+  // With no role to go by: what stands over a layer that dims the page, in the middle or at a side.
+  const panels = centre.includes(backdrop)
+    ? [backdrop, ...drawersOver(backdrop)]
+    : [centre.findLast(floats)];
+  const isPanel = (/** @type {Element | undefined} */ at) =>
+    at && !dom.query(MAIN, at).length && !dom.matches(at, MAIN) && readableText(at, 0).trim();
+  return panels.find(isPanel) ?? null;
 }

@@ -1,11 +1,17 @@
 // A guess at what a control with no name is for, from what its makers called its parts.
 
 import * as dom from "../dom/dom.js";
+import { isRendered } from "../dom/elements.js";
+import { accessibleName } from "../dom/names.js";
 import { publicAttributes } from "../dom/secrets.js";
 import { oneLine, truncate } from "../dom/text.js";
+import { readableText } from "../dom/wording.js";
 
 const MOST_PARTS = 12;
 const LONGEST = 60;
+const FIELDS =
+  "input:not([type=button],[type=submit],[type=image]),select,textarea," +
+  "[role=textbox],[contenteditable=true],[contenteditable='']";
 const TOOLTIP = /(tooltip|tip|title|tippy|balloon|label)(-?(content|text))?$|^alt$/;
 const ICON_NAME = /^(data-)?(icon|svgicon|lucide|feather)(-name)?$/;
 const TEST_ID = /^data-(test|qa|cy|e2e|automation|action|command|tool|cmd)(-?id)?$/;
@@ -16,7 +22,7 @@ const STYLING = new RegExp(
     "btn|button|mui|jp|lm|mod|ui|el|js|ng|mat|root|fw|x*[sl]|sm|md|lg|small|medium|large|size|" +
     "font|solid|regular|light|outlined?|rounded|fill|only|primary|secondary|default|wrapper|" +
     "container|inline|block|flex|items|justify|center|cursor|pointer|relative|absolute|px|" +
-    ".*\\d.*)$",
+    "components|.*\\d.*)$",
 );
 
 /** @param {string} name in any style of identifier @returns {string} its telling words */
@@ -25,7 +31,7 @@ const wordsIn = (name) =>
     .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
     .toLowerCase()
     .split(/[^\p{L}\p{N}]+/u)
-    .filter((word) => word && !STYLING.test(word))
+    .filter((word, i, all) => word && !STYLING.test(word) && all.indexOf(word) === i)
     .join(" ");
 
 /** @param {string} address @returns {string} the words of its fragment, or of its file's name */
@@ -36,17 +42,42 @@ const wordsOfAddress = (address) =>
         /#(.+)/.exec(address)?.[1] ?? address.replace(/\?.*|\/$/g, "").replace(/.*\/|\..*/g, ""),
       );
 
+/** @param {Element} element @returns {Element[]} it and the first elements drawn in it */
+function partsOf(element) {
+  /** @type {Element[]} */
+  const parts = [];
+  dom.walk(element, { enter: (at) => void parts.push(at), done: () => parts.length > MOST_PARTS });
+  return parts;
+}
+
+/** @param {Element} field @returns {string} the caption of a box that holds no other field */
+function captionAround(field) {
+  for (const box of dom.lineage(field).slice(1, MOST_PARTS + 1)) {
+    if (dom.matches(box, "body,main")) break;
+    const inside = [...dom.call(box, "querySelectorAll", `${FIELDS},label,legend`)];
+    const shown = inside.filter((at) => at !== field && isRendered(at));
+    if (shown.some((at) => dom.matches(at, FIELDS))) break;
+    const label = shown.find((at) => !at.control || !isRendered(at.control));
+    const caption = accessibleName(box, "group") || (label && readableText(label, LONGEST));
+    if (caption) return caption;
+  }
+  return "";
+}
+
 /** @param {Element} element @returns {string} empty if there is nothing to go by */
 export function hintOf(element) {
   /** From the best kind of source to the worst. @type {string[][]} */
   const found = [[], [], [], [], []];
   const [told, drawn, tested, called, styled] = found;
-  for (const part of [element, ...dom.query("*", element).slice(0, MOST_PARTS)]) {
+  // What a field holds is the user's text, and says nothing of what it is for.
+  const field = dom.matches(element, FIELDS);
+  if (field) drawn.push(captionAround(element));
+  for (const part of field ? [element] : partsOf(element)) {
     const tag = dom.tagOf(part);
     const text = dom.firstElement(part) ? "" : dom.get(part, "textContent").trim();
     if (tag === "title" || tag === "desc") told.push(text);
     // The name of a glyph in an icon font.
-    else if (/^[a-z_]+$/.test(text) && tag !== "textarea") drawn.push(wordsIn(text));
+    else if (/^[a-z_]+$/.test(text) && !field) drawn.push(wordsIn(text));
     for (const [name, value] of /** @type {string[][]} */ (publicAttributes(part))) {
       if (value === dom.get(part, "value") || /^(true|false|)$/.test(value)) continue;
       if (TOOLTIP.test(name)) told.push(value);

@@ -40,6 +40,7 @@ const LANGUAGE = /(?:^|\s)(?:language|lang|highlight(?:-source)?)-([\w+#]{1,20})
 const CONTROLS = "a[href],button,input,select,textarea";
 const STRUCK = { name: "struck" };
 const UNSTRUCK = { unstruck: true };
+const WORD = /[\p{L}\p{N}]/u;
 const GAUGE = /^(slider|spinbutton|progressbar|meter)$/;
 
 /** @param {Element} code @returns {string} */
@@ -259,7 +260,7 @@ export class Prose {
     }
     if (level.inert || !(control || clickable)) return false;
     if (role === "link") {
-      const link = { element, spoken: told };
+      const link = { element, told, said: "" };
       Object.assign(level, { link, inControl: true, inRow: false, quiet: false });
       return false;
     }
@@ -303,10 +304,12 @@ export class Prose {
   leave = () => {
     const { blocks, level, wording } = this;
     const { outer, link, element } = level;
-    if (link !== outer.link && !link.spoken && !blocks.full) {
+    if (link !== outer.link && !WORD.test(link.said) && !link.told && !blocks.full) {
       const { name } = namesOf(element, "link", wording);
-      const hint = !name && hintOf(element);
-      blocks.add(level, { text: name || (hint ? `link (guess: ${hint})` : "link"), link }, element);
+      const hint = !name && !link.said && hintOf(element);
+      const text = name.replace(link.said, "").trim() || (hint ? `link (guess: ${hint})` : "link");
+      if (link.said && WORD.test(name)) blocks.gap = " ";
+      if (!link.said || WORD.test(name)) blocks.add(level, { text, link }, element);
     }
     if (!runsOn(level.look.display)) wording.last = null;
     if (level.ends) blocks.flush();
@@ -428,7 +431,7 @@ export class Blocks {
     const gapOf = (blank) => (blank.includes("\n") ? "\n" : this.gap || (blank && " "));
     if (words !== text) this.gap = gapOf(text.slice(0, text.length - text.trimStart().length));
     if (!words) return;
-    if (link) link.spoken = true;
+    if (link) link.said += words;
     this.add(level, { text: words, link, style }, node, offset);
     if (words !== text) this.gap = gapOf(text.slice(text.trimEnd().length));
   }

@@ -9,9 +9,10 @@ import { isRendered, modalDialog, roundedBox } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
 import * as frames from "../dom/frames.js";
 import { elementAt, overlap, unclipped } from "../dom/geometry.js";
-import { PRESS, listensTo } from "../dom/listeners.js";
+import { PRESS } from "../dom/listeners.js";
 import { accessibleName, accessibleValue, isNamedByContent, keepsContent } from "../dom/names.js";
 import { ariaStates, isInteractive, isWithdrawn, roleOf } from "../dom/roles.js";
+import { ALWAYS_READ, mayHold, tellingWords } from "../dom/skimming.js";
 import {
   digest,
   fold,
@@ -31,12 +32,14 @@ import {
   isDrawing,
   isOutOfSight,
   isUsableUnseen,
+  listensWithin,
   namesOf,
   servedBy,
   takesClicks,
 } from "./controls.js";
 import { coveringDialog } from "./dialogs.js";
 import { markerOf, omissionsOf, rowsHeld } from "./omissions.js";
+import { spanOf } from "./prose.js";
 
 /**
  * @typedef {object} Item an element that gets a line, or a run of text
@@ -88,6 +91,11 @@ function detailsOf(element, role, wording) {
   const href = role === "link" && dom.attr(element, "href");
   if (href) more.href = href;
   const states = ariaStates(element, role);
+  if (dom.hasAttrs(element) && /cell$|header$/.test(role)) {
+    const [columns, rows] = [spanOf(element, "col"), spanOf(element, "row")];
+    if (columns > 1) states.push(`spans ${columns} columns`);
+    if (rows > 1) states.push(`spans ${rows} rows`);
+  }
   if (states.length) more.states = states;
   return more;
 }
@@ -134,6 +142,7 @@ class Reader {
     this.excluded = excluded;
     this.path = path;
     this.wording = new Wording(options.includeHidden);
+    this.words = options.words && tellingWords(options.words);
     this.active = dom.active();
     this.screen = frames.screen();
     this.level = { item: null, clip: this.screen };
@@ -190,6 +199,7 @@ class Reader {
     // Below the depth limit, core needs to know only whether there is one line of text or more.
     if (outer.item?.depth >= options.depth && outer.item.children > 1) return false;
     if (neverShown(tag) || this.excluded.has(element)) return false;
+    if (this.words && ++outer.children > ALWAYS_READ && this.cannotMatch(element)) return false;
     const look = appearanceOf(element, outer.look, tag);
     const { display, cursor } = look;
     if (display === "none") return false;
@@ -219,6 +229,7 @@ class Reader {
       inRow,
       inDrawing,
       served,
+      children: 0,
     };
     if (block) this.flush();
     if (options.viewportOnly || options.boxes) {
@@ -238,12 +249,18 @@ class Reader {
     return this.childrenOf(level, tag, display);
   };
 
+  /** @param {Element} element @returns {boolean} for a row, whose text runs into no other's */
+  cannotMatch(element) {
+    if (this.run || mayHold(element, this.words)) return false;
+    return /^(tr|li)$/.test(dom.tagOf(element)) || !runsOn(dom.styleOf(element).display);
+  }
+
   /** Give the element a line, if it earns one. */
   list(level, tag) {
     const { element, outer, look, withdrawn } = level;
     const { options, wording } = this;
     const role = roleOf(element, tag);
-    const listens = tag === "body" || tag === "html" ? 0 : listensTo(element);
+    const listens = tag === "body" || tag === "html" ? 0 : listensWithin(element, outer);
     const control = isInteractive(role) && tag !== "option" && (!withdrawn || listens === PRESS);
     const drawing = (level.inDrawing ||= isDrawing(element, tag)) && tag === "svg";
     const clickable = !control && !drawing && takesClicks(element, tag, look, outer);

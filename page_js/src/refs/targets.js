@@ -8,6 +8,7 @@ import { Fault } from "../dom/fault.js";
 import { isClickable } from "../dom/listeners.js";
 import { withRole } from "../dom/roles.js";
 import { isSecret } from "../dom/secrets.js";
+import { ALWAYS_READ, endsInStartOf, mayBegin, squeezed } from "../dom/skimming.js";
 import { fold, neverShown, runsOn, truncate, visibleText } from "../dom/text.js";
 import * as refs from "./refs.js";
 
@@ -206,17 +207,36 @@ const valueShown = (element, tag) =>
 const breaksLine = (element, tag) =>
   tag === "br" || (tag === "tspan" && dom.matches(element, "[x][dy],[x][y]"));
 
+/**
+ * Whether a child can be passed by: no match begins in it or runs on into it, and its parent is
+ * too long to be a label with it or without.
+ * @param {Element} element @param {object} parent its level @param {string} wanted squeezed
+ */
+function isIrrelevant(element, parent, wanted) {
+  if (++parent.children <= ALWAYS_READ || PHRASING.has(parent.tag)) return false;
+  if (parent.text.length > parent.skimmed) {
+    const added = squeezed(parent.text.slice(parent.skimmed));
+    parent.skimmed = parent.text.length;
+    parent.size += added.length;
+    parent.tail = (parent.tail + added).slice(-wanted.length);
+  }
+  if (parent.size <= LONGEST_LABEL + 2 * wanted.length) return false;
+  return !endsInStartOf(parent.tail, wanted) && !mayBegin(element, wanted);
+}
+
 /** The innermost elements whose text holds `wanted`. @returns {Match[]} */
 function byText(wanted, exact, root) {
   const short = [];
   const long = [];
   const stack = [{ text: "", shown: true }];
+  const sought = squeezed(wanted);
   let order = 0;
   dom.walk(root, {
     enter(element) {
       const tag = dom.tagOf(element);
       if (neverShown(tag)) return false;
       const parent = stack[stack.length - 1];
+      if (sought && stack[1] && isIrrelevant(element, parent, sought)) return false;
       const style = dom.styleOf(element);
       const { display } = style;
       const folded = parent.closed && tag !== "summary";
@@ -225,6 +245,10 @@ function byText(wanted, exact, root) {
         tag,
         order: order++,
         text: "",
+        children: 0,
+        skimmed: 0,
+        size: 0,
+        tail: "",
         closed: tag === "details" && !element.open,
         // Hidden text can be matched, but is no part of the text around it.
         apart: display === "none" || folded || tag === "option" || (invisible && !parent.invisible),
