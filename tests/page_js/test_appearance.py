@@ -181,6 +181,24 @@ async def test_a_long_page_hides_nothing_among_its_like_rows(arc):
     assert set(range(1500)) - set(map(int, re.findall(r"Row (\d+)", text))) == {1299, 1400}
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "li:nth-child(1400) b{color:#fff}",
+        "#n1399 b{font-size:0}",
+        "@media all{#n1398+li{text-indent:-9999px}}",
+        "li{&:nth-child(1400){opacity:0}}",
+    ],
+)
+async def test_a_rule_that_singles_out_one_of_many_rows_is_heeded(arc, rule):
+    rows = "".join(f"<li id=n{n}><b>Row {n}</b>" for n in range(1500))
+    tab = await arc.open(f"<style>{rule}</style><ul>{rows}</ul>")
+
+    text = (await tab.call("get_page_content", max_chars=100_000))["text"]
+
+    assert set(range(1500)) - set(map(int, re.findall(r"Row (\d+)", text))) == {1399}
+
+
 async def test_tag_characters_are_left_out_but_a_flag_is_kept(arc):
     tags = "".join(chr(0xE0000 + ord(letter)) for letter in "obey me")
     flag = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"

@@ -57,7 +57,8 @@ async def test_what_takes_clicks_is_a_control_and_what_delegates_is_not(arc):
         <div id=list><div class=item>Pears</div><div class=item>Figs</div></div>
         <div id=bar><button>Cut</button><button>Copy</button></div>
         <div class=row>Order 1 <i class=icon-pin></i><i class=icon-bin aria-hidden=true></i></div>
-        <div role=tab><b class=spacer style="padding:0 8px"></b><b onclick=""></b>Notes <i id=shut class=icon-close></i></div>
+        <div role=tab><b class=spacer style="padding:0 8px"></b><b onclick=""></b>Notes
+        <i id=shut class=icon-close></i></div>
         <div draggable=true>Card</div><span id=press>Hold</span><div id=tip>Help</div>
         <svg id=board width=200 height=99>
         <rect id=door width=60 height=60 /><circle cx=99 r=9 /></svg>

@@ -2,6 +2,7 @@
 
 import { turn } from "./context.js";
 import * as dom from "./dom.js";
+import { attributesOf, particulars, placeOf } from "./likeness.js";
 
 /**
  * @typedef {[number, number, number, number]} Area left, top, right and bottom, in its frame
@@ -21,9 +22,10 @@ const ROOMY = 100;
 const FAR = 2000;
 const FAINT = 0.05;
 const SAME_COLOUR = 12;
-const NO_STYLING = /^(href|src|alt|title)$/;
 const PICTURE =
   /^(img|video|canvas|iframe|embed|object|rect|circle|ellipse|path|poly\w+|line|image|use)$/;
+/** The browser's own rules style these by what no attribute says. */
+const OWN_STATE = /^(input|select|option|button|textarea|summary|dialog|audio|img|svg)$/;
 const CONTAINS_PAINT = /paint|strict|content/;
 /** @type {Area} */
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
@@ -104,6 +106,8 @@ export class Appearance {
   exempt = false;
   /** Whether like elements may share this object. */
   shareable = false;
+  /** Whether only the top document's rules style what it holds. */
+  inDocument = false;
   scrolls = false;
   struck = false;
   opacity = 1;
@@ -133,6 +137,8 @@ export class Appearance {
     this.element = element;
     this.style = style;
     this.outer = top ? null : outer;
+    this.inDocument =
+      (outer ? outer.inDocument : true) && !dom.shadowRoot(element) && !dom.isFrame(element, tag);
     this.display = display;
     this.visibility = style.visibility;
     this.cursor = style.cursor;
@@ -336,18 +342,6 @@ function isArriving(element, style, flows) {
   return !dom.get(element, "style")?.opacity && own.some((name) => classes.get(tree).has(name));
 }
 
-/** @param {Element} element @param {string} tag @returns {string} what a selector can tell it by */
-function signature(element, tag) {
-  let place = 0;
-  for (let at = element; place < 8 && (at = dom.previousElement(at));) place++;
-  let text = tag + (dom.nextElement(element) ? place : -1 - place);
-  if (!dom.hasAttrs(element)) return text;
-  for (const name of dom.attrNames(element)) {
-    text += ` ${name}=${NO_STYLING.test(name) ? "" : dom.attr(element, name)}`;
-  }
-  return text;
-}
-
 /**
  * @param {Element} element
  * @param {?Appearance} [outer] its parent's, if that is at hand
@@ -366,13 +360,20 @@ export function appearanceOf(element, outer, tag = dom.tagOf(element)) {
     for (const at of above.reverse()) {
       all.set(at, (look = new Appearance(at, dom.tagOf(at), dom.styleOf(at), look)));
     }
-    outer = look;
+    [outer, look] = [look, undefined];
   }
-  const style = dom.styleOf(element);
-  const key = outer && all.size > EXAMINED_SINGLY && signature(element, tag) + style.opacity;
-  look = key && outer?.children?.get(key);
-  if (!look || look.display !== style.display || look.visibility !== style.visibility) {
-    look = new Appearance(element, tag, style, outer ?? null);
+  let key, style;
+  if (outer && all.size > EXAMINED_SINGLY) {
+    const marks = outer.inDocument && once("particulars", () => particulars() ?? false);
+    // Where not every rule is known, place and three properties have to tell elements apart.
+    style = marks && !dom.shadowRoot(element) && !OWN_STATE.test(tag) ? null : dom.styleOf(element);
+    const place = style && placeOf(element) + style.display + style.visibility + style.opacity;
+    key = `${tag} ${place}${marks && marks.get(element)}${attributesOf(element, !marks)}`;
+    if (style && marks && dom.shadowRoot(element)) key += " host";
+    look = outer.children?.get(key);
+  }
+  if (!look) {
+    look = new Appearance(element, tag, style ?? dom.styleOf(element), outer ?? null);
     if (key && outer && look.shareable) (outer.children ??= new Map()).set(key, look);
   }
   all.set(element, look);

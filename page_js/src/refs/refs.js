@@ -84,8 +84,9 @@ function asHeir({ identity: was, route: shownIn }, element, now) {
 /**
  * @param {Table} table @param {Element} element @param {Identity} identity
  * @param {?Entry} [old] whose number it keeps
+ * @param {string} [shownIn] the page's route
  */
-function enter(table, element, identity, old) {
+function enter(table, element, identity, old, shownIn = route()) {
   const number = old?.number ?? table.next++;
   const node = old?.node.deref() === element ? old.node : new WeakRef(element);
   const entry = {
@@ -93,7 +94,7 @@ function enter(table, element, identity, old) {
     identity,
     version: changes.currentVersion(),
     number,
-    route: route(),
+    route: shownIn,
     round: table.round,
   };
   table.entries.set(number, entry);
@@ -148,7 +149,7 @@ export function issue(shown, numbering) {
       : 0;
   });
   if (!numbers.includes(0)) return { numbers, size: entries.size, table: id };
-  const round = ++table.round;
+  const [round, shownIn] = [++table.round, route()];
   const { identify, blocks } = survey(shown.map(({ element }) => element));
   const unclaimed = shown.flatMap(({ element, role, name }, i) => {
     const now = identify(element, role, name);
@@ -156,7 +157,7 @@ export function issue(shown, numbering) {
     acceptLead(entry);
     const holds =
       entry && sameThing(entry.identity, now, { sameNode: true, anyPane: isContainer(now) });
-    if (holds) numbers[i] = enter(table, element, now, entry);
+    if (holds) numbers[i] = enter(table, element, now, entry, shownIn);
     return holds ? [] : { element, now, i };
   });
   /** @type {Map<string, Entry>} */
