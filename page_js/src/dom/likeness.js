@@ -7,16 +7,28 @@ const NO_STYLING = /^(href|src|alt|title)$/;
 const PARTICULAR = /[:#[+~]/;
 const PSEUDO_ELEMENT = /::[\w-]+(\(.*?\))?|:(before|after|first-l\w+)\b/g;
 const PLAIN_GROUP = /^CSS(Media|Supports|LayerBlock)Rule$/;
+const TRIM = /^(border|outline|list-style|font-(weight|style|family)|text-align|clear)/;
+const SMALL = /^(\d\d?px|\d(\.\d+)?r?em)$/;
 const MOST_RULES = 3000;
 const MOST_SELECTORS = 200;
+
+/** @param {CSSStyleDeclaration} style @returns {boolean} if it can neither hide nor mark a text */
+const isSlight = (style) =>
+  [...style].every(
+    (name) =>
+      TRIM.test(name) ||
+      (/^(margin|padding)/.test(name) && SMALL.test(style.getPropertyValue(name))),
+  );
 
 /** @returns {?Set<string>} the page's particular selectors; null if they cannot all be known */
 function particularSelectors() {
   const rules = [...dom.get(document, "styleSheets"), ...dom.get(document, "adoptedStyleSheets")];
   const found = new Set();
   for (const rule of rules) {
-    const { selectorText, styleSheet, cssRules } = rule;
-    if (PARTICULAR.test(selectorText)) found.add(selectorText.replace(PSEUDO_ELEMENT, ":is(*)"));
+    const { selectorText, style, styleSheet, cssRules } = rule;
+    if (PARTICULAR.test(selectorText) && !isSlight(style)) {
+      found.add(selectorText.replace(PSEUDO_ELEMENT, ":is(*)"));
+    }
     if (styleSheet) rules.push(styleSheet);
     if (!cssRules?.length || rule instanceof CSSKeyframesRule) continue;
     const plain = rule instanceof CSSStyleSheet || PLAIN_GROUP.test(rule.constructor.name);

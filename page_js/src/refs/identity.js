@@ -155,7 +155,8 @@ export function survey(elements) {
     if (up && !firm) {
       const more = apart ? [] : once(headings, up, () => headingsIn(up)).get(block);
       const named = !kind && (block.kids[1] || isLandmark(block));
-      const first = dialog === block && block.kids[1] && block.pieces[block.from]?.value;
+      const opening = dialog === block && block.kids[1] && block.pieces[block.from];
+      const first = opening && !(opening.flags & FIELD) && opening.value;
       const labels = new Set([named && labelOf(block), first].flatMap((text) => text || []));
       const all = [...(apart ? [] : around.headings), ...more, ...labels];
       const anchors =
