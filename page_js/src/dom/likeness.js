@@ -38,7 +38,7 @@ function particularSelectors() {
   return found.size > MOST_SELECTORS ? null : found;
 }
 
-/** @returns {?Map<Element, string>} for each element, the rules and animations that single it out */
+/** @returns {?Map<Element, string>} the rules and animations that single each one out */
 export function particulars() {
   const marks = new Map();
   let count = 0;
