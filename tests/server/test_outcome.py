@@ -56,7 +56,10 @@ async def reply(tmp_path):
     async def visit(args: Arguments, call: Call) -> Visits:
         call.report(Consequences(warning="Second."))
         call.report(Consequences(warning="Third.", navigated=True))
-        return Visits(visits=[Visit(place=address, quoted=address)], warning="First.")
+        return Visits(
+            visits=[Visit(place=address, quoted=address.replace("hunter2", "other"))],
+            warning="First.",
+        )
 
     async with application(Config(state_dir=tmp_path)) as pipeline:
         return (await pipeline.call(visit, {})).body
@@ -69,7 +72,7 @@ async def test_warnings_of_several_parts_are_all_kept(reply):
 async def test_an_address_is_screened_by_its_type_whatever_its_key(reply):
     (visit,) = reply["visits"]
 
-    assert "hunter2" not in visit["place"] and "hunter2" in visit["quoted"]
+    assert "hunter2" not in visit["place"] and "password=other" in visit["quoted"]
 
 
 async def test_settings_given_in_code_win_over_the_environment(tmp_path, monkeypatch):

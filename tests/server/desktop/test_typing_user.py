@@ -19,8 +19,8 @@ REQUIRED = {
     "fields": [{"selector": "#field", "value": "w"}],
 }
 CLOSING = ["close_tab", "close_own_tabs"]
-# These have nothing to work on: no dialog, no such request, none of Arc's files.
-IDLE = {"handle_dialog", "response_body"}
+# These have nothing to work on: no dialog, no request or download, none of Arc's files.
+IDLE = {"handle_dialog", "response_body", "read_download"}
 IDLE |= {"sidebar_tree", "find_stale_tabs", "search_archive", "search_history"}
 
 
@@ -61,7 +61,7 @@ async def test_no_tool_changes_what_a_typing_user_sees(serving, site, tmp_path):
             assert {"waitedForUserMs", "userIdleMs"} <= set(reply)
         steps = [{"tool": "get_current_tab"}, {"tool": "switch_to_tab"}]
         batch = await tab.fails("batch", steps=steps)
-        assert batch.raw.count('"userActive":true') == 1
+        assert batch.raw.count('"userActive":true') == 1, batch
 
         special = {
             "open_url": in_place,
@@ -70,11 +70,16 @@ async def test_no_tool_changes_what_a_typing_user_sees(serving, site, tmp_path):
             "drag": {"from_selector": "#field", "to_selector": "#size"},
             "wait_for_text": {"texts": ["More"]},
             "wait_for": {"selector": "#field"},
+            "fill": {"value": "v"},
+            "select_text": {"text": "More"},
+            "set_viewport": {"width": 800},
             "trusted_type": {"selector": "#field"},
             "batch": {"steps": steps[:1]},
         }
-        apart = ("switch_to_tab", "focus_space", *CLOSING)
+        apart = ("switch_to_tab", "focus_space", "hand_over", *CLOSING)
         for name in [name for name in schemas if name not in apart] + CLOSING:
+            if name == "close_tab":
+                assert (await tab.call("hand_over", reason="Sign in", timeout_ms=0))["userActive"]
             given = REQUIRED | {"tab_id": tab.id, "settle_ms": 0}
             wanted = {*schemas[name].get("required", ()), "tab_id", "settle_ms"}
             arguments = {k: given.get(k) for k in wanted & schemas[name]["properties"].keys()}

@@ -85,7 +85,7 @@ async def test_an_answer_between_calls_is_kept_for_that_request_only(agent, chro
 
 
 async def test_no_server_sees_what_the_user_does(agent, guarded, chromium):
-    tab = await agent.open("<title>Sign in</title>")
+    tab = await agent.open("<title>Sign in</title><link rel=icon href=data:,>")
     await tab.call("console_messages")
 
     async with guarded(LABEL="other") as other, in_chromium(chromium, tab) as person:

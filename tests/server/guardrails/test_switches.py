@@ -12,7 +12,7 @@ async def listed(agent):
 
 
 async def test_read_only_mode_lists_the_reads_and_refuses_and_audits_the_rest(guarded):
-    changing = [name for name, tool in all_tools().items() if not tool.traits.read_only]
+    changing = [name for name, tool in all_tools().items() if not tool.traits.leaves_no_trace]
     async with guarded(READ_ONLY=1) as agent:
         assert await listed(agent) == all_tools().keys() - changing
         assert (await agent.call("list_tabs"))["count"]

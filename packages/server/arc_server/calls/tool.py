@@ -75,8 +75,6 @@ class Traits:
     """Whether its errors may quote what was typed."""
     gated: Callable[[Any], bool] = field(default=_never)
     """Given the arguments, whether the user would see this call, so that it waits for a pause."""
-    stays_behind: Callable[[Any], bool] = field(default=_never)
-    """For a gated call: whether it raises nothing, and so need not wait in a hidden window."""
     changes_page: Callable[[Any], bool] | None = None
     """For a read: given the arguments, whether this call is to be treated as a change."""
     loads: Callable[[Any], str] | None = None
@@ -92,6 +90,8 @@ class Traits:
     """Implied by `save_as`. Read-only mode refuses it and the audit log has it, as a change."""
     during_hand_over: bool = False
     """Whether it runs on a tab that this server has handed over to the user."""
+    stays_behind: Callable[[Any], bool] = field(default=_never)
+    """For a gated call: whether it raises nothing, and so need not wait in a hidden window."""
 
     @property
     def read_only(self) -> bool:

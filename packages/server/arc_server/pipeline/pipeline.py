@@ -295,7 +295,9 @@ class _Running:
         traits, browser = self._tool.traits, self._pipeline.browser
         if not traits.gated(args):
             return False
-        may_be_spared = browser.gate.is_on and traits.stays_behind(args)
+        # During a hand-over the agent window is in front, whatever the browser says of it.
+        selects_in_view = tab_id and self._pipeline.guardrails.handed_over.tab
+        may_be_spared = browser.gate.is_on and traits.stays_behind(args) and not selects_in_view
         return not (may_be_spared and await focus_of(browser).is_unseen(tab_id))
 
     def _screen(self, outcome: Outcome) -> Outcome:

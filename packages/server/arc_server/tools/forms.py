@@ -1,6 +1,6 @@
 """Setting the values of fields."""
 
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
@@ -32,11 +32,9 @@ _DROPPED = {
 # These say that the rest of the form is out of reach too.
 _ENDS_THE_FORM = ("blocked", "origin_changed", "document_changed")
 
-Value = Annotated[Text, Field(max_length=_LONGEST_VALUE)]
-
 
 class ValueOrSecret(Arguments):
-    value: Value | None = None
+    value: Text | None = Field(None, max_length=_LONGEST_VALUE)
     secret: Text | None = Field(None, description="In place of value: a stored secret's name.")
 
     @model_validator(mode="after")

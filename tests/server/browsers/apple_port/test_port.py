@@ -51,15 +51,15 @@ async def test_a_screenshot_that_shows_its_tab_puts_the_user_back(arc, sim):
 
 
 async def test_once_a_tab_is_mapped_only_a_ref_costs_apple_events(arc, sim):
-    tab = await arc.open(COUNTER)
-    ref = (await tab.snapshot()).ref("button", "0")
-    await tab.call("trusted_click", selector=ref)
+    tab = await arc.open("<button onclick='document.title++'>Add</button>")
+    ref = (await tab.snapshot()).ref("button", "Add")
+    await tab.call("trusted_click", selector=ref, settle_ms=0)
     before = sim.stats.apple_events
 
     await tab.call("screenshot")
-    await tab.call("trusted_click", selector="button")
+    await tab.call("trusted_click", selector="button", settle_ms=0)
     assert sim.stats.apple_events == before
-    await tab.call("trusted_click", selector=ref)
+    await tab.call("trusted_click", selector=ref, settle_ms=0)
     assert sim.stats.apple_events == before + 2
 
 

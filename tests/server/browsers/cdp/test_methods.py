@@ -20,9 +20,8 @@ def methods_in_the_source():
 
 
 def test_the_lists_hold_what_the_server_uses_and_nothing_else():
-    assert {*methods.COMMANDS, *methods.EVENTS, *methods.BROWSER_COMMANDS} == (
-        methods_in_the_source()
-    )
+    unrelayed = (*methods.BROWSER_COMMANDS, *methods.BROWSER_EVENTS)
+    assert {*methods.COMMANDS, *methods.EVENTS, *unrelayed} == methods_in_the_source()
 
 
 def test_only_the_back_ends_and_the_released_parsers_name_a_method():

@@ -51,7 +51,7 @@ class PortDrivers(Drivers):
         self._execute = execute
         self._clock = clock
         self._expected = expected
-        self.downloads = self._downloads = CdpDownloads(connect=self._reach)
+        self.downloads = self._downloads = CdpDownloads()
         self._routes = routes
         self._mapped: dict[str, CdpDriver] = {}
         self._mapping: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -154,13 +154,6 @@ class PortDrivers(Drivers):
                 self._failed_at[None] = self._clock.now()
         return self._mapped.get(tab_id)
 
-    async def _reach(self) -> None:
-        if (self._expected or self._port.has_answered) and not self._failed_lately(None):
-            try:
-                self._downloads.connected(await self._port.browser(quietly=True))
-            except DevToolsUnavailable:
-                self._failed_at[None] = self._clock.now()
-
     def _failed_lately(self, tab_id: str | None) -> bool:
         since = self._clock.now() - _FAILURE_KEPT_SECONDS
         self._failed_at = {key: at for key, at in self._failed_at.items() if at > since}
@@ -173,9 +166,10 @@ class PortDrivers(Drivers):
         async with self._mapping.setdefault(tab_id, asyncio.Lock()):
             if driver := self._mapped.get(tab_id):
                 return driver
-            self._downloads.connected(await self._port.browser())
             taken = {driver.state.target_id for driver in self._mapped.values()}
             session = await map_tab(self._port, self._clock, send, address, taken)
+            # Only now is it certain that the browser on the port is this one.
+            self._downloads.connected(await self._port.browser())
             await session.until(session.enabled.done, _ENABLING_SECONDS)
             if session.closed:
                 raise Disconnected("The connection to the browser was lost.", sent=False)

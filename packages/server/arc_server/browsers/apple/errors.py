@@ -9,7 +9,7 @@ _AUTOMATION_REFUSED = -1743
 _TIMED_OUT = -1712
 _OTHER_BACK_ENDS = (
     "For another browser, set ARC_MCP_BROWSER to extension or devtools (your own Chrome, Edge or "
-    "Brave), launch (one that this server starts), dia or arc."
+    "Brave), launch (one that this server starts), firefox, zen, dia or arc."
 )
 
 

@@ -1,7 +1,6 @@
 """Downloads over a port or a pipe. A tab says which are its own, the browser where they went."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,16 +16,11 @@ _BROKE = "The connection broke, the file could not be written, or the download w
 
 
 class CdpDownloads(DownloadFeed):
-    def __init__(
-        self,
-        folder: OutputFolder | None = None,
-        connect: Callable[[], Awaitable[None]] | None = None,
-    ) -> None:
+    def __init__(self, folder: OutputFolder | None = None) -> None:
         """With no `folder`, files go where the browser puts them: a folder would hold for all of
-        the user's downloads. `connect` is for a browser that opens tabs without DevTools."""
+        the user's downloads."""
         super().__init__()
         self._folder = folder
-        self._connect = connect
         self._wanted = folder is not None
         self._browser: Session | None = None
         self._listening: Session | None = None
@@ -38,8 +32,6 @@ class CdpDownloads(DownloadFeed):
 
     async def prepare(self) -> None:
         self._wanted = True
-        if self._connect:
-            await self._connect()
         self._listen()
 
     def connected(self, browser: Session) -> None:

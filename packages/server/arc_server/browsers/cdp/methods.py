@@ -103,6 +103,15 @@ BROWSER_COMMANDS = (
 )
 """Sent to the browser itself, over a port or a pipe. Never relayed."""
 
+BROWSER_EVENTS = (
+    "Browser.downloadProgress",
+    "Browser.downloadWillBegin",
+    "Page.downloadWillBegin",
+    "Target.targetCreated",
+    "Target.targetDestroyed",
+)
+"""Heard only over a port or a pipe."""
+
 
 def fixed_sources() -> list[str]:
     """Every piece of source that the extension runs with scripts off."""
