@@ -138,7 +138,7 @@ def _check(args: Batch, call: Call) -> None:
                 raise InvalidArguments(
                     "A batch cannot hold a batch.", remedy="List its steps here."
                 )
-            parsed = call.tool(step.tool).arguments.parse(step.tool, step.args or {})
+            parsed = call.tool(step.tool).arguments.parse(step.tool, _given(step, args, call))
             for selector in selectors_in(parsed):
                 Target(selector).for_page()
         except ToolError as error:
@@ -149,14 +149,18 @@ def _check(args: Batch, call: Call) -> None:
         raise BatchIncomplete(f"No step ran, because of {first}", remedy="Send all of it again.")
 
 
-async def _run(
-    step: Step, whole: Batch, call: Call, pictures: list[Image], patience: float
-) -> dict[str, Any]:
+def _given(step: Step, whole: Batch, call: Call) -> dict[str, Any]:
     arguments = dict(step.args or {})
     takes_tab = "tab_id" in call.tool(step.tool).arguments.model_fields
     if takes_tab and arguments.get("tab_id") is None:
         arguments["tab_id"] = whole.tab_id
-    reply = await call.step(step.tool, arguments, patience)
+    return arguments
+
+
+async def _run(
+    step: Step, whole: Batch, call: Call, pictures: list[Image], patience: float
+) -> dict[str, Any]:
+    reply = await call.step(step.tool, _given(step, whole, call), patience)
     result = dict(reply.body)
     for image in reply.images:
         size = sum(len(each.base64) for each in (*pictures, image))
