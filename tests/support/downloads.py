@@ -84,5 +84,5 @@ async def slow_and_refused(arc, site):
     assert (begun["state"], begun["path"], early["code"]) == ("in_progress", None, "timed_out")
     assert (ended["state"], ended["bytes"]) == ("complete", 2001)
     assert Path(ended["path"]).read_bytes().endswith(b"ab")
-    assert (gone["name"], gone["state"], gone["path"]) == ("gone.txt", "failed", None)
+    assert (gone["name"], gone["state"], gone["path"]) == ("gone.txt", "failed", None), gone
     assert (await arc.fails("read_download"))["code"] == "download_unreadable"
