@@ -50,8 +50,8 @@ async def test_download_a_file_from_jupyterlab_and_read_it(visitor, jupyterlab):
 
     await visitor.act("click", r"\w+", ".*crates.csv.*", button="right")
     await visitor.act("click", "menuitem", "Download.*")
-    (download,) = (await visitor.agent.call("list_downloads", wait=True))["downloads"]
-    read = await visitor.agent.call("read_download", path=download["name"])
+    (download,) = (await visitor.call("list_downloads", on_tab=False, wait=True))["downloads"]
+    read = await visitor.call("read_download", on_tab=False, path=download["name"])
 
     assert read["text"] == Path(download["path"]).read_text() == "crate,count\nfig,4\n"
 

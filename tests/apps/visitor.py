@@ -26,8 +26,8 @@ class Visitor:
         self.tab = await self.agent.open(url)
         self.replies.append(("open_url", self.tab.opened))
 
-    async def call(self, tool, **arguments):
-        reply = await self.tab.attempt(tool, **arguments)
+    async def call(self, tool, *, on_tab=True, **arguments):
+        reply = await (self.tab if on_tab else self.agent).attempt(tool, **arguments)
         self.replies.append((tool, reply))
         if not reply.ok:
             raise Stuck(f"{tool} failed: {reply}", reply["error"])
@@ -37,12 +37,15 @@ class Visitor:
         """The first line of a snapshot that matches, once there is one."""
         ends = time.monotonic() + _PATIENCE_SECONDS
         while True:
-            reply = await self.call("snapshot")
-            if found := re.search(rf"^.*{pattern}.*$", reply["snapshot"], re.MULTILINE):
+            reply = await self.tab.attempt("snapshot")
+            self.replies.append(("snapshot", reply))
+            assert reply.ok or reply["code"] == "tab_loading", reply
+            seen = reply.get("snapshot", "")
+            if found := re.search(rf"^.*{pattern}.*$", seen, re.MULTILINE):
                 return found[0]
             if time.monotonic() > ends:
-                reason = reply.get("warning") or reply.get("note")
-                raise Stuck(f"no {pattern} in:\n{reply['snapshot']}", reason)
+                # A note stands on nearly every reading, so it explains nothing.
+                raise Stuck(f"no {pattern} in:\n{seen or reply}", reply.get("warning"))
             await asyncio.sleep(0.5)
 
     async def ref(self, role, name):

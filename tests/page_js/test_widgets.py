@@ -295,3 +295,15 @@ async def test_an_element_is_described_as_it_was_named_when_it_was_hit(arc, how)
 
     assert (clicked["nameWhenHit"], clicked["text"]) == ("Pay 17", "Invoice 18")
     assert clicked["attrs"]["aria-pressed"] == "true"
+
+
+async def test_an_action_that_changes_the_selection_says_what_is_selected(arc):
+    tab = await arc.open("<input id=a value='ripe figs'><input id=b type=password value=hush>")
+
+    whole = await tab.call("press_key", selector="#a", key="Control+a")
+    same = await tab.call("press_key", key="Shift")
+    phrase = await tab.call("select_text", text="figs")
+    secret = await tab.call("press_key", selector="#b", key="Control+a")
+
+    assert whole["selection"] == "ripe figs"
+    assert not any("selection" in reply for reply in (same, phrase, secret))

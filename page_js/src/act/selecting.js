@@ -15,13 +15,26 @@ const LONGEST_QUOTE = 200;
 const holdsText = (element) => typeof (element && dom.get(element, "selectionStart")) === "number";
 
 /** @returns {string} what is selected where the focus is; never a secret */
-export function selectedText() {
+function selectedText() {
   const active = dom.active();
   if (active && isSecret(active)) return "";
   const text = holdsText(active)
     ? active.value.slice(active.selectionStart ?? 0, active.selectionEnd ?? 0)
     : String(dom.windowOf(active ?? document).getSelection());
   return truncate(text, LONGEST_QUOTE);
+}
+
+/** What was selected when the action began, or what its own reply quotes. */
+let known = "";
+
+export function noteSelection() {
+  known = selectedText();
+}
+
+/** @returns {?string} what is selected, if that is news */
+export function newSelection() {
+  const text = selectedText();
+  return text.trim() && text !== known ? text : null;
 }
 
 /** @param {Element} root @returns its text, and where in that each node's starts */
@@ -105,5 +118,6 @@ export function* selectText({ target, text: phrase, occurrence }) {
     const message = "The page does not let that text be selected, or took the selection away.";
     throw new Fault("not_selected", `${message} Read it with read_page instead.`);
   }
+  noteSelection();
   return { selected, matches: hits.length, editable: !!editor, reResolved };
 }

@@ -5,6 +5,7 @@ import * as dom from "../dom/dom.js";
 import { nextFrame } from "../dom/drawing.js";
 import * as animations from "./animations.js";
 import { Announcements } from "./announcements.js";
+import { newSelection, noteSelection } from "./selecting.js";
 import * as work from "./work.js";
 
 const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -43,6 +44,7 @@ export class Watch {
     addEventListener("input", () => (this.edited = true), options);
     animations.alsoIn(inner);
     this.#announcements = new Announcements([document, ...inner]);
+    noteSelection();
     const tracker = work.begin();
     this.id = id;
     this.tracker = follows ? tracker : null;
@@ -79,6 +81,7 @@ export class Watch {
       ...this.#work,
       pending: this.tracker ? this.#work.pending : [],
       announced: this.#announcements.all(),
+      selection: newSelection(),
       settledMs: Math.max(0, Math.round(this.#changed - this.#acted)),
       mutations: this.mutations,
       edited: this.edited,

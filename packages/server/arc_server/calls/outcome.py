@@ -19,6 +19,7 @@ class Consequences(Result):
     blocked_popups: list[Address] | None = None
     dialog: Dialog | None = None
     announced: list[str] | None = None
+    selection: str | None = None
     page_errors: list[str] | None = None
     http_status: int | None = None
     failed_requests: list[str] | None = None

@@ -291,6 +291,7 @@ class Quiet(TypedDict):
     edited: bool
     pending: list[str]
     announced: list[str]
+    selection: str | None
     errors: list[str]
     failed: list[str]
     undone: str | None

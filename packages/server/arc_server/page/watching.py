@@ -97,6 +97,7 @@ class ActionWatch:
         status = failed[0].partition(" ")[0] if failed else ""
         return Consequences(
             announced=_lines(seen["announced"]),
+            selection=seen["selection"],
             page_errors=_lines([redact_urls_in(error) for error in seen["errors"]]),
             failed_requests=_lines(failed),
             http_status=int(status) if status.isdecimal() and len(status) == 3 else None,

@@ -90,7 +90,11 @@ async def read_download(
         raise refusal or Blocked("That file comes from a site that may not be read.", rule)
     if download.path is None:
         (row,) = downloads.told([download])
-        raise DownloadUnreadable(f"There is no file to read: it is {row.state}.", downloads=[row])
+        cause = f"There is no file to read: it is {row.state}."
+        if row.state == "unknown":
+            cause = "Without DevTools, the browser does not say where it saved that file."
+            raise DownloadUnreadable(cause, remedy="Ask the user to open it.", downloads=[row])
+        raise DownloadUnreadable(cause, downloads=[row])
     document = await _document(await asyncio.to_thread(_contents, download.path, download))
     text, end = document.part(args.offset, min(args.max_chars, _MOST_CHARS))
     return DownloadRead(
