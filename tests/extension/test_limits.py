@@ -47,8 +47,8 @@ async def test_with_scripts_off_only_the_bundled_page_js_runs(arc, extension, li
     assert (await tab.call("reload_tab"))["tab"]["title"] == "Kept"
 
 
-async def test_it_relays_only_listed_methods_and_only_to_its_own_world(arc, link):
-    tab = await arc.open("<title>Kept</title>")
+async def test_it_relays_only_listed_methods_and_only_to_its_own_world(arc, extension, link):
+    tab = await arc.open("<title>Kept</title><script></script>")
     session = await link.attach(tab.id)
 
     for method, params in [
@@ -66,7 +66,11 @@ async def test_it_relays_only_listed_methods_and_only_to_its_own_world(arc, link
     for other in range(1, ours):
         with pytest.raises(CommandFailed, match="Cannot find context"):
             await session.send("Runtime.evaluate", {"expression": WRITES, "contextId": other})
-    root = (await session.send("DOM.getDocument"))["root"]
+    async with extension.chromium.attached(session.target_id) as own:
+        seen = await own.send("DOM.getDocument")
+    root = {"backendNodeId": seen["root"]["backendNodeId"]}
+    assert await refusal(session.send("DOM.resolveNode", root)) == "site_not_allowed"
+    await tab.snapshot()
     pages = (await session.send("DOM.resolveNode", root))["object"]
     with pytest.raises(CommandFailed, match="Cannot find context"):
         call = {"functionDeclaration": f"function(){{{WRITES}}}"}

@@ -33,6 +33,10 @@ NAME_CAP = 100
 
 _LINE = re.compile(r' *- (\S+)(?: "((?:[^"\\]|\\.)*)")?(?: \[level=\d+\])? \[ref=(e\d+)\]')
 _MARK = "for (const ref of %s) A.one('ref=' + ref).setAttribute('data-ref', ref)"
+# Each use of a ref reads the whole page. A wrong pairing by order would show as a disagreement.
+_MARK_IN_ORDER = """const [role, refs] = %s, all = A.all('role=' + role);
+    if (all.length === refs.length) all.forEach((at, i) => at.setAttribute('data-ref', refs[i]));
+    all.length === refs.length"""
 
 
 async def ours(tab):
@@ -43,7 +47,11 @@ async def ours(tab):
         for role, name, ref in (line.groups() for line in lines)
         if role in COMPARED
     }
-    await tab.evaluate(_MARK % json.dumps(list(seen)))
+    for role in {role for role, _ in seen.values()}:
+        refs = [ref for ref, (own, _) in seen.items() if own == role]
+        if not await tab.evaluate(_MARK_IN_ORDER % json.dumps([role, refs])):
+            for start in range(0, len(refs), 20):
+                await tab.evaluate(_MARK % json.dumps(refs[start : start + 20]))
     return seen
 
 

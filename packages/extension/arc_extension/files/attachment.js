@@ -14,6 +14,7 @@ const STRUCTURAL = /^(Target\.|Runtime\.runIf|Page\.(enable|getFrameTree|createI
 const UPLOAD_MARK = /^data-arc-mcp-[\da-f]+$/;
 const DIALOG_OPENS = "Page.javascriptDialogOpening";
 const OWN = "";
+const MOST_REACHED = 100_000;
 
 /** @typedef {{tell: (message: object) => void}} Holder */
 
@@ -29,6 +30,8 @@ export class Attachment {
   #dialog = null;
   /** The input of the latest file chooser that a server was told of. @type {?string} */
   #chooser = null;
+  /** The nodes that a world made here has come to, and their listening descendants. */
+  #reached = new Set();
   #underWay = 0;
   #lastUsed = Date.now();
   #settings;
@@ -156,8 +159,10 @@ export class Attachment {
       if (!frames.allow(known ?? frames.behind(child.parentFrameId, child.url))) return false;
     }
     if (method === "DOM.resolveNode") {
-      const chosen = `${session}/${params.backendNodeId}` === this.#chooser;
-      return chosen && !("nodeId" in params) && "executionContextId" in params;
+      // A node's number holds in its whole process, which other tabs and origins may share.
+      const node = `${session}/${params.backendNodeId}`;
+      const chosen = node === this.#chooser && "executionContextId" in params;
+      return (chosen || this.#reached.has(node)) && !("nodeId" in params);
     }
     if (method.startsWith("Network.") && "requestId" in params) {
       return this.#events.allowsRequest(params.requestId);
@@ -180,9 +185,25 @@ export class Attachment {
       return { frameTree: this.#veil(await this.#readFrames(session)) };
     }
     const result = await this.#command(session, method, params);
+    if (method === "Runtime.callFunctionOn") {
+      this.#reach(session, result.result.deepSerializedValue);
+    }
+    if (method === "DOMDebugger.getEventListeners") this.#reach(session, result.listeners);
     if (method === "DOM.resolveNode") return { object: { objectId: result.object.objectId } };
     if (method === "DOM.describeNode") return { node: { frameId: result.node.frameId } };
     return method === "DOM.getDocument" ? { root: { nodeId: result.root.nodeId } } : result;
+  }
+
+  /** @param {string} session @param {unknown} found a part of an answer that may name nodes */
+  #reach(session, found) {
+    if (Array.isArray(found)) return found.forEach((each) => this.#reach(session, each));
+    // Only the browser gives these types, so a page's own data cannot pass for a node.
+    if (found?.type === "array") return this.#reach(session, found.value);
+    const node = found?.type === "node" ? found.value : found?.scriptId && found;
+    if (!node?.backendNodeId) return;
+    if (this.#reached.size >= MOST_REACHED) this.#reached.clear();
+    this.#reached.add(`${session}/${node.backendNodeId}`);
+    this.#reach(session, node.shadowRoot);
   }
 
   #veil({ frame, childFrames }) {
@@ -227,6 +248,10 @@ export class Attachment {
       this.url = addressOf(frame);
       // A page from the cache, or one that was prerendered, comes with frames.
       this.#readFrames(OWN).catch(() => {});
+    }
+    // Another process numbers its nodes afresh.
+    if (main || frame.id === this.children.get(session)?.event.targetInfo.targetId) {
+      this.#reached.clear();
     }
     for (const [key, { frameId }] of this.#worlds) {
       if (main || frameId === frame.id) this.#worlds.delete(key);

@@ -126,6 +126,7 @@ class OpenUrlReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -147,6 +148,7 @@ class GoBackReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -168,6 +170,7 @@ class GoForwardReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -188,6 +191,7 @@ class ReloadTabReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -369,6 +373,7 @@ class FillReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -398,6 +403,7 @@ class FillFormReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -414,6 +420,7 @@ class SelectOptionReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -435,6 +442,7 @@ class PressKeyReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -459,6 +467,7 @@ class TypeReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -477,6 +486,7 @@ class SelectTextReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -501,6 +511,7 @@ class ClickReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -520,6 +531,7 @@ class HoverReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -541,6 +553,7 @@ class ScrollReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -611,6 +624,7 @@ class BatchReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -693,6 +707,7 @@ class TrustedClickReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -713,6 +728,7 @@ class TrustedTypeReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -732,6 +748,7 @@ class TrustedPressKeyReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -752,6 +769,7 @@ class TrustedHoverReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -774,6 +792,7 @@ class DragReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -793,6 +812,7 @@ class UploadFileReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -814,6 +834,7 @@ class ClickAtReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -838,6 +859,7 @@ class SetViewportReply(ToolReply):
     blocked_popups: list[str] | None
     dialog: Dialog | None
     announced: list[str] | None
+    selection: str | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
