@@ -209,6 +209,7 @@ def _together(top: ops.Quiet, inner: ops.Quiet) -> ops.Quiet:
         "edited": top["edited"] or inner["edited"],
         "undone": top["undone"] or inner["undone"],
         "opens": top["opens"] or inner["opens"],
+        "selection": inner["selection"] or top["selection"],
         "pending": inner["pending"] + top["pending"],
         "announced": inner["announced"] + top["announced"],
         "errors": inner["errors"] + top["errors"],
