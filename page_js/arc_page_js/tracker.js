@@ -282,11 +282,15 @@
 
   // Messages.
 
-  /** @param {EventTarget} source which may now send messages @param {number} moreMs */
-  function awaitAnswers(source, moreMs) {
+  /**
+   * @param {EventTarget} source which may now send messages
+   * @param {number} moreMs how long after one message the next is waited for
+   * @param {boolean} isNew whether the action opened it, so that all that comes is its answer
+   */
+  function awaitAnswers(source, moreMs, isNew = false) {
     const work = action && start("message", "message", ANSWER_MS);
     if (!work?.owner) return;
-    const { until } = work;
+    const until = isNew ? Infinity : work.until;
     const heard = () => {
       if (now() < work.until) work.until = Math.min(until, now() + moreMs);
     };
@@ -312,7 +316,7 @@
     const followed = new Proxy(kind, {
       construct(original, args, subclass) {
         const source = construct(original, args, subclass);
-        awaitAnswers(source, MORE_ANSWERS_MS);
+        awaitAnswers(source, PROMPT_MS, true);
         return source;
       },
     });
@@ -353,7 +357,9 @@
     const sets = { work: new Set(), ran: new Set(), replaced: new Set() };
     const opening = (action = { ...sets, reports: [], began, progressed: began, over });
     const observer = new Observer(() => {
-      if (isCaused() !== false) opening.progressed = now();
+      // What moves in every frame, such as a spinner, is getting no nearer to an end.
+      const spins = running?.repeats && running.label === "animation";
+      if (isCaused() !== false && !spins) opening.progressed = now();
     });
     observer.observe(document, { subtree: true, childList: true, characterData: true });
     apply(listen, over.signal, ["abort", () => observer.disconnect()]);

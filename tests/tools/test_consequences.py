@@ -70,3 +70,12 @@ async def test_a_click_whose_work_cannot_be_seen_says_so(arc):
     reply = await tab.call("click", selector="button")
 
     assert "cannot be seen without DevTools" in reply["warning"]
+
+
+@pytest.mark.without_devtools
+async def test_a_click_that_opens_a_dialog_is_soon_given_up_on(arc):
+    tab = await arc.open("<button onclick=\"confirm('Delete it?')\">Delete</button>")
+
+    reply = await tab.fails("click", selector="button")
+
+    assert "in 4 s: a dialog may be open" in reply["error"]

@@ -56,6 +56,16 @@ async def events(request):
     return response
 
 
+async def words(request):
+    """An answer that takes longer to come than a single message is given."""
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+    await response.prepare(request)
+    for word in ["more"] * 40 + ["Done"]:
+        await asyncio.sleep(0.03)
+        await response.write(f"data: {word}\n\n".encode())
+    return response
+
+
 async def answering(request):
     await (socket := web.WebSocketResponse()).prepare(request)
     async for _ in socket:
@@ -82,7 +92,7 @@ async def arc(running_agent):
 
 @pytest.fixture(scope="module")
 def page(site):
-    handlers = (slow, module, in_parts, events, answering, broken)
+    handlers = (slow, module, in_parts, events, words, answering, broken)
     urls = json.dumps({handler.__name__: site.route(handler) for handler in handlers})
     return lambda script: f"{PRELUDE}const urls = {urls};\n{script}</script>"
 
@@ -113,7 +123,7 @@ WORK = {
     "a new socket": """button.onclick = () => { const line = socket(urls.answering);
         line.onopen = () => line.send('go'); line.onmessage = (e) => show(e.data) }""",
     "a new event stream": """button.onclick = () => {
-        new EventSource(urls.events).onmessage = (e) => show(e.data) }""",
+        new EventSource(urls.words).onmessage = (e) => show(e.data) }""",
     "a worker": """const code = 'onmessage = () => setTimeout(postMessage, 120, "Done")';
         const worker = new Worker(URL.createObjectURL(new Blob([code])));
         worker.onmessage = (e) => show(e.data); button.onclick = () => worker.postMessage(0)""",
@@ -144,6 +154,8 @@ GOING_ON = {
         for (const reader = body.getReader(); await reader.read(); ) tick() })""",
     "a socket": """const line = socket(urls.answering);
         line.onopen = line.onmessage = () => (tick(), line.send('more'))""",
+    "a spinner that the click starts": """const spin = () => (tick(), requestAnimationFrame(spin));
+        button.onmouseup = spin""",
     "a timer of the click's that is far off": "button.onmouseup = () => setTimeout(tick, 9000)",
 }
 
@@ -183,6 +195,16 @@ async def test_a_failed_request_and_the_error_that_follows_are_reported(arc, pag
     [failed], [error] = reply["failedRequests"], reply["pageErrors"]
     assert reply["httpStatus"] == 503 and failed.startswith("503 GET http://127.0.0.1")
     assert error.startswith("TypeError") and "total" in error
+
+
+async def test_a_dialog_that_follows_the_work_is_reported(arc, page):
+    tab = await arc.open(page("button.onclick = () => load().then(() => confirm('Replace it?'))"))
+
+    reply = await tab.call("click", selector="button")
+    await tab.call("handle_dialog", action="dismiss")
+
+    assert reply["dialog"]["message"] == "Replace it?"
+    assert "nothing ran" not in reply["settleNote"]
 
 
 TOASTS = {

@@ -112,7 +112,9 @@ async def _wait(args: Acting, watch: ActionWatch, observation: Observation) -> N
     try:
         settled = await watch.settle()
     except ToolError as error:
-        settled = Settled(settled_ms=None, settle_note=f"The action ran. {error}")
+        asks = watch.driver and watch.driver.state.dialog
+        then = "The page then opened a dialog." if asks else error
+        settled = Settled(settled_ms=None, settle_note=f"The action ran. {then}")
     call.report(settled)
     call.report(watch.consequences())
     if settled.settled is not None and watch.seen and watch.seen["undone"]:
