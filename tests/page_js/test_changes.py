@@ -125,8 +125,8 @@ async def test_the_page_that_a_frame_has_left_is_not_kept_alive(arc, chromium):
 
 
 async def test_a_new_snapshot_mends_a_ref_whatever_made_it_stale(arc):
-    editing = "slot.firstChild.contentDocument.designMode = 'on'"
-    tab = await arc.open(PAGE % (FRAME, editing))
+    unobserved = "document.styleSheets[0].insertRule('div { display: none }')"
+    tab = await arc.open("<style></style>" + PAGE % ("slot.append(word)", unobserved))
     before = await buttons(tab)
     await tab.evaluate("dispatchEvent(new Event('change-items'))")
     assert (await tab.fails("click", selector=f"ref={before[0]}"))["code"] == "stale_ref"

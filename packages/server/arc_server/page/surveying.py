@@ -27,7 +27,7 @@ _NOT_ENTERED = "{} of its elements may hold a closed shadow root, which only Dev
 @dataclass
 class _Surveys:
     has_driver: bool = False
-    channel: str = field(default_factory=lambda: secrets.token_hex(8))
+    channel: str = field(default_factory=lambda: secrets.token_hex(12))
 
 
 async def read_surveyed(

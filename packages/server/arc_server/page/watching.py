@@ -60,7 +60,7 @@ class ActionWatch:
 
     async def begin(self) -> None:
         follows = self.settle_ms is None and self.page.mine and self.driver is not None
-        watch = ops.watch(id=secrets.token_hex(8), follows=follows)
+        watch = ops.watch(id=secrets.token_hex(12), follows=follows)
         self.page.run_first_in_frames(watch)
         reply = await self.page.send(watch)
         self.tracker, self._document = reply.value, reply.document
