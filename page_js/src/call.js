@@ -5,6 +5,7 @@ import * as animations from "./act/animations.js";
 import { downloadsAsked } from "./act/downloads.js";
 import { concludeSubmission, forgetSubmission, headingFor, isLeaving } from "./act/navigation.js";
 import { failingStatus } from "./act/navigation.js";
+import { borrowFocus } from "./act/users-caret.js";
 import { beginAction, beginCall, documentId } from "./dom/context.js";
 import { awaitsFrame } from "./dom/drawing.js";
 import { Fault, faultOf } from "./dom/fault.js";
@@ -42,6 +43,9 @@ const calls = new Map();
 /** @param {{seen?: string}} args @returns {boolean} whether that call reached this document */
 export const ping = (args) => calls.has(args.seen);
 
+/** Ends the present action's use of the focus. @type {?() => void} */
+let returnFocus = null;
+
 /** @param {Operations} ops @param {Request} request @param {?Function} script */
 function perform(ops, request, script) {
   admit(request);
@@ -58,6 +62,7 @@ function perform(ops, request, script) {
   if (request.acts) {
     beginAction();
     notePasswords();
+    if (request.args.usersTab) returnFocus = borrowFocus(request.op, request.args);
   }
   return ops[request.op](request.args, script);
 }
@@ -80,6 +85,8 @@ const envelope = (outcome) =>
 
 /** @param {object} outcome @returns {string} */
 function conclude(outcome) {
+  returnFocus?.();
+  returnFocus = null;
   concludeSubmission();
   try {
     return envelope({ ...outcome, refChanges: refs.concludeCall() });

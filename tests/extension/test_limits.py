@@ -153,6 +153,20 @@ async def test_the_browsers_own_pages_and_local_files_are_refused(arc, extension
             assert reply["code"] == "tab_internal"
 
 
+async def test_capture_resumes_with_any_call_and_the_gap_is_told(arc, extension):
+    tab = await arc.open("<button onclick=\"fetch('/after')\">Ask</button>")
+    assert "gaps" not in await tab.call("network_requests")
+    await extension.choose(idleSeconds=0)
+    await extension.detached_from(tab.id)
+    await extension.choose(idleSeconds=60)
+
+    await tab.click("button")
+
+    heard = await tab.call("network_requests", url_contains="/after")
+    (request,), (gap,) = heard["entries"], heard["gaps"]
+    assert heard["capturingSince"] < gap["since"] < gap["until"] <= request["startedAt"]
+
+
 async def test_an_idle_tab_is_let_go_and_taken_up_again(arc, extension):
     tab = await arc.open("<title>Idle</title>")
     assert await extension.is_attached(tab.id)

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from arc_server.guardrails.policy import Pause
 from tests.support.agent import agent_in_process, eventually, start_agent
 
 
@@ -97,7 +98,7 @@ async def test_it_lists_the_last_50_actions_without_values_or_paths(popup, arc, 
     text = await popup.shows("Refused")
 
     assert await popup.evaluate("document.querySelectorAll('#actions li').length") == 50
-    assert "Run a script" in text and f"writer · localhost:{site.port}" in text
+    assert "Ran a script" in text and f"writer · localhost:{site.port}" in text
     assert "hunter2" not in text and "made/" not in text
     assert await popup.evaluate("document.body.offsetHeight") <= 600
 
@@ -150,3 +151,50 @@ async def test_the_name_given_to_the_profile_chooses_it(popup, extension):
     environ = extension.environ(ARC_MCP_BROWSER="chrome", ARC_MCP_PROFILE="work")
     async with agent_in_process(environ) as agent:
         assert (await agent.call("arc_status"))["arc"]["profile"].startswith("Work (")
+
+
+async def test_it_says_what_was_done_in_words_and_never_what_was_typed(popup, arc):
+    tab = await arc.open(
+        """<input placeholder=Search oninput="hit.textContent = 'Find ' + value.toUpperCase()">
+        <button id=hit></button><button id=save><b>Save</b></button><p contenteditable>Dear Ada"""
+    )
+
+    await tab.fill("input", "hunter2")
+    for selector in ("#hit", "p", "#save"):
+        await tab.click(selector)
+    await tab.fails("click", selector="#missing")
+
+    await popup.shows("Failed")
+    lines = await popup.evaluate("[...document.querySelectorAll('.what')].map((e) => e.innerText)")
+    assert lines[5::-1] == [
+        "Opened a page",
+        "Filled in Search",
+        "Clicked an element",
+        "Clicked a field",
+        "Clicked Save",
+        "Click",
+    ]
+
+
+async def test_it_lists_an_agents_tabs_and_shows_one_without_spoiling_it(popup, arc, extension):
+    button = "<button onclick='this.append(event.isTrusted)'>Real: "
+    tab = await arc.open(f"<title>Invoices</title>{button}")
+    await popup.shows("writer\nInvoices")
+
+    await popup.press("[aria-label='Look at Invoices']")
+    selected = f"chrome.tabs.get({extension.number(tab.id)}).then((tab) => tab.active)"
+    await eventually(lambda: extension.evaluate(selected))
+
+    assert (await tab.click("button"))["clicked"]["text"] == "Real: true"
+    await tab.call("close_tab")
+    await eventually(lambda: popup.evaluate("working.hidden"))
+
+
+async def test_it_shows_a_pause_made_on_the_command_line(popup, arc, extension):
+    pause = Pause(extension.state)
+    pause.begin()
+    try:
+        await popup.shows("Paused from the command line")
+    finally:
+        pause.end()
+    await popup.shows("connected")

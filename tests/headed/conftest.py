@@ -28,7 +28,11 @@ async def browser(request, desktop):
 
 @pytest.fixture(scope="session")
 async def running_agent(browser, desktop, site):
-    environ = browser.environ(DISPLAY=desktop.display, ARC_MCP_IDLE_WAIT_MS="4000")
+    environ = browser.environ(
+        DISPLAY=desktop.display,
+        ARC_MCP_IDLE_WAIT_MS="4000",
+        ARC_MCP_BODY_ORIGINS="127.0.0.1",
+    )
     async with start_agent(environ, site) as agent:
         yield agent
 

@@ -17,6 +17,12 @@ KEYS = "0123456789"
 """The person types digits and agents type none, so a page can tell whose key it got."""
 
 NOTES = "<title>Notes</title><textarea id=notes autofocus cols=80 rows=20></textarea>"
+DONE_BUTTON = """(() => {
+  const box = document.querySelector(":popover-open")?.getBoundingClientRect();
+  const [x, y] = [screenX + outerWidth / 2, screenY + outerHeight - innerHeight];
+  return box && document.hasFocus() && [x + 310, y + box.top + box.height / 2].map(Math.round);
+})()"""
+"""Its place on the screen. The banner is 720 pixels wide, and closed to scripts."""
 
 
 @asynccontextmanager
@@ -117,6 +123,14 @@ class Person:
             return await self.evaluate("document.hasFocus() && document.activeElement?.id")
 
         assert await eventually(clicked_in) == "notes"
+
+    async def press_done(self, handing_over):
+        """With the real mouse, in the window that is in front, until the hand-over has ended."""
+        front, pages = await self.desktop.front(), await self.chromium.pages()
+        page = next(page for page in pages if front.startswith(page["title"]))
+        spot = await eventually(lambda: self.chromium.evaluate(page["targetId"], DONE_BUTTON))
+        await self.desktop.run("xdotool", "mousemove", *spot, "click", 1)
+        await handing_over
 
     @asynccontextmanager
     async def typing(self):

@@ -1,6 +1,9 @@
 """The person types in their own tab, without a pause, while an agent works."""
 
+import asyncio
+
 import pytest
+from aiohttp import web
 
 from tests.support.agent import Tab, eventually
 
@@ -46,9 +49,9 @@ async def test_a_sign_in_with_a_popup(arc, person, site, click):
         reply = await tab.call(click, selector="button")
         popup = await opened(arc, "Provider")
     async with person.typing() as working:
-        await popup.call("trusted_click", selector="input")
+        await popup.call(click, selector="input")
         await popup.fill("input", "Ada")
-        await popup.call("trusted_click", selector="button")
+        await popup.call(click, selector="button")
         await tab.call("wait_for_text", texts=["Ada,true"])
 
     print(f"Opening the popup lost {opening.lost} of {len(opening.sent)} keys.")
@@ -57,14 +60,21 @@ async def test_a_sign_in_with_a_popup(arc, person, site, click):
     assert (working.lost, opening.strays, working.strays) == (0, [], [])
 
 
-async def test_a_link_to_a_new_tab(arc, person, site):
+@pytest.mark.parametrize("redirects", [False, True])
+async def test_a_link_to_a_new_tab(arc, person, site, redirects):
     target = site.page(f"<title>Target</title>{person.listener}<input autofocus>")
-    tab = await arc.open(f"{person.listener}<a href='{target}' target=_blank>Open</a>")
+
+    async def onward(request):
+        raise web.HTTPFound(target)
+
+    href = site.route(onward) if redirects else target
+    tab = await arc.open(f"{person.listener}<a href='{href}' target=_blank><b>Open</b></a>")
 
     async with person.typing() as typed:
-        await tab.click("a")
+        (new,) = (await tab.call("click", selector="a"))["newTabs"]
         await (await opened(arc, "Target")).fill("input", "Ada")
 
+    assert new["mine"]
     print(f"The link lost {typed.lost} of {len(typed.sent)} keys.")
     assert (typed.lost, typed.strays) == (0, [])
 
@@ -105,3 +115,47 @@ async def test_what_the_person_would_see_waits_for_a_pause(arc, person):
 
     assert (refused["code"], typed.lost) == ("user_active", 0)
     await person.desktop.in_front("Shown")
+
+
+async def test_actions_in_the_persons_own_tab_leave_their_caret(arc, person):
+    await person.sit_down(
+        """<input id=name><input type=checkbox id=agree><select><option>Red<option>Blue</select>
+        <button onclick="this.append(' pressed')">Go</button><p>Some words"""
+    )
+    actions = [
+        ("click", {"selector": "button"}),
+        ("click", {"selector": "#agree"}),
+        ("fill", {"selector": "#name", "value": "Ada"}),
+        ("fill_form", {"fields": [{"selector": "#name", "value": "Grace"}]}),
+        ("type", {"selector": "#name", "text": " Hopper"}),
+        ("press_key", {"selector": "#name", "key": "Backspace"}),
+        ("select_option", {"selector": "select", "option": "Blue"}),
+        ("hover", {"selector": "button"}),
+    ]
+
+    async with person.typing() as typed:
+        for tool, arguments in actions:
+            await arc.call(tool, tab_id="user", **arguments)
+            assert await person.evaluate("document.activeElement.id") == "notes", tool
+
+    assert typed.arrived == typed.sent
+    assert "Go pressed" in await person.evaluate("document.body.innerText")
+    assert await person.evaluate("document.all.name.value") == "Grace Hoppe"
+
+
+async def test_a_hand_over(arc, person):
+    tab = await arc.open(f"<title>Puzzle</title>{person.listener}{TRUSTED}<input autofocus>")
+    errand = {"reason": "Solve the puzzle, please."}
+
+    async with person.typing() as before:
+        held_back = await tab.call("hand_over", **errand, timeout_ms=2000)
+    handing_over = asyncio.create_task(tab.call("hand_over", **errand))
+    await person.desktop.in_front("Puzzle")
+    await person.press_done(handing_over)
+    await person.desktop.in_front("Notes")
+    async with person.typing() as after:
+        reply = await tab.click("input")
+
+    assert (held_back["status"], handing_over.result()["status"]) == ("waiting", "done")
+    assert reply["tab"]["title"] == "Trusted: true"
+    assert (before.lost, after.lost, before.strays + after.strays) == (0, 0, [])

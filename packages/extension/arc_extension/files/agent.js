@@ -2,15 +2,15 @@
 // One paired server. Its messages have the shape of the DevTools protocol: those with a session
 // go to a tab's debugger, and those without are about tabs and windows.
 
-import { nameOf } from "./activity.js";
 import { isOffLimits } from "./attachments.js";
-import { vetCommand } from "./commands.js";
+import { carriesScript, vetCommand } from "./commands.js";
 import { describe, noSuchSession, notRelayed, Refusal, switchedOff } from "./refusals.js";
 
 // These say what state a tab is in, and nothing was denied.
 const STATES = ["tab_not_found", "tab_loading", "tab_asleep"];
 const NOT_ATTACHED = /^Debugger is not attached/;
 const OF_A_TAB = /^Tabs\.(get|close|select|hide|putAway|load|attach)$/;
+const LONGEST_SUMMARY = 80;
 const PRESSES = ["mousePressed", "keyDown", "rawKeyDown"];
 
 /**
@@ -25,6 +25,10 @@ const PRESSES = ["mousePressed", "keyDown", "rawKeyDown"];
  */
 
 export class Agent {
+  /** Whether `arc-control-server pause` holds it. */
+  paused = false;
+  /** The tabs that it calls its own. @type {number[]} */
+  tabs = [];
   #socket;
   #label;
   #relay;
@@ -46,21 +50,40 @@ export class Agent {
 
   async #answer({ id, sessionId, method, params = {} }) {
     const place = { address: params.url ?? "" };
-    let what = nameOf(method, params);
-    let refused = false;
+    const { activity } = this.#relay;
+    const script = carriesScript(params);
+    if (method === "Relay.paused" || method === "Relay.did") {
+      this.tell({ id, result: {} });
+      return method === "Relay.did" ? this.#did(params) : void (this.paused = params.paused);
+    }
     try {
       if (!this.#relay.settings.enabled) throw switchedOff();
       const result = await (sessionId
         ? this.#debug(sessionId, method, params, place)
         : this.#manage(method, params, place));
-      if (result?.result?.value === "not installed") what = undefined;
+      if (script && result?.result?.value !== "not installed") {
+        activity.record(this.#label, "Ran a script", place.address);
+      }
       this.tell({ id, sessionId, result: result ?? {} });
     } catch (error) {
-      refused = error instanceof Refusal && !STATES.includes(error.code);
-      if (refused) what ??= method === "Tabs.create" ? "Open a tab" : "Use the browser";
+      if (error instanceof Refusal && !STATES.includes(error.code)) {
+        const other = method === "Tabs.create" ? "Open a tab" : "Use the browser";
+        activity.record(this.#label, script ? "Run a script" : other, place.address, "Refused");
+      }
       this.#fail(id, sessionId, error);
     }
-    if (what) this.#relay.activity.record(this.#label, what, place.address, refused);
+  }
+
+  /** The server's own account of a call. Only it knows which commands made up one action. */
+  #did({ what, verdict, tabId, tabs: own }) {
+    const { tabs, activity } = this.#relay;
+    this.tabs = own.map((id) => tabs.numberOf(id)).filter(Boolean);
+    if (!what) return;
+    const found = tabs.find(tabId ?? "").catch(() => null);
+    navigator.locks.request("activity", async () => {
+      const address = (await found)?.url ?? "";
+      activity.record(this.#label, what.slice(0, LONGEST_SUMMARY), address, verdict);
+    });
   }
 
   /** The server must learn whether a command that met a detach may have run. */

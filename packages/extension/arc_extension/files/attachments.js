@@ -6,6 +6,7 @@ import { foreignFrame, keptOut, noSuchSession, stillLoading } from "./refusals.j
 import { objection } from "./sites.js";
 
 const PROTOCOL_VERSION = "1.3";
+const PAUSED = "The user paused agents.";
 // The browser gives one reason for all three.
 const DETACHED = "The tab closed, went to a browser page, or got a frame of another extension.";
 
@@ -65,8 +66,13 @@ export class Attachments {
       if (method === "Page.frameNavigated" && attachment) this.#review(attachment);
     });
     chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
-      const why = reason === "canceled_by_user" ? "The user dismissed the debugger." : DETACHED;
-      this.#forget(this.#byTab.get(tabId), why);
+      const cancelled = reason === "canceled_by_user";
+      if (cancelled) {
+        // At once, or an agent's next command would bring the bar back.
+        settings.enabled = false;
+        chrome.storage.local.set({ enabled: false });
+      }
+      this.#forget(this.#byTab.get(tabId), cancelled ? PAUSED : DETACHED);
     });
   }
 
@@ -144,7 +150,7 @@ export class Attachments {
   }
 
   #review(attachment) {
-    if (!this.#settings.enabled) this.#end(attachment, "The user paused agents.");
+    if (!this.#settings.enabled) this.#end(attachment, PAUSED);
     else if (attachment.objection || attachment.overreaches) {
       this.#end(attachment, "The tab is on a page that the extension does not allow.");
     }

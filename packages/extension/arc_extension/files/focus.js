@@ -51,6 +51,9 @@ export class FocusKeeper {
       this.#presses.delete(tabId);
       this.#selected.delete(tabId);
     });
+    chrome.runtime.onMessage.addListener(({ look }, { url }) => {
+      if (look && url === chrome.runtime.getURL("popup.html")) attempt(this.#look(look));
+    });
     chrome.windows.onFocusChanged.addListener(() => attempt(this.#endLook()));
   }
 
@@ -78,7 +81,7 @@ export class FocusKeeper {
   }
 
   /** @param {number} tabId an agent's, which the user wants to see until they leave its window */
-  async look(tabId) {
+  async #look(tabId) {
     this.standDown();
     const { windowId } = await chrome.tabs.get(tabId);
     await chrome.tabs.update(tabId, { active: true });

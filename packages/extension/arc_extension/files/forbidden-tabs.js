@@ -20,7 +20,7 @@ export function closeForbiddenTabs({ settings, attachments, activity, focus }, o
     arriving.delete(tabId);
     const source = attachments.on(sourceId);
     source?.tell("Tabs.closedForbidden", { origin: withoutPath(url) });
-    activity.record("", "Closed a popup", url, true);
+    activity.record("", "Open a popup", url, "Refused");
     await chrome.tabs.remove(tabId).catch(() => {});
   }
 

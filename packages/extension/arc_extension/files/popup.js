@@ -2,6 +2,7 @@
 // Shows what the worker has put in session storage, and writes the user's choices to local storage.
 
 import { bundle } from "./bundle.js";
+import { element } from "./popup-element.js";
 import { followSettings } from "./settings.js";
 import { siteOf } from "./sites.js";
 
@@ -15,26 +16,18 @@ const byId = (id) => document.getElementById(id);
 const save = (changes) => chrome.storage.local.set(changes);
 
 /**
- * Text stays text: a label and a host come from outside.
- * @param {string} tag
- * @param {object} properties
- * @param {...(Node | string)} children
- */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-/**
  * @param {import("./settings.js").Settings} settings
- * @param {{state: string, label?: string}[]} servers
+ * @param {{state: string, label?: string, paused?: boolean}[]} servers
  * @returns {{tone: string, text: string, advice?: string, asksToken?: boolean}}
  */
 function condition(settings, servers) {
   const those = (state) => servers.filter((server) => server.state === state);
   if (!settings.token) return { tone: "idle", text: "Not paired", asksToken: true };
   if (!settings.enabled) return { tone: "idle", text: "Paused: agents are refused" };
+  if (servers.some((server) => server.paused)) {
+    const advice = "To let agents go on, run “arc-control-server resume”.";
+    return { tone: "idle", text: "Paused from the command line", advice };
+  }
   const labels = those("connected").map(({ label }) => label);
   const advice = those("outdated").length
     ? `This extension does not match a server. Run “${INSTALL}”, ` +
@@ -66,13 +59,13 @@ function showSites({ everywhere, sites }) {
 }
 
 /** @param {import("./activity.js").Action} action */
-function actionRow({ time, agent, what, host, refused, count }) {
+function actionRow({ time, agent, what, host, verdict, count }) {
   const clock = new Date(time).toLocaleTimeString([], { timeStyle: "short" });
   return element(
     "li",
     {},
     element("span", { className: "what" }, count > 1 ? `${what} ×${count}` : what),
-    refused ? element("span", { className: "refused" }, "Refused") : "",
+    verdict ? element("span", { className: "refused" }, verdict) : "",
     element("time", { className: "hint" }, clock),
     element("span", { className: "hint where" }, [agent, host].filter(Boolean).join(" · ")),
   );

@@ -29,7 +29,7 @@ const listens = (port) =>
 export class Servers {
   /**
    * @type {Map<number, {state: string, token: string, name: string, label?: string,
-   *   socket?: WebSocket}>}
+   *   socket?: WebSocket, agent?: Agent}>}
    */
   #byPort = new Map();
   /** @type {Set<number>} */
@@ -66,9 +66,10 @@ export class Servers {
     if (!(await listens(port))) return void this.#byPort.delete(port);
     try {
       const { socket, label } = await pair(port, token, { profile: this.#profile, name, brand });
-      this.#byPort.set(port, { state: "connected", label, token, name, socket });
+      const agent = new Agent(socket, label, this.#relay);
+      this.#byPort.set(port, { state: "connected", label, token, name, socket, agent });
       socket.addEventListener("close", () => this.#lost(port, socket));
-      new Agent(socket, label, this.#relay).tell({ ready: true });
+      agent.tell({ ready: true });
     } catch (error) {
       this.#byPort.set(port, { state: error.state, token, name });
     }
@@ -83,11 +84,14 @@ export class Servers {
 
   #publish() {
     const servers = [...this.#byPort]
-      .map(([port, { state, label }]) => ({ port, state, label }))
+      .map(([port, { state, label, agent }]) => {
+        return { port, state, label, paused: agent?.paused, tabs: agent?.tabs };
+      })
       .sort((a, b) => a.port - b.port);
     const connected = servers.filter(({ state }) => state === "connected").length;
     const working = this.#relay.questions.waiting ? "?" : String(connected || "");
-    const badge = this.#relay.settings.enabled ? working : "off";
+    const paused = servers.some((server) => server.paused);
+    const badge = this.#relay.settings.enabled && !paused ? working : "off";
     const news = JSON.stringify([servers, badge]);
     if (news === this.#published) return;
     this.#published = news;

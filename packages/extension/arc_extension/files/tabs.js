@@ -61,9 +61,8 @@ export class Tabs {
    * @returns {Promise<chrome.tabs.Tab>}
    */
   async find(tabId) {
-    const [, run, number] = tabId.match(/^(\w+)-([1-9]\d{0,9})$/) ?? [];
-    const valid = run === this.#run && Number(number) < 2 ** 31;
-    const tab = valid && (await chrome.tabs.get(Number(number)).catch(() => null));
+    const number = this.numberOf(tabId);
+    const tab = number && (await chrome.tabs.get(number).catch(() => null));
     if (!tab || showsPlaceholder(tab)) throw noSuchTab();
     if (!this.#inReach(tab)) throw siteNotAllowed();
     return tab;
@@ -78,6 +77,12 @@ export class Tabs {
   /** @param {chrome.tabs.Tab} tab @returns {boolean} whether an allowed page is on its way */
   isLeaving(tab) {
     return Boolean(tab.pendingUrl) && !objection(tab.pendingUrl, this.#settings);
+  }
+
+  /** @param {string} tabId @returns {?number} by which the browser knows it, in this run */
+  numberOf(tabId) {
+    const [, run, number] = tabId.match(/^(\w+)-([1-9]\d{0,9})$/) ?? [];
+    return run === this.#run && Number(number) < 2 ** 31 ? Number(number) : null;
   }
 
   /** @param {{id?: number}} tab */

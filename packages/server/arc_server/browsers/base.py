@@ -135,6 +135,18 @@ class Drivers:
         """Does nothing here."""
 
 
+@dataclass(frozen=True)
+class CallSummary:
+    """A finished call, as the user is to see it."""
+
+    words: str | None
+    """Such as "Clicked Save". None for a call that is not worth a line."""
+    tab_id: str | None
+    own_tabs: tuple[str, ...]
+    error: ToolError | None
+    refused: bool
+
+
 class FrontApplication(Protocol):
     """For a desktop on which minimizing a window leaves its application in front."""
 
@@ -149,6 +161,8 @@ class FocusKeeper:
     """Keeps the focus the user's, where agents have a hidden window. This class knows of none."""
 
     front_application: FrontApplication | None = None
+    keeps_caret = False
+    """Whether an action in the user's own tab gives the focus back to the field they type in."""
 
     async def is_unseen(self, tab_id: str | None) -> bool:
         """Whether selecting this tab, or with None opening one, shows the user nothing."""
@@ -241,6 +255,11 @@ def focus_of(browser: Browser) -> FocusKeeper:
 def asker_of(browser: Browser) -> Asker | None:
     """A back end that has a place of its own in which to ask the user gives it as `asker`."""
     return getattr(browser, "asker", None)
+
+
+def display_of(browser: Browser) -> Callable[[CallSummary], None] | None:
+    """A back end that has a place in which to show the user each call gives it as `show_call`."""
+    return getattr(browser, "show_call", None)
 
 
 def news_of(browser: Browser) -> list[Result]:

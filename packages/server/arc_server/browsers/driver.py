@@ -60,6 +60,8 @@ class TabState(ABC):
         """Counts its loads that ended with no new document, as one that becomes a download does."""
         self.no_content: int | None = None
         """The status, 204 or 205, if the latest navigation was answered with one."""
+        self.closed_at: float | None = None
+        """In seconds since 1970."""
         self._watchers: set[Callable[[], None]] = set()
 
     @property

@@ -16,6 +16,7 @@ from arc_server.browsers.errors import Disconnected
 from arc_server.guardrails.refusals import Blocked
 from arc_server.page.page import Page
 
+_MOST_GAPS = 5
 _RULE = "ARC_MCP_BODY_ORIGINS"
 
 
@@ -43,7 +44,9 @@ class TabLogs:
     since: float
     driver: TabDriver
     just_begun: bool = True
-    """Whether that driver began to feed them in this call."""
+    """Whether capture began in this call."""
+    gaps: tuple[tuple[float, float], ...] = ()
+    """The latest times, from and to, at which no driver fed them."""
 
 
 @dataclass
@@ -79,18 +82,41 @@ async def _logged_driver(page: Page) -> TabLogs:
     driver, kept, rules = await page.driver(), page.remembered(_Kept), page.guard.rules
     if driver.state.closed:
         raise Disconnected("The debugger was detached from the tab.", sent=False)
-    if logs := kept.logs:
-        logs = replace(logs, driver=driver, just_begun=logs.driver is not driver)
-    else:
+    earlier = kept.logs
+    if earlier is None:
         logs = TabLogs(ConsoleLog(rules.may_read), NetworkLog(rules.may_read), time.time(), driver)
+        _feed(logs, page)
+    else:
+        logs = _resumed(earlier, driver, page)
     kept.logs = logs
-    if logs.just_begun:
-        logs.console.resume()
-        logs.network.resume()
-        driver.logs.feed(logs.console, logs.network, keeps_bodies=bool(rules.body_origins))
-    if driver.emulate_focus() or logs.just_begun:
+    if driver.emulate_focus() or earlier is None or earlier.driver is not driver:
         await driver.catch_up()
     return logs
+
+
+async def resume_capture(page: Page) -> None:
+    """At the start of any call on a tab that lost its driver, as an idle one does."""
+    kept = page.remembered(_Kept)
+    if kept.logs and kept.logs.driver.state.closed:
+        with suppress(ToolError):
+            if driver := await page.driver_at_hand():
+                kept.logs = _resumed(kept.logs, driver, page)
+
+
+def _resumed(earlier: TabLogs, driver: TabDriver, page: Page) -> TabLogs:
+    logs = replace(earlier, driver=driver, just_begun=False)
+    if earlier.driver is not driver:
+        now = time.time()
+        logs.gaps = (*logs.gaps, (earlier.driver.state.closed_at or now, now))[-_MOST_GAPS:]
+        _feed(logs, page)
+    return logs
+
+
+def _feed(logs: TabLogs, page: Page) -> None:
+    logs.console.resume()
+    logs.network.resume()
+    keeps_bodies = bool(page.guard.rules.body_origins)
+    logs.driver.logs.feed(logs.console, logs.network, keeps_bodies=keeps_bodies)
 
 
 def require_any(allowed: Sequence[Rule]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Final, TypeVar
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
-from arc_server.browsers.base import Browser, drivers_of
+from arc_server.browsers.base import Browser, drivers_of, focus_of
 from arc_server.browsers.downloads import Download
 from arc_server.browsers.driver import TabDriver
 from arc_server.browsers.page_script import PageCall, PageFault, PageReply, Runner
@@ -228,6 +228,8 @@ class Page:
             call = replace(call, args={**call.args, "dense": True})
         if call.acts and call.timeout > self._action_seconds:
             call = replace(call, timeout=self._action_seconds)
+        if call.acts and not (self.mine or call.script) and focus_of(self.browser).keeps_caret:
+            call = replace(call, args={**call.args, "usersTab": True})
         for _ in range(_MOST_ORIGIN_CHANGES):
             self._answered.url = None
             reply = await (via or self._run)(self.id, self.guard.bind(self.refs.sending(call)))

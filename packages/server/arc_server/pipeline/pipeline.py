@@ -12,7 +12,7 @@ from typing import Any
 from arc_core import urls
 from arc_core.errors import ToolError
 from arc_core.selectors import is_plain_words
-from arc_server.browsers.base import Browser, Capability, asker_of, focus_of, news_of
+from arc_server.browsers.base import Browser, Capability, asker_of, display_of, focus_of, news_of
 from arc_server.browsers.errors import TabNotFound
 from arc_server.browsers.page_script import Runner
 from arc_server.calls.arguments import Arguments, OnTab, selectors_in
@@ -32,10 +32,12 @@ from arc_server.page.guard import Approval, PageGuard
 from arc_server.page.hand_over import LatestHandOver
 from arc_server.page.input.clipboard import Clipboard
 from arc_server.page.input.hands import InputChoice
+from arc_server.page.logs import resume_capture
 from arc_server.page.page import Page, Visited
 from arc_server.page.refs import TabRefs
 from arc_server.pipeline.asking import user_allows
 from arc_server.pipeline.audit import entry_for
+from arc_server.pipeline.narration import Narrator
 from arc_server.pipeline.saving import PendingFile
 from arc_server.pipeline.screening import refused_if_moved, screened
 from arc_server.pipeline.targeting import Targeting
@@ -117,6 +119,10 @@ class Pipeline:
     def downloads(self) -> Downloads:
         return Downloads(self.browser, self.ownership, self.guardrails, self.clock)
 
+    @cached_property
+    def narrator(self) -> Narrator:
+        return Narrator()
+
     @property
     def offered(self) -> dict[str, Tool]:
         """The tools to list. The guardrails refuse a call to any other."""
@@ -183,6 +189,7 @@ class _Running:
             self._audit(sent, Outcome(error=Cancelled("The client cancelled the call.")))
             raise
         audited = self._audit(sent, outcome)
+        self._show_the_user(sent, outcome)
         await self._pipeline.guardrails.secret_addresses.save()
         if audited:
             return outcome
@@ -313,6 +320,14 @@ class _Running:
             outcome = refused_if_moved(outcome, pipeline.guardrails, traits, tab, first_url)
         return screened(outcome, pipeline.guardrails)
 
+    def _show_the_user(self, sent: object, outcome: Outcome) -> None:
+        pipeline = self._pipeline
+        if show := display_of(pipeline.browser):
+            tab_id = self._page.id if self._page else pipeline.ownership.current
+            about = tab_id if self._page or (self._destination and not outcome.error) else None
+            own = pipeline.ownership.owned
+            show(pipeline.narrator.summary(self._tool, sent, outcome, about, own))
+
     def _audit(self, sent: object, outcome: Outcome) -> bool:
         """False if a line is owed to the log."""
         page, audit = self._page, self._pipeline.guardrails.audit
@@ -371,6 +386,7 @@ class _Running:
                 pipeline.downloads.enter(self._watch, page)
             try:
                 async with vetted(page, traits, self._destination):
+                    await resume_capture(page)
                     self._may_have_acted |= traits.effect is Effect.CHANGES_PAGE
                     if mine and traits.family in _SEES_THE_PAGE:
                         await drawing.wake(page)

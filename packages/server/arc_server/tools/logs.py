@@ -22,6 +22,7 @@ from arc_server.page.page import Page
 T = TypeVar("T")
 
 _JUST_BEGUN = "Capture began with this call. Act again, or call reload_tab, to see more."
+_GAPS = "The debugger was off the tab during `gaps`, so entries from those times may be missing."
 
 
 class _Listing(OnTab):
@@ -29,11 +30,17 @@ class _Listing(OnTab):
     clear: bool = Field(False, description="Then forget all entries.")
 
 
+class Gap(Result):
+    since: str
+    until: str
+
+
 class Heard(Result):
     total: int
     dropped: int
     withheld: int | None = None
     capturing_since: str
+    gaps: list[Gap] | None = None
     note: str | None = None
     dialog: Dialog | None = None
     warning: str | None = None
@@ -66,7 +73,8 @@ def _newest(
         dropped=log.dropped,
         withheld=log.withheld or None,
         capturing_since=_time(logs.since),
-        note=_JUST_BEGUN if logs.just_begun else None,
+        gaps=[Gap(since=_time(since), until=_time(until)) for since, until in logs.gaps] or None,
+        note=_JUST_BEGUN if logs.just_begun else _GAPS if logs.gaps else None,
         dialog=dialog,
         warning=dialog and BLOCKING,
     )

@@ -1,6 +1,7 @@
 """A session on a tab, which follows the tab's dialogs and navigations."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -57,7 +58,7 @@ class TabSession(TabState):
         self._follow("Page.domContentEventFired", self._parsed)
         self._follow("Page.frameStoppedLoading", self._stopped)
         session.on("Network.responseReceived", self._responded)
-        self._follow(CLOSED, lambda _: None)
+        self._follow(CLOSED, lambda _: setattr(self, "closed_at", time.time()))
         session.begin("Page.enable")
         self.enabled = self.sources.read_frames()
         """Done once the page has answered, which a sleeping or blocked one does not."""

@@ -23,6 +23,8 @@ _APPLICATION_LEFT = (
 
 
 class ChromiumFocus(FocusKeeper):
+    keeps_caret = True
+
     def __init__(self, link: Link, gate: IdleGate) -> None:
         self._link = link
         self._gate = gate

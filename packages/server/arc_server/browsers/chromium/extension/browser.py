@@ -7,7 +7,14 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from arc_core.errors import ToolError
 from arc_core.tabs import GuessedTab, Tab, Window
 from arc_core.urls import BLANK
-from arc_server.browsers.base import Browser, BrowserStatus, Check, Verdict, WindowPlacement
+from arc_server.browsers.base import (
+    Browser,
+    BrowserStatus,
+    CallSummary,
+    Check,
+    Verdict,
+    WindowPlacement,
+)
 from arc_server.browsers.cdp.session import Json
 from arc_server.browsers.cdp.tab import TabSession
 from arc_server.browsers.chromium.browser import ChromiumBrowser
@@ -171,6 +178,13 @@ class ExtensionLink:
             relay.begin("Relay.withdraw", asked)
         return next((answer for answer in Answer if answer == said), None)
 
+    def show_call(self, call: CallSummary) -> None:
+        """In the popup, which has listed by itself what the extension refused."""
+        listed = isinstance(call.error, Refused | NoDebugger)
+        verdict = "Refused" if call.refused else "Failed" if call.error else ""
+        told = {"what": None if listed else call.words, "verdict": verdict, "tabId": call.tab_id}
+        self._listener.notify("Relay.did", told | {"tabs": call.own_tabs})
+
     async def aclose(self) -> None:
         await self._listener.aclose()
 
@@ -208,6 +222,9 @@ class ExtensionBrowser(ChromiumBrowser):
         in_use, others = self._link.profiles()
         profile = None if status.error else in_use
         return status.model_copy(update={"profile": profile, "other_profiles": others or None})
+
+    def show_call(self, call: CallSummary) -> None:
+        self._link.show_call(call)
 
     def take_news(self) -> Result | None:
         return self._link.take_news()

@@ -17,6 +17,7 @@ from websockets.http11 import Request, Response
 
 from arc_server.browsers.cdp.connection import Connection
 from arc_server.browsers.cdp.discovery import HOST
+from arc_server.browsers.cdp.session import Json
 from arc_server.browsers.chromium.extension import bundle
 from arc_server.browsers.chromium.extension.errors import (
     NoFreePort,
@@ -31,6 +32,7 @@ from arc_server.browsers.chromium.extension.profiles import Profile, Profiles
 from arc_server.browsers.errors import BrowserUnavailable
 from arc_server.browsers.wire import LARGEST_MESSAGE, SocketWire
 from arc_server.clock import Clock
+from arc_server.guardrails.policy import Pause
 
 WRONG_TOKEN = 4001
 OTHER_BUILD = 4002
@@ -39,6 +41,7 @@ ARRIVAL_SECONDS = 10.0
 """The extension looks for servers every second, and a killed one is started again within five."""
 
 _HANDSHAKE_SECONDS = 10.0
+_PAUSE_SHOWN_SECONDS = 1.0
 _GRACE_SECONDS = 2.5
 _PREFERRED_SECONDS = 6.0
 """For so long, a profile that is connected gives way to a better one that may yet arrive."""
@@ -131,6 +134,11 @@ class Listener:
             raise ProfileNotConnected(wanted, brand, self.profiles.titles(self._connections))
         raise reason or NotConnected(self.port)
 
+    def notify(self, method: str, params: Json) -> None:
+        """Tell the profile in use, if it is connected. Waits for nothing."""
+        if connection := self._connections.get(self.in_use or ""):
+            connection.browser.begin(method, params)
+
     async def aclose(self) -> None:
         if self._serving:
             server = await self._serving
@@ -162,12 +170,22 @@ class Listener:
         self._turned_away = None
         connection = self._connections[profile] = Connection(SocketWire(peer))
         try:
-            await peer.wait_closed()
+            await self._show_pauses(peer, connection)
         finally:
             if self._connections.get(profile) is connection:
                 del self._connections[profile]
                 self._alone_since = self._clock.now()
             await connection.aclose()
+
+    async def _show_pauses(self, peer: ServerConnection, connection: Connection) -> None:
+        """Until the peer leaves. The extension cannot see the file that pauses the servers."""
+        pause, shown = Pause(self._token.path.parent), False
+        while True:
+            if pause.on != shown:
+                shown = not shown
+                connection.browser.begin("Relay.paused", {"paused": shown})
+            with suppress(TimeoutError):
+                return await asyncio.wait_for(peer.wait_closed(), _PAUSE_SHOWN_SECONDS)
 
     async def _pair(self, peer: ServerConnection) -> str | None:
         """The profile's id, if the peer has the token and is of this build."""
