@@ -58,7 +58,7 @@ function perform(ops, request, script) {
   if (request.op !== "outcome") refs.beginCall(request.args.actedRef);
   if (request.args.target) request.args.target.takesText = GIVES_VALUE.test(request.op);
   if (request.args.surveyedOn) fetchFrom(request.args.surveyedOn);
-  if (request.op !== "ping") animations.finish();
+  if (request.op !== "ping") animations.finish(request.args.real === true);
   if (request.acts) {
     beginAction();
     notePasswords();

@@ -53,6 +53,7 @@ async def test_a_transition_ends_in_a_hidden_tab(tab):
 
     await tab.fill("#inside", "x")
 
+    await tab.call("wait_for_text", texts=["ended"])
     assert await tab.evaluate("ended.textContent") == "ended"
 
 

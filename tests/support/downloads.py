@@ -79,7 +79,8 @@ async def slow_and_refused(arc, site):
     early = await arc.fails("list_downloads", wait=True, timeout_ms=0)
     go_on.set()
     ended = (await arc.call("list_downloads", wait=True))["downloads"][-1]
-    (gone,) = (await tab.call("click", selector="#gone"))["downloads"]
+    assert len((await tab.call("click", selector="#gone"))["downloads"]) == 1
+    gone = (await arc.call("list_downloads", wait=True))["downloads"][-1]
 
     assert (begun["state"], begun["path"], early["code"]) == ("in_progress", None, "timed_out")
     assert (ended["state"], ended["bytes"]) == ("complete", 2001)

@@ -37,10 +37,14 @@ export function alsoIn(trees) {
 export const brief = () =>
   [document, ...innerTrees].flatMap((tree) => dom.call(tree, "getAnimations")).filter(isBrief);
 
-/** The page is told only once an agent has acted on it: a read runs none of its code. */
-export function finish() {
-  if (!dom.get(document, "hidden")) return;
+/**
+ * The page is told only once an agent has acted on it: a read runs none of its code.
+ * @param {boolean} unwatched whether to end them in a tab that draws, too
+ */
+export function finish(unwatched) {
+  const hidden = dom.get(document, "hidden");
+  if (!hidden && !unwatched) return;
   const running = brief();
   for (const animation of running) animation.finish();
-  if (actedAt) running.forEach(announceEnd);
+  if (actedAt && hidden) running.forEach(announceEnd);
 }

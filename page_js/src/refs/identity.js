@@ -53,7 +53,11 @@ const levelOf = (/** @type {Block} */ { tag, role }) =>
   /^h\d$/.test(tag) ? +tag[1] : role === "heading" ? 2 : 0;
 
 /** @param {Block} block @returns {Block[]} it and its ancestors */
-const lineage = (block) => (block.up ? [block, ...lineage(block.up)] : [block]);
+function lineage(block) {
+  const line = [block];
+  for (let at = block.up; at; at = at.up) line.push(at);
+  return line;
+}
 
 /** @param {Block} block @returns {string} its name, which may be written elsewhere */
 function labelOf({ element, role, up }) {
@@ -94,15 +98,20 @@ export function survey(elements) {
     isLandmark(block) || (titleOf(block) ?? block) !== block;
 
   /** @param {Block} block @returns {?Block} the first of its highest headings, lists aside */
-  const topHeading = (block) =>
-    once(tops, block, () => {
-      if (levelOf(block)) return block;
-      const found = block.kids.flatMap((kid) => {
-        const top = !isDialog(kid) && !isNav(kid) && topHeading(kid);
-        return top && !kindOf(kid)[0]?.repeats ? [top] : [];
-      });
-      return found.sort((a, b) => levelOf(a) - levelOf(b))[0] ?? null;
-    });
+  function topHeading(block) {
+    const searched = (/** @type {Block} */ { kids }) =>
+      kids.filter((kid) => !isDialog(kid) && !isNav(kid));
+    const unknown = tops.has(block) ? [] : [block];
+    for (const at of unknown) {
+      if (!levelOf(at)) for (const kid of searched(at)) if (!tops.has(kid)) unknown.push(kid);
+    }
+    for (const at of unknown.reverse()) {
+      const headed = searched(at).filter((kid) => tops.get(kid) && !kindOf(kid)[0]?.repeats);
+      const found = levelOf(at) ? [at] : headed.map((kid) => tops.get(kid));
+      tops.set(at, found.sort((a, b) => levelOf(a) - levelOf(b))[0] ?? null);
+    }
+    return tops.get(block);
+  }
 
   /** @param {Block} block @param {Block} up @returns {number} if it heads what follows it there */
   function rankOf(block, up) {
