@@ -7,7 +7,8 @@ from tests.support.pdfs import attachment
 
 async def test_a_download_that_the_browser_holds_back_is_blocked(arc):
     """With no real input in between, a page's second download needs the user's permission."""
-    tab = await arc.open(SAVES_A_BLOB)
+    # On a site of its own, since the browser goes on holding back that site's downloads.
+    tab = await arc.open(arc.site.page(SAVES_A_BLOB, host="localhost"))
 
     replies = [await tab.call("click", selector="#blob", input="synthetic") for _ in range(2)]
 
