@@ -224,6 +224,13 @@ async def test_extract_finds_the_main_rows_or_those_like_an_example(arc, kind):
         assert [record["links"][0]["text"][4:] for record in records] == TREES, arguments
 
 
+async def test_a_table_of_one_row_is_the_main_rows_and_a_hidden_list_is_not(arc):
+    tab = await arc.open("""<table><thead><tr><th>Name<th>Role<tbody><tr><td>Ada<td>Admin</table>
+        <ul style="visibility: hidden"><li>Delete<li>Set active state<li>Assign a role</ul>""")
+
+    assert (await tab.call("extract"))["records"] == [{"cells": {"Name": "Ada", "Role": "Admin"}}]
+
+
 async def test_extract_says_when_nothing_repeats(arc):
     tab = await arc.open("<h1>Alone</h1>")
 

@@ -16,9 +16,14 @@ _SENTENCES = {
     "coveredBy",
     "auditWarning",
     "newRef",
+    "focusRestoreError",
+    "profileNote",
+    "path",
 }
 _EVENTS = {
     "announced",
+    "opened",
+    "invalidFields",
     "pageErrors",
     "pending",
     "downloads",
@@ -29,7 +34,7 @@ _EVENTS = {
 }
 _FLAGS = {"truncated", "nodeLimitHit", "depthLimited", "reResolved", "heldBefore"}
 _FIGURES = {"httpStatus", "nextOffset", "blockedCount", "hiddenFrames"}
-_DENIALS = {"settled", "loaded", "met", "submitted"}
+_DENIALS = {"settled", "loaded", "met", "submitted", "focusRestored"}
 
 
 class Text(str):

@@ -79,3 +79,29 @@ async def test_a_click_that_opens_a_dialog_is_soon_given_up_on(arc):
     reply = await tab.fails("click", selector="button")
 
     assert "in 4 s: a dialog may be open" in reply["error"]
+
+
+async def test_a_dialog_or_a_list_that_opens_is_reported_once(arc):
+    tab = await arc.open("""<ul role=menu><li role=menuitem>Always here</ul>
+        <input role=combobox oninput="fruit.hidden = false">
+        <ul role=listbox id=fruit aria-label=Fruit hidden><li role=option>Pear</ul>
+        <button onclick="ask.showModal()">Save</button><dialog id=ask><p>Rename it?</dialog>""")
+
+    filled = await tab.call("fill", selector="input", value="P")
+    clicked = await tab.call("click", selector="button")
+
+    assert filled["opened"] == ['listbox "Fruit"']
+    assert clicked["opened"] == ['dialog "Rename it?"']
+
+
+async def test_fields_that_a_script_or_the_site_refuses_are_named(arc):
+    again = "<label>Town <input aria-invalid=true></label><input aria-invalid=true hidden>"
+    refused = answering(arc.site, 200, text=again, content_type="text/html")
+    tab = await arc.open(f"""<form action="{refused}"><input aria-label=Code id=code
+        oninput="this.setAttribute('aria-invalid', true)"><button>Send</button></form>""")
+
+    filled = await tab.call("fill", selector="#code", value="x")
+    sent = await tab.call("click", selector="button")
+
+    assert filled["invalidFields"] == ['textbox "Code"']
+    assert sent["invalidFields"] == ['textbox "Town"']

@@ -4,6 +4,7 @@
 import * as dom from "../dom/dom.js";
 import { isDrawn, isRendered, isVisible } from "../dom/elements.js";
 import { oneLine, visibleText } from "../dom/text.js";
+import { invalidFields } from "./signs.js";
 import * as work from "./work.js";
 
 const URGENT = "[role=alert],[aria-live=assertive]";
@@ -33,14 +34,16 @@ function floatsLikeToast(element) {
 /** @param {Node} node @returns {node is Element} */
 const isElement = (node) => dom.nodeType(node) === Node.ELEMENT_NODE;
 
-/** @returns {string[]} what a page that has just loaded says in its alerts */
-export const alerts = () =>
-  dom
+/** What a page that has just loaded says in its alerts, and which fields it marks as wrong. */
+export const alerts = () => ({
+  announced: dom
     .query("[role=alert],[role=status]")
     .slice(0, MOST_REGIONS)
     .filter(isVisible)
     .map(textOf)
-    .filter((text) => text && text.length <= LONGEST_TOAST);
+    .filter((text) => text && text.length <= LONGEST_TOAST),
+  invalidFields: invalidFields(),
+});
 
 export class Announcements {
   /** What each region said last. @type {Map<Element, string>} */

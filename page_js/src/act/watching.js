@@ -6,6 +6,7 @@ import { nextFrame } from "../dom/drawing.js";
 import * as animations from "./animations.js";
 import { Announcements } from "./announcements.js";
 import { newSelection, noteSelection } from "./selecting.js";
+import { Signs } from "./signs.js";
 import * as work from "./work.js";
 
 const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -25,6 +26,7 @@ export class Watch {
   #observer = new MutationObserver((records) => this.#notice(records));
   #ending = new AbortController();
   #announcements;
+  #signs;
   /** @type {?(() => boolean)} */
   #hasDrawn = null;
   #earlierAnimations;
@@ -45,6 +47,7 @@ export class Watch {
     animations.alsoIn(inner);
     this.#announcements = new Announcements([document, ...inner]);
     noteSelection();
+    this.#signs = new Signs([document, ...inner]);
     const tracker = work.begin();
     this.id = id;
     this.tracker = follows ? tracker : null;
@@ -82,6 +85,7 @@ export class Watch {
       pending: this.tracker ? this.#work.pending : [],
       announced: this.#announcements.all(),
       selection: newSelection(),
+      ...(this.#ending.signal.aborted && this.#signs.fresh()),
       settledMs: Math.max(0, Math.round(this.#changed - this.#acted)),
       mutations: this.mutations,
       edited: this.edited,

@@ -37,14 +37,19 @@ function likeness(model) {
 /** @param {Element} row @returns {Element[]} it and its like siblings */
 const siblingsLike = (row) => dom.childElements(dom.parentNode(row)).filter(likeness(row));
 
+/** @param {Element} row @returns {boolean} a table with headings lists records, even just one */
+const isUnderHeadings = (row) => dom.matches(row, "thead ~ tbody > tr");
+
 /** @param {Element[]} rows @returns {number} how much they look like a page's records */
 function scoreOf(rows) {
-  if (rows.length < 2 || dom.matches(rows[0], CELL)) return 0;
+  if (rows.length < 2 && !(rows.length && isUnderHeadings(rows[0]))) return 0;
+  if (dom.matches(rows[0], CELL) || dom.styleOf(rows[0]).visibility !== "visible") return 0;
   const shown = rows.filter((row) => dom.call(row, "checkVisibility") || dom.firstElement(row));
   const text = shown.reduce((sum, row) => sum + Math.min(lengthOf(row), ROW_WEIGHT), 0);
   const prose = dom.matches(rows[0], "p,span,b,em,code,h2,h3");
   const structured = dom.matches(rows[0], ROW) || shown.every(dom.firstElement);
-  return text * (prose ? 0.1 : structured ? 1 : 0.4) * (rows.length > 2 ? 1 : 0.5);
+  const sure = rows.length > 2 || isUnderHeadings(rows[0]);
+  return text * (prose ? 0.1 : structured ? 1 : 0.4) * (sure ? 1 : 0.5);
 }
 
 /** @param {Element} row @returns {Element} one of its cards, if it only lines cards up */
@@ -63,8 +68,9 @@ export function mainRow(root) {
       if (element !== root && dom.matches(element, ASIDE)) return false;
       let rest = partsOf(element);
       if (rest.length && dom.styleOf(element).display === "none") return false;
+      const fewest = rest.length === 1 && isUnderHeadings(rest[0]) ? 0 : 1;
       // A holder of rows has few other kinds of child.
-      for (let kinds = 0; rest.length > 1 && kinds < 8; kinds++) {
+      for (let kinds = 0; rest.length > fewest && kinds < 8; kinds++) {
         const model = rest[rest.length >> 1];
         const isLike = likeness(model);
         const rows = rest.filter(isLike);

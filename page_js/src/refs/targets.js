@@ -149,9 +149,10 @@ export function pick(target) {
 }
 
 /** @param {Target} target @param {{matches?: number, matched?: number}} count @returns {Error} */
-export function noMatch({ selector, nth }, count) {
+export function noMatch({ selector, nth, name, partial }, count) {
   const found = count.matches ?? count.matched;
   let rest = ". Take a snapshot to see what is there, or wait for it if it is still to come.";
+  if (name && !partial) rest += " name= needs the whole name, and name~= only a part.";
   if (found) rest = ` at nth=${nth}: it has ${found}, counted from 0.`;
   return new Fault("no_match", `No element matches ${truncate(selector, 200)}${rest}`, count);
 }

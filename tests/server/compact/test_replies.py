@@ -5,6 +5,8 @@ import re
 import pytest
 from aiohttp import web
 
+from arc_server.formats.json import Reply
+from arc_server.formats.text import TextFormat
 from tests.support.agent import start_agent
 from tests.support.chromium import start_chromium
 from tests.support.compact import say
@@ -121,7 +123,7 @@ async def test_a_diff_that_is_longer_than_the_page_gives_the_page(agent):
 
     reply = await say(agent, "click", selector="text=Go", observe="diff")
 
-    assert reply.page == 'heading "New" [level=1]' and "diff: baseline" in reply.ours
+    assert reply.page == 'heading "New" [level=1]' and "diff: the whole page follows" in reply.ours
 
 
 async def test_a_page_can_neither_end_its_fence_nor_start_a_line_of_ours(agent):
@@ -195,3 +197,93 @@ async def test_every_consequence_of_a_click_is_said(agent, site):
     assert said["pageErrors"].startswith('"TypeError')
     assert (said["httpStatus"], said["failedRequests"]) == ("404", f"404 GET {site.url('absent')}")
     assert said["newTabs"].endswith("article.html (yours)")
+
+
+async def test_a_form_gives_a_line_to_each_field_with_news_and_to_no_other(agent):
+    options = "".join(f"<option value=v{n}>Size {n}" for n in range(30))
+    await opened(
+        agent,
+        f"""<input id=plain><input class=twin><input class=twin><select>{options}</select>
+        <input id=card oninput="value = value.replace(/^(..)(..)$/, '$1 $2')">""",
+    )
+
+    async def fill(ok=True, **values):
+        named = {"plain": "#plain", "card": "#card", "twin": ".twin", "size": "select"}
+        fields = [{"selector": named[name], "value": value} for name, value in values.items()]
+        return (await say(agent, "fill_form", ok=ok, fields=fields)).ours
+
+    assert await fill(plain="a") == ["filled 1 field"]
+    assert await fill(plain="b", card="1234", twin="c") == [
+        "filled 3 fields",
+        "field 1 (#card): The page reformatted the value.",
+        "field 2 (.twin): It has 2 matches.",
+    ]
+    _, refused = await fill(ok=False, plain="c", size="Huge")
+    assert refused.startswith("field 1 (select): failed (no_such_option): ")
+    assert 'available (the first 25 of 30): "Size 0" "Size 1"' in refused
+
+
+async def test_a_click_on_the_words_of_a_button_names_the_button_and_what_opened(agent):
+    await opened(
+        agent,
+        """<button onclick="ask.showModal()"><span>Save</span></button>
+        <dialog id=ask aria-label="Rename"><p>As what?</dialog>""",
+    )
+
+    reply = await say(agent, "click", selector="span")
+
+    assert reply.ours == ['clicked button "Save"', 'opened: dialog "Rename"']
+
+
+async def test_a_wait_that_ran_out_is_one_line_after_the_action(agent):
+    await opened(agent, SHOP)
+
+    reply = await say(agent, "click", selector="text=Pay", wait_for="#never", timeout_ms=1)
+
+    clicked, waited = reply.ours
+    assert clicked == 'clicked button "Pay"' and waited.startswith("wait_for not met (timed_out): ")
+
+
+async def test_a_name_that_is_not_whole_gets_a_hint_and_a_failure_repeats_nothing(agent):
+    await opened(agent, "<button>Rename F2</button>")
+
+    [line] = (await say(agent, "click", ok=False, selector='role=button[name="Rename"]')).ours
+
+    assert "name~=" in line
+
+
+async def test_a_remedy_that_names_an_unlisted_tool_says_how_to_reach_it(agent, site):
+    async def unanswered(request):
+        return web.Response(status=500)
+
+    reply = await say(agent, "open_url", ok=False, url=site.route(unanswered))
+
+    assert reply.ours[-1] == "Call reload_tab as a step of batch."
+
+
+async def test_a_saved_reading_gives_its_path_and_no_empty_page(agent):
+    await opened(agent, SHOP)
+
+    saved = await say(agent, "snapshot", save_as="shop")
+    script = await say(agent, "execute_javascript", code="[1]", save_as="one")
+
+    for reply in (saved, script):
+        assert [line.partition(":")[0] for line in reply.split("\n")] == ["path", "bytes"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "lines"),
+    [
+        ({"userIdleCheck": "skipped: no display", "waitedForUserMs": 0, "focusRestored": True}, []),
+        ({"focusRestored": False}, ["focusRestored: false"]),
+        ({"value": "one\ntwo"}, [r'value: "one\ntwo"']),
+        (
+            {"refChanges": [{"ref": "e2", "was": "1", "now": "2", "byThisAction": True}]},
+            ['@e2 still holds; this action changed the text by it: "1" to "2"'],
+        ),
+    ],
+)
+def test_routine_keys_are_silent_and_the_others_can_be_read(keys, lines):
+    text = TextFormat(str)("type", Reply({"ok": True, "typed": 1, **keys}))
+
+    assert text.split("\n") == ["typed 1 character", *lines]

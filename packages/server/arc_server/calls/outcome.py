@@ -20,6 +20,8 @@ class Consequences(Result):
     dialog: Dialog | None = None
     announced: list[str] | None = None
     selection: str | None = None
+    opened: list[str] | None = None
+    invalid_fields: list[str] | None = None
     page_errors: list[str] | None = None
     http_status: int | None = None
     failed_requests: list[str] | None = None

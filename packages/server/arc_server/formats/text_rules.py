@@ -39,7 +39,10 @@ NAMES_ITS_TAB = frozenset(
         "reload_tab",
     }
 )
-SAID_ONCE = frozenset({"userIdleCheck"})
+OUR_SENTENCES = ("error", "note", "warning", "settleNote")
+"""The keys whose values may send an agent to another tool."""
+IN_THE_ERROR = frozenset({"note", "staleRef", "newRef", "matches", "filled", "failed"})
+"""A failure's keys that are left out where its message says the same."""
 PAGE_TEXT = frozenset({"markdown", "snapshot", "text", "html", "body", "context"})
 PAGE_WORDS = frozenset({"announced", "pageErrors"})
 """Short texts of the page's, each of which is written in quotes."""
@@ -68,7 +71,7 @@ _BOOKKEEPING = frozenset(
     """
     settledMs mutations urlBefore waitedMs nodes refs added removed omittedLines returned at
     hasForm usedFocusedElement defaultPrevented inserted kind mode openedIn historyLength from
-    restoredUserTab focusRestored blocked timedOut format capturingSince form navigated
+    restoredUserTab userIdleCheck blocked timedOut format capturingSince form navigated
     """.split()
 )
 """Figures that no agent acts on, and facts that the address or the error already gives."""
@@ -79,6 +82,7 @@ _AS_EXPECTED: Mapping[str, object] = {
     **dict.fromkeys(("matches", "matched", "clickCount"), 1),
     **dict.fromkeys(("truncated", "heldBefore", "nativeDrag"), False),
     "button": "left",
+    "focusRestored": True,
     "diff": "changes",
     "input": "trusted",
     "ready": "complete",
@@ -89,12 +93,16 @@ _AS_EXPECTED: Mapping[str, object] = {
 _ROUTINE_FOR = {
     "screenshot": {"bytes"},
     "list_tabs": {"scope"},
+    "query_elements": {"selector"},
     "type": {"length", "target"},
     "press_key": {"target"},
     "drag": {"steps"},
     "scroll": {"viewport"},
 }
-_FIELD_THAT_WAS_SET = {"index", "selector", "ok", "matches", "tag", "type"}
+_WORDING: Mapping[tuple[str, object], str] = {
+    ("diff", "baseline"): "diff: the whole page follows",
+    ("region", "modal"): "region: a modal, which covers the rest of the page",
+}
 
 
 def is_routine(tool: str, key: str, value: object) -> bool:
@@ -107,5 +115,8 @@ def is_routine(tool: str, key: str, value: object) -> bool:
     return key in _AS_EXPECTED and value == _AS_EXPECTED[key]
 
 
-def is_routine_row(key: str, row: Mapping[str, object]) -> bool:
-    return key == "fields" and row.keys() <= _FIELD_THAT_WAS_SET and row.get("matches") == 1
+def wording(key: str, value: object) -> str | None:
+    """The line for a value that would mean nothing to an agent without the manual."""
+    if key == "hiddenTexts":
+        return f"invisible texts left out: {value}"
+    return _WORDING.get((key, value)) if isinstance(value, str) else None

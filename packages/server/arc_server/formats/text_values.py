@@ -11,6 +11,7 @@ Json = dict[str, Any]
 
 _BREAKS = re.compile(r"\s*[\x00-\x1f\x7f-\x9f\u2028\u2029]\s*")
 _NEEDS_QUOTES = re.compile(r'[|"\x00-\x1f\x7f-\x9f\u2028\u2029]')
+_OF_EVERY_FIELD = ("index", "selector", "ok", "matches", "tag", "type")
 _LONGEST_ADDRESS = 500
 _LONGEST_LINE = 4000
 
@@ -59,6 +60,29 @@ def element(facts: Json, *, full: bool) -> str:
         words += ["(disabled)"] * bool(facts.get("disabled"))
         words += ["(not visible)"] * (facts.get("visible") is False)
     return " ".join(words)
+
+
+def field_line(row: Json) -> str:
+    """A row of `fill_form`. Empty if the one field that matched took its value as it was given."""
+    rest = {key: value for key, value in row.items() if key not in _OF_EVERY_FIELD}
+    said = [] if row["ok"] else [f"failed ({rest.pop('code')}): {rest.pop('error')}"]
+    if (row.get("matches") or 0) > 1:
+        said.append(f"It has {row['matches']} matches.")
+    if options := rest.pop("available", None):
+        total = rest.pop("total", len(options))
+        part = f" (the first {len(options)} of {total})" if total > len(options) else ""
+        labels = (wire.encode(option["text"] or option["value"]) for option in options)
+        said.append(f"available{part}: {' '.join(labels)}")
+    if rest.get("newRef", "") in row.get("error", ""):
+        rest.pop("newRef", None)
+    said += filter(None, (rest.pop("note", None), inline(rest)))
+    return one_line(f"field {row['index']} ({row['selector']}): {' '.join(said)}") if said else ""
+
+
+def ref_change(change: Json) -> str:
+    cause = "this action" if change.get("byThisAction") else "the page"
+    was, now = wire.encode(change["was"]), wire.encode(change["now"])
+    return one_line(f"@{change['ref']} still holds; {cause} changed the text by it: {was} to {now}")
 
 
 def _tab(tab: Json) -> str:

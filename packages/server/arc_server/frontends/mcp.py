@@ -14,12 +14,12 @@ from arc_server.formats.json import Reply
 from arc_server.formats.text import TextFormat
 from arc_server.frontends.elicitation import Elicitation
 from arc_server.frontends.pipes import client_pipes
-from arc_server.frontends.tool_list import instructions_of, listing
+from arc_server.frontends.tool_list import instructions_of, listing, steps_only
 from arc_server.pipeline.pipeline import Pipeline, UnknownTool
 
 
 def mcp_server(pipeline: Pipeline, version: str) -> Server[Any]:
-    as_text = TextFormat(pipeline.targeting.short_id)
+    as_text = TextFormat(pipeline.targeting.short_id, lambda: steps_only(pipeline))
     elicitation = Elicitation(asks=pipeline.guardrails.consent.asks)
 
     async def list_tools(

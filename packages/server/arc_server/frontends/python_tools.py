@@ -127,6 +127,8 @@ class OpenUrlReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -149,6 +151,8 @@ class GoBackReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -171,6 +175,8 @@ class GoForwardReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -192,6 +198,8 @@ class ReloadTabReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -374,6 +382,8 @@ class FillReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -404,6 +414,8 @@ class FillFormReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -421,6 +433,8 @@ class SelectOptionReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -443,6 +457,8 @@ class PressKeyReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -468,6 +484,8 @@ class TypeReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -487,6 +505,8 @@ class SelectTextReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -512,6 +532,8 @@ class ClickReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -532,6 +554,8 @@ class HoverReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -554,6 +578,8 @@ class ScrollReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -625,6 +651,8 @@ class BatchReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -708,6 +736,8 @@ class TrustedClickReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -729,6 +759,8 @@ class TrustedTypeReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -749,6 +781,8 @@ class TrustedPressKeyReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -770,6 +804,8 @@ class TrustedHoverReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -793,6 +829,8 @@ class DragReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -813,6 +851,8 @@ class UploadFileReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -835,6 +875,8 @@ class ClickAtReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None
@@ -860,6 +902,8 @@ class SetViewportReply(ToolReply):
     dialog: Dialog | None
     announced: list[str] | None
     selection: str | None
+    opened: list[str] | None
+    invalid_fields: list[str] | None
     page_errors: list[str] | None
     http_status: int | None
     failed_requests: list[str] | None

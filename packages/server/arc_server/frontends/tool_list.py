@@ -110,13 +110,24 @@ def listing(pipeline: Pipeline) -> list[Json]:
     """The tools, as `tools/list` gives them."""
     if not pipeline.config.compact:
         return [_full(tool) for tool in pipeline.offered.values()]
+    listed, others = _listed_and_others(pipeline)
+    return [_compact(tool, others) for tool in listed]
+
+
+def steps_only(pipeline: Pipeline) -> list[str]:
+    """The tools that compact mode offers only as steps of a batch."""
+    listed, others = _listed_and_others(pipeline)
+    return [tool.name for tool in others] if any(each.traits.runs_steps for each in listed) else []
+
+
+def _listed_and_others(pipeline: Pipeline) -> tuple[list[Tool], list[Tool]]:
     runnable = {name: tool for name, tool in pipeline.offered.items() if _runs(tool, pipeline)}
     if "tools" in pipeline.config.model_fields_set:
-        return [_compact(tool, ()) for tool in runnable.values()]
+        return list(runnable.values()), []
     wanted = [name for name in (*LEAN, *_COMPACT_EXTRAS.split()) if name in runnable]
     listed = set(wanted[:MOST_COMPACT_TOOLS])
     others = [tool for name, tool in runnable.items() if name not in listed | _SAME_AS_ANOTHER]
-    return [_compact(tool, others) for name, tool in runnable.items() if name in listed]
+    return [tool for name, tool in runnable.items() if name in listed], others
 
 
 def _runs(tool: Tool, pipeline: Pipeline) -> bool:

@@ -283,6 +283,11 @@ Tracker = Literal["whole", "late"]
 """Whether the script that follows a document's work has been there from its start."""
 
 
+class Alerts(TypedDict):
+    announced: list[str]
+    invalidFields: list[str]
+
+
 class Quiet(TypedDict):
     pauseMs: float
     """When to ask again. 0 once the page has settled."""
@@ -292,6 +297,9 @@ class Quiet(TypedDict):
     pending: list[str]
     announced: list[str]
     selection: str | None
+    opened: NotRequired[list[str]]
+    invalidFields: NotRequired[list[str]]
+    """These two come with the last look."""
     errors: list[str]
     failed: list[str]
     undone: str | None
@@ -313,7 +321,7 @@ def watch(*, id: str, follows: bool) -> Tracker | None: ...
 @reads
 def drawn(*, afresh: bool) -> bool: ...
 @reads
-def alerts() -> list[str]: ...
+def alerts() -> Alerts: ...
 @reads
 def stay() -> None: ...
 @reads

@@ -98,6 +98,8 @@ class ActionWatch:
         return Consequences(
             announced=_lines(seen["announced"]),
             selection=seen["selection"],
+            opened=_lines(seen.get("opened", [])),
+            invalid_fields=_lines(seen.get("invalidFields", [])),
             page_errors=_lines([redact_urls_in(error) for error in seen["errors"]]),
             failed_requests=_lines(failed),
             http_status=int(status) if status.isdecimal() and len(status) == 3 else None,
@@ -178,7 +180,7 @@ class ActionWatch:
         if stays and not await page.browser.is_loading(page.id):
             return _unmeasured("The page began to leave, and has not yet.")
         call.report(Consequences(navigated=True))
-        return _unmeasured("A page is still loading: call wait_for_load.", ["page load"])
+        return _unmeasured("A page is still loading: call wait_for_load.")
 
     async def _arrive(self) -> Settled:
         """An application asks for its data once it has loaded, and a form's answer is an alert."""
@@ -195,9 +197,10 @@ class ActionWatch:
         with suppress(ToolError):
             alerts = await page.run(replace(ops.alerts(), patience=0, timeout=_POLL_SECONDS))
             if self.seen:
-                self.seen["announced"] += alerts
+                self.seen["announced"] += alerts["announced"]
             else:
-                self.call.report(Consequences(announced=_lines(alerts)))
+                self.call.report(Consequences(announced=_lines(alerts["announced"])))
+            self.call.report(Consequences(invalid_fields=_lines(alerts["invalidFields"])))
         return _unmeasured(ARRIVED, self._named([f"{e.method} {e.url}" for e in loads.values()]))
 
 
@@ -212,6 +215,8 @@ def _together(top: ops.Quiet, inner: ops.Quiet) -> ops.Quiet:
         "selection": inner["selection"] or top["selection"],
         "pending": inner["pending"] + top["pending"],
         "announced": inner["announced"] + top["announced"],
+        "opened": inner.get("opened", []) + top.get("opened", []),
+        "invalidFields": inner.get("invalidFields", []) + top.get("invalidFields", []),
         "errors": inner["errors"] + top["errors"],
         "failed": inner["failed"] + top["failed"],
     }

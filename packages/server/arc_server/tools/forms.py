@@ -110,6 +110,8 @@ class RowFailed(FormRow):
     error: str
     new_ref: str | None = None
     available: list[dict[str, str]] | None = None
+    total: int | None = None
+    """How many options there are, of which `available` has the first."""
 
 
 class FormRows(Result):
