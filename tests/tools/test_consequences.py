@@ -94,6 +94,13 @@ async def test_a_dialog_or_a_list_that_opens_is_reported_once(arc):
     assert clicked["opened"] == ['dialog "Rename it?"']
 
 
+async def test_a_dialog_that_only_its_style_shows_is_reported(arc):
+    tab = await arc.open("""<button onclick="ask.style.display = 'flex'">Save</button>
+        <dialog id=ask aria-label=Rename><input></dialog>""")
+
+    assert (await tab.call("click", selector="button"))["opened"] == ['dialog "Rename"']
+
+
 async def test_fields_that_a_script_or_the_site_refuses_are_named(arc):
     again = "<label>Town <input aria-invalid=true></label><input aria-invalid=true hidden>"
     refused = answering(arc.site, 200, text=again, content_type="text/html")

@@ -8,7 +8,7 @@ import { roleOf } from "../dom/roles.js";
 import { oneLine, truncate } from "../dom/text.js";
 import { readableText } from "../dom/wording.js";
 
-const POPUP = "dialog[open],[role=dialog],[role=alertdialog],[role=menu],[role=listbox]";
+const POPUP = "dialog,[role=dialog],[role=alertdialog],[role=menu],[role=listbox]";
 const INVALID = "[aria-invalid=true]";
 const LONGEST_NAME = 80;
 const MOST_LOOKED_AT = 100;

@@ -1,5 +1,6 @@
 """Compact mode's text, through a real client and a real browser."""
 
+import asyncio
 import re
 
 import pytest
@@ -287,3 +288,29 @@ def test_routine_keys_are_silent_and_the_others_can_be_read(keys, lines):
     text = TextFormat(str)("type", Reply({"ok": True, "typed": 1, **keys}))
 
     assert text.split("\n") == ["typed 1 character", *lines]
+
+
+async def test_an_extracted_table_has_its_headings_once(agent):
+    await opened(agent, "<table><tr><th>No<th>Name<tr><td>1<td>Ada<tr><td>2<td>Bo</table>")
+
+    assert (await say(agent, "extract", selector="table")).page == "No|Name\n1|Ada\n2|Bo"
+
+
+async def test_a_page_whose_picture_never_comes_still_says_what_it_refused(agent, site):
+    over = asyncio.Event()
+
+    async def picture(request):
+        await over.wait()
+        return web.Response()
+
+    refusal = site.page(f"""<p role=alert>Not saved</p><input aria-label=Town aria-invalid=true>
+        <img src="{site.route(picture)}">""")
+    await opened(agent, f"<a href='{refusal}'>Send</a>")
+
+    try:
+        lines = (await say(agent, "click", selector="a")).ours
+    finally:
+        over.set()
+
+    assert {'announced: "Not saved"', 'invalidFields: textbox "Town"'} <= set(lines)
+    assert lines[-1] == "Call wait_for_load as a step of batch."

@@ -11,6 +11,7 @@ Json = dict[str, Any]
 
 _BREAKS = re.compile(r"\s*[\x00-\x1f\x7f-\x9f\u2028\u2029]\s*")
 _NEEDS_QUOTES = re.compile(r'[|"\x00-\x1f\x7f-\x9f\u2028\u2029]')
+_OF_A_RECORD = {"text", "links", "author", "times"}
 _OF_EVERY_FIELD = ("index", "selector", "ok", "matches", "tag", "type")
 _LONGEST_ADDRESS = 500
 _LONGEST_LINE = 4000
@@ -103,12 +104,21 @@ def table(rows: Sequence[Json], *, verbatim: bool) -> str:
     """A line of column names, and a line for each row. Empty columns are left out."""
     if not verbatim and all("windowId" in row for row in rows):
         return "\n".join(map(_tab, rows))
+    rows = list(map(_with_cells_spread, rows))
     columns = dict.fromkeys(key for row in rows for key, cell in row.items() if cell is not None)
     lines: list[Sequence[object]] = [
         list(columns),
         *([row.get(key) for key in columns] for row in rows),
     ]
     return "\n".join("|".join(map(_cell, line)) for line in lines)
+
+
+def _with_cells_spread(row: Json) -> Json:
+    """The headings of a page's table are then written once, and not in every row."""
+    cells = row.get("cells")
+    if not isinstance(cells, dict) or not cells.keys().isdisjoint(_OF_A_RECORD | row.keys()):
+        return row
+    return cells | {key: value for key, value in row.items() if key != "cells"}
 
 
 def _cell(value: object) -> str:

@@ -180,6 +180,10 @@ class ActionWatch:
         if stays and not await page.browser.is_loading(page.id):
             return _unmeasured("The page began to leave, and has not yet.")
         call.report(Consequences(navigated=True))
+        if not stays and page.last and page.last.ready != "loading" and self.settle_ms is None:
+            # One slow picture holds up the load of a page that has said all it has to say.
+            page.return_to(None)
+            await self._read_alerts()
         return _unmeasured("A page is still loading: call wait_for_load.")
 
     async def _arrive(self) -> Settled:
@@ -194,14 +198,17 @@ class ActionWatch:
                 await await_frame(page)
             if not loads:
                 break
+        await self._read_alerts()
+        return _unmeasured(ARRIVED, self._named([f"{e.method} {e.url}" for e in loads.values()]))
+
+    async def _read_alerts(self) -> None:
         with suppress(ToolError):
-            alerts = await page.run(replace(ops.alerts(), patience=0, timeout=_POLL_SECONDS))
+            alerts = await self.page.run(replace(ops.alerts(), patience=0, timeout=_POLL_SECONDS))
             if self.seen:
                 self.seen["announced"] += alerts["announced"]
             else:
                 self.call.report(Consequences(announced=_lines(alerts["announced"])))
             self.call.report(Consequences(invalid_fields=_lines(alerts["invalidFields"])))
-        return _unmeasured(ARRIVED, self._named([f"{e.method} {e.url}" for e in loads.values()]))
 
 
 def _together(top: ops.Quiet, inner: ops.Quiet) -> ops.Quiet:
