@@ -1,6 +1,6 @@
 """Holds snapshots of real applications against Chromium's own list of listeners.
 
-`nox -s apps -- -k seeing -s` prints the figures. docs/reading-pages.md gives the method.
+`nox -s apps -- -k seeing -s` prints the figures. docs/contributing.md gives the method.
 """
 
 import json

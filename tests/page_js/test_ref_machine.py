@@ -1,6 +1,6 @@
 """Lists, panes and dialogs change at random in three tabs, and no ref reaches another item.
 
-REF_MACHINE_STEPS=10000 with `pytest -s` gives the figures in docs/reading-pages.md.
+REF_MACHINE_STEPS=10000 makes a longer run, and `pytest -s` prints how often refs held.
 """
 
 import asyncio

@@ -29,6 +29,10 @@ class Simulator:
     """A Mac with Arc or Dia on it, for any command that is run with `environ`.
 
     It runs on the caller's asyncio loop, so start such commands without blocking that loop.
+
+    `browser` holds the windows, tabs and spaces, and `desktop` the displays and the front
+    application. `user` types, selects tabs, answers dialogs, and quits or updates the browser.
+    `stats`, `refusals` and `launch_agents` say what commands have done.
     """
 
     def __init__(
