@@ -31,7 +31,7 @@ steps:
     answer: {}
   - devtools: DOM.removeAttribute
     sessionId: SESSION-1
-    args: {nodeId: 5, name: data-arc-mcp-NONCE-8}
+    args: {nodeId: 5, name: data-arc-mcp-NONCE-14}
     answer: {}
   - devtools: Emulation.setFocusEmulationEnabled
     sessionId: SESSION-1
@@ -141,8 +141,6 @@ steps:
     args: {process: Arc, window: bigBrowserWindow-WINDOW-1}
     answer: true
   reads:
-  - devtools: Browser.getVersion
-    answer: {product: Chrome/156.0.8078.159, protocolVersion: '1.3'}
   - devtools: Target.getTargets
     answer:
       targetInfos:
@@ -153,9 +151,6 @@ steps:
   - event: loading
     args: {tabId: TAB-1}
     answer: false
-  - event: tab
-    args: {tabId: TAB-1}
-    answer: {url: 'http://127.0.0.1:PORT-1/order.html', title: Order, location: unpinned}
   - {event: topWindowOwner, answer: 1}
   - event: windows
     answer:
@@ -170,7 +165,7 @@ steps:
     tabId: TAB-1
     answer: {value: false, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
       document: DOCUMENT-1, leaving: false}
-- during: network_requests
+- during: open_url
   action:
     devtools: Target.attachToTarget
     args: {targetId: TARGET-1, flatten: true}
@@ -187,7 +182,7 @@ steps:
         - nodeId: 3
           nodeName: HTML
           attributes: [data-arc-mcp-tab, NONCE-1]
-- during: network_requests
+- during: open_url
   action:
     devtools: Page.enable
     sessionId: SESSION-1
@@ -197,12 +192,16 @@ steps:
     sessionId: SESSION-1
     args: {runImmediately: true, worldName: arc-control}
     answer: {identifier: '1'}
+  - devtools: Page.addScriptToEvaluateOnNewDocument
+    sessionId: SESSION-1
+    args: {runImmediately: true}
+    answer: {identifier: '1'}
   - devtools: Page.getFrameTree
     sessionId: SESSION-1
     answer:
       frameTree:
         frame: {id: TARGET-1, url: 'http://127.0.0.1:PORT-1/order.html'}
-- during: network_requests
+- during: open_url
   action:
     devtools: Target.setAutoAttach
     sessionId: SESSION-1
@@ -213,6 +212,29 @@ steps:
       filter:
       - {type: iframe}
     answer: {}
+  reads:
+  - page: drawn
+    tabId: TAB-1
+    args: {afresh: true}
+    answer: {value: false, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
+- during: open_url
+  action:
+    devtools: Network.enable
+    sessionId: SESSION-1
+    args: {maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1}
+    answer: {}
+  reads:
+  - devtools: Browser.getVersion
+    answer: {product: Chrome/156.0.8078.159, protocolVersion: '1.3'}
+  - event: tab
+    args: {tabId: TAB-1}
+    answer: {url: 'http://127.0.0.1:PORT-1/order.html', title: Order, location: unpinned}
+  - page: drawn
+    tabId: TAB-1
+    args: {afresh: false}
+    answer: {value: true, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: network_requests
   action:
     devtools: Runtime.enable
@@ -251,6 +273,9 @@ steps:
     args: {contextId: 2}
     answer:
       result: {objectId: OBJECT-1}
+  - event: tabIds
+    args: {tabId: TAB-1}
+    answer: [TAB-1]
   - page: beginScreenshot
     sessionId: SESSION-1
     objectId: OBJECT-1
@@ -262,6 +287,11 @@ steps:
       ready: complete
       document: DOCUMENT-2
       leaving: false
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-2, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: trusted_type
   action:
     page: enterText
@@ -270,7 +300,7 @@ steps:
       text: Ada
       strokes: null
       clear: false
-      token: NONCE-2
+      token: NONCE-3
       real: true
       onlyReal: true
       target: {selector: '#name', nth: 0, exact: false, verbose: false, form: css, value: '#name',
@@ -306,7 +336,7 @@ steps:
     page: resume
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-2, covered: null}
+    args: {token: NONCE-3, covered: null}
     answer:
       value:
         target:
@@ -331,6 +361,12 @@ steps:
       ready: complete
       document: DOCUMENT-2
       leaving: false
+  reads:
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-4, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: trusted_press_key
   action:
     page: pressKey
@@ -340,7 +376,7 @@ steps:
       repeat: 1
       command: null
       clip: null
-      token: NONCE-3
+      token: NONCE-5
       real: true
       onlyReal: true
     answer:
@@ -376,7 +412,7 @@ steps:
     page: resume
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-3, covered: null}
+    args: {token: NONCE-5, covered: null}
     answer:
       value:
         target: {tag: input, id: name}
@@ -392,13 +428,19 @@ steps:
       ready: complete
       document: DOCUMENT-2
       leaving: false
+  reads:
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-6, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: trusted_hover
   action:
     page: hover
     sessionId: SESSION-1
     objectId: OBJECT-1
     args:
-      token: NONCE-4
+      token: NONCE-7
       real: true
       onlyReal: true
       target: {selector: '#stock', nth: 0, exact: false, verbose: false, form: css, value: '#stock',
@@ -438,7 +480,7 @@ steps:
     page: resume
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-4, covered: null}
+    args: {token: NONCE-7, covered: null}
     answer:
       value:
         hovered:
@@ -461,6 +503,12 @@ steps:
       ready: complete
       document: DOCUMENT-2
       leaving: false
+  reads:
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-8, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: trusted_click
   action:
     page: click
@@ -469,7 +517,7 @@ steps:
     args:
       strict: true
       how: {button: left, count: 1, modifiers: 0}
-      token: NONCE-5
+      token: NONCE-9
       real: true
       onlyReal: true
       target: {selector: '#stock', nth: 0, exact: false, verbose: false, form: css, value: '#stock',
@@ -533,20 +581,6 @@ steps:
         url: http://127.0.0.1:PORT-1/stock.json
         method: GET
         headers: {}
-  - method: Network.responseReceived
-    sessionId: SESSION-1
-    params:
-      requestId: REQUEST-1
-      timestamp: 946684800
-      type: Fetch
-      response:
-        headers: {}
-        status: 200
-        statusText: OK
-        mimeType: application/json
-  - method: Network.loadingFinished
-    sessionId: SESSION-1
-    params: {requestId: REQUEST-1, timestamp: 946684800, encodedDataLength: 0}
   - method: Runtime.consoleAPICalled
     sessionId: SESSION-1
     params:
@@ -563,7 +597,7 @@ steps:
     page: resume
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-5, covered: null}
+    args: {token: NONCE-9, covered: null}
     answer:
       value:
         matches: 1
@@ -592,6 +626,21 @@ steps:
       ready: complete
       document: DOCUMENT-2
       leaving: false
+  events:
+  - method: Network.responseReceived
+    sessionId: SESSION-1
+    params:
+      requestId: REQUEST-1
+      timestamp: 946684800
+      type: Fetch
+      response:
+        headers: {}
+        status: 200
+        statusText: OK
+        mimeType: application/json
+  - method: Network.loadingFinished
+    sessionId: SESSION-1
+    params: {requestId: REQUEST-1, timestamp: 946684800, encodedDataLength: 0}
   reads:
   - devtools: Network.getResponseBody
     sessionId: SESSION-1
@@ -604,7 +653,7 @@ steps:
     objectId: OBJECT-1
     args:
       presses: true
-      token: NONCE-7
+      token: NONCE-12
       target: {selector: '#lamp', nth: 0, exact: false, verbose: false, form: css, value: '#lamp',
         name: null, partial: false}
     answer:
@@ -631,7 +680,7 @@ steps:
     sessionId: SESSION-1
     objectId: OBJECT-1
     args:
-      token: NONCE-6
+      token: NONCE-11
       target: {selector: '#basket', nth: 0, exact: false, verbose: false, form: css, value: '#basket',
         name: null, partial: false}
     answer:
@@ -668,6 +717,11 @@ steps:
       ready: complete
       document: DOCUMENT-1
       leaving: false
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-10, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: drag
   action:
     devtools: Input.dispatchMouseEvent
@@ -684,7 +738,7 @@ steps:
   - page: askWitness
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-7, question: outcome, last: false}
+    args: {token: NONCE-12, question: outcome, last: false}
     answer:
       value: {pressed: true, dropped: false, intruder: null, dragging: false}
       url: http://127.0.0.1:PORT-1/order.html
@@ -710,7 +764,7 @@ steps:
   - page: askWitness
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-6, question: whereNow, last: false}
+    args: {token: NONCE-11, question: whereNow, last: false}
     answer:
       value:
         at: {x: 180, y: 135}
@@ -796,7 +850,7 @@ steps:
   - page: askWitness
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-6, question: outcome, last: true}
+    args: {token: NONCE-11, question: outcome, last: true}
     answer:
       value: {pressed: false, dropped: true, intruder: null, dragging: true}
       url: http://127.0.0.1:PORT-1/order.html
@@ -807,7 +861,7 @@ steps:
   - page: askWitness
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-7, question: outcome, last: true}
+    args: {token: NONCE-12, question: outcome, last: true}
     answer:
       value: {pressed: true, dropped: true, intruder: null, dragging: true}
       url: http://127.0.0.1:PORT-1/order.html
@@ -838,6 +892,11 @@ steps:
       ready: complete
       document: DOCUMENT-1
       leaving: false
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-13, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: upload_file
   action:
     page: beginUpload
@@ -857,7 +916,7 @@ steps:
   action:
     page: markFileInput
     tabId: TAB-1
-    args: {mark: data-arc-mcp-NONCE-8}
+    args: {mark: data-arc-mcp-NONCE-14}
     answer: {value: true, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
       document: DOCUMENT-1, leaving: false}
   reads:
@@ -873,7 +932,7 @@ steps:
       nodeIds: [5]
   - devtools: DOM.performSearch
     sessionId: SESSION-1
-    args: {query: data-arc-mcp-NONCE-8}
+    args: {query: data-arc-mcp-NONCE-14}
     answer: {searchId: SEARCH-1, resultCount: 1}
 - during: upload_file
   action:
@@ -883,6 +942,33 @@ steps:
       nodeId: 5
       files: [sketch.txt]
     answer: {}
+  reads:
+  - page: quiet
+    tabId: TAB-1
+    args: {quietMs: 300, busy: false}
+    answer:
+      value:
+        pending: []
+        errors: []
+        failed: []
+        announced: []
+        selection: null
+        settledMs: 0
+        mutations: 2
+        edited: true
+        pauseMs: 0
+        undone: null
+        opens: null
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-15, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: click_at
   action:
     page: clickPoint
@@ -891,7 +977,7 @@ steps:
     args:
       point: {x: 20, y: 20}
       how: {button: left, count: 1, modifiers: 0}
-      token: NONCE-9
+      token: NONCE-16
       real: true
       onlyReal: true
     answer:
@@ -943,7 +1029,7 @@ steps:
     page: resume
     sessionId: SESSION-1
     objectId: OBJECT-1
-    args: {token: NONCE-9, covered: null}
+    args: {token: NONCE-16, covered: null}
     answer:
       value:
         urlBefore: http://127.0.0.1:PORT-1/order.html
@@ -965,6 +1051,12 @@ steps:
       ready: complete
       document: DOCUMENT-2
       leaving: false
+  reads:
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-17, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: trusted_click
   action:
     page: click
@@ -973,7 +1065,7 @@ steps:
     args:
       strict: true
       how: {button: left, count: 1, modifiers: 0}
-      token: NONCE-10
+      token: NONCE-18
       real: true
       onlyReal: true
       target: {selector: '#cancel', nth: 0, exact: false, verbose: false, form: css, value: '#cancel',

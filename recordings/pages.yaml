@@ -124,7 +124,7 @@ steps:
     tabId: TAB-1
     args:
       numbering:
-        tables: [1201090947-1248421638]
+        tables: [3299686548-1098727906]
     answer:
       value:
         size: 0
@@ -201,7 +201,7 @@ steps:
       includeHidden: false
       from: null
       numbering:
-        tables: [1201090947-1248421638]
+        tables: [3299686548-1098727906]
     answer:
       value:
         blocks:
@@ -286,7 +286,7 @@ steps:
         region: page
         alternate: null
         scope: null
-        table: 1201090947-1248421638
+        table: 3299686548-1098727906
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -368,12 +368,12 @@ steps:
       depth: null
       exclude: null
       numbering:
-        tables: [1201090947-1248421638]
+        tables: [3299686548-1098727906]
       words: [place]
     answer:
       value:
         size: 9
-        table: 1201090947-1248421638
+        table: 3299686548-1098727906
         nodes:
         - [0, Place order, button, 7]
         stopped: false
@@ -402,7 +402,7 @@ steps:
     answer:
       value:
         size: 9
-        table: 1201090947-1248421638
+        table: 3299686548-1098727906
         nodes:
         - [0, Name, textbox, 1]
         - [0, Town, textbox, 2]
@@ -469,6 +469,12 @@ steps:
       ready: complete
       document: DOCUMENT-1
       leaving: false
+  reads:
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-2, follows: false}
+    answer: {value: null, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: type
   action:
     page: type
@@ -480,7 +486,7 @@ steps:
       clear: false
       delayMs: 0
       submit: false
-      token: NONCE-2
+      token: NONCE-3
       real: false
       onlyReal: false
       target: {selector: '#name', nth: 0, exact: false, verbose: false, form: css, value: '#name',
@@ -488,6 +494,28 @@ steps:
     answer:
       value: {kind: text, matches: 1, hidden: true, sent: 2, inserted: 2, valueMatches: true, length: 5,
         value: Ada L, proxy: false, invalid: null}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
+  reads:
+  - page: quiet
+    tabId: TAB-1
+    args: {quietMs: 300, busy: false}
+    answer:
+      value:
+        pending: []
+        errors: []
+        failed: []
+        announced: []
+        selection: null
+        settledMs: 0
+        mutations: 0
+        edited: true
+        pauseMs: 0
+        undone: null
+        opens: null
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -502,7 +530,7 @@ steps:
       repeat: 1
       command: null
       clip: null
-      token: NONCE-3
+      token: NONCE-4
       real: false
       onlyReal: false
       target: {selector: '#name', nth: 0, exact: false, verbose: false, form: css, value: '#name',
@@ -523,6 +551,12 @@ steps:
       ready: complete
       document: DOCUMENT-1
       leaving: false
+  reads:
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-5, follows: false}
+    answer: {value: null, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: fill_form
   action:
     page: setField
@@ -531,7 +565,7 @@ steps:
       value: Bath
       row: 0
       within: null
-      token: NONCE-4
+      token: NONCE-6
       real: false
       onlyReal: false
       target: {selector: '#town', nth: 0, exact: false, verbose: false, form: css, value: '#town',
@@ -567,14 +601,15 @@ steps:
   reads:
   - page: watch
     tabId: TAB-1
-    answer: {url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete, document: DOCUMENT-1,
-      leaving: false}
+    args: {id: NONCE-7, follows: false}
+    answer: {value: null, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: hover
   action:
     page: hover
     tabId: TAB-1
     args:
-      token: NONCE-5
+      token: NONCE-8
       real: false
       onlyReal: false
       target: {selector: '#stock', nth: 0, exact: false, verbose: false, form: css, value: '#stock',
@@ -601,9 +636,20 @@ steps:
   reads:
   - page: quiet
     tabId: TAB-1
-    args: {quietMs: 300}
+    args: {quietMs: 300, busy: false}
     answer:
-      value: {quietFor: 60000, settledMs: 0, undone: null, mutations: 0, opens: null}
+      value:
+        pending: []
+        errors: []
+        failed: []
+        announced: []
+        selection: null
+        settledMs: 0
+        mutations: 0
+        edited: false
+        pauseMs: 0
+        undone: null
+        opens: null
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -619,13 +665,13 @@ steps:
       depth: null
       exclude: null
       numbering:
-        tables: [1201090947-1248421638]
+        tables: [3299686548-1098727906]
       budget: 21000
       after: null
     answer:
       value:
         size: 9
-        table: 1201090947-1248421638
+        table: 3299686548-1098727906
         nodes:
         - - 0
           - Name
@@ -671,6 +717,11 @@ steps:
       ready: complete
       document: DOCUMENT-1
       leaving: false
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-9, follows: false}
+    answer: {value: null, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: scroll
   action:
     page: scroll
@@ -697,7 +748,7 @@ steps:
     args:
       strict: false
       how: {button: left, count: 1, modifiers: 0}
-      token: NONCE-6
+      token: NONCE-10
       real: false
       onlyReal: false
       target: {selector: text=Check stock, nth: 0, exact: false, verbose: false, form: text, value: Check
@@ -809,7 +860,7 @@ steps:
       numbering:
         acts: true
         spans:
-        - {first: 1, count: 9, local: 1, table: 1201090947-1248421638, frame: null}
+        - {first: 1, count: 9, local: 1, table: 3299686548-1098727906, frame: null}
     answer:
       value: {pending: DOCUMENT-1/1}
       url: http://127.0.0.1:PORT-1/order.html
@@ -835,7 +886,7 @@ steps:
     args:
       strict: false
       how: {button: left, count: 1, modifiers: 0}
-      token: NONCE-7
+      token: NONCE-11
       real: false
       onlyReal: false
       target: {selector: text=Place order, nth: 0, exact: false, verbose: false, form: text, value: Place

@@ -100,7 +100,7 @@ steps:
     answer:
       value:
         size: 5
-        table: 3514659512-2994582206
+        table: 718941953-16229820
         nodes:
         - [0, '', main, 1]
         - - 1
@@ -123,7 +123,8 @@ steps:
       leaving: false
   - page: watch
     tabId: TAB-1
-    answer: {url: 'http://127.0.0.1:PORT-1/', title: Sign in, ready: complete, document: DOCUMENT-1,
+    args: {id: NONCE-1, follows: false}
+    answer: {value: null, url: 'http://127.0.0.1:PORT-1/', title: Sign in, ready: complete, document: DOCUMENT-1,
       leaving: false}
 - action:
     page: fill
@@ -131,7 +132,7 @@ steps:
     args:
       value: ada@example.com
       submit: false
-      token: NONCE-1
+      token: NONCE-2
       real: false
       onlyReal: false
       target:
@@ -146,13 +147,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
       actedRef:
         ref: e3
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
         begun: false
     answer:
       value:
@@ -177,27 +178,44 @@ steps:
     tabId: TAB-1
     args:
       quietMs: 300
+      busy: false
       actedRef:
         ref: e3
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
         begun: true
     answer:
-      value: {quietFor: 60000, settledMs: 0, undone: null, mutations: 0, opens: null}
+      value:
+        pending: []
+        errors: []
+        failed: []
+        announced: []
+        selection: null
+        settledMs: 0
+        mutations: 0
+        edited: true
+        pauseMs: 0
+        undone: null
+        opens: null
       url: http://127.0.0.1:PORT-1/
       title: Sign in
       ready: complete
       document: DOCUMENT-1
       leaving: false
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-3, follows: false}
+    answer: {value: null, url: 'http://127.0.0.1:PORT-1/', title: Sign in, ready: complete, document: DOCUMENT-1,
+      leaving: false}
 - action:
     page: fill
     tabId: TAB-1
     args:
       value: correct horse
       submit: false
-      token: NONCE-2
+      token: NONCE-4
       real: false
       onlyReal: false
       target:
@@ -212,13 +230,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
       actedRef:
         ref: e4
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
         begun: false
     answer:
       value:
@@ -248,27 +266,44 @@ steps:
     tabId: TAB-1
     args:
       quietMs: 300
+      busy: false
       actedRef:
         ref: e4
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
         begun: true
     answer:
-      value: {quietFor: 60000, settledMs: 0, undone: null, mutations: 0, opens: null}
+      value:
+        pending: []
+        errors: []
+        failed: []
+        announced: []
+        selection: null
+        settledMs: 0
+        mutations: 0
+        edited: true
+        pauseMs: 0
+        undone: null
+        opens: null
       url: http://127.0.0.1:PORT-1/
       title: Sign in
       ready: complete
       document: DOCUMENT-1
       leaving: false
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-5, follows: false}
+    answer: {value: null, url: 'http://127.0.0.1:PORT-1/', title: Sign in, ready: complete, document: DOCUMENT-1,
+      leaving: false}
 - action:
     page: click
     tabId: TAB-1
     args:
       strict: false
       how: {button: left, count: 1, modifiers: 0}
-      token: NONCE-3
+      token: NONCE-6
       real: false
       onlyReal: false
       target:
@@ -283,13 +318,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
       actedRef:
         ref: e5
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
         begun: false
     answer:
       value:
@@ -324,6 +359,23 @@ steps:
   - event: tab
     args: {tabId: TAB-1}
     answer: {url: 'http://127.0.0.1:PORT-1/home', title: Home, location: unpinned}
+  - page: alerts
+    tabId: TAB-1
+    args:
+      actedRef:
+        ref: e5
+        numbering:
+          acts: true
+          spans:
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+        begun: true
+    answer:
+      value: []
+      url: http://127.0.0.1:PORT-1/home
+      title: Home
+      ready: complete
+      document: DOCUMENT-2
+      leaving: false
   - page: pageContent
     tabId: TAB-1
     args: {target: null, maxChars: 20000, offset: 0, firstOnly: false, includeHidden: false, margin: 0}
@@ -348,7 +400,7 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 3514659512-2994582206, frame: null}
+          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
         begun: true
     answer: {value: false, url: 'http://127.0.0.1:PORT-1/home', title: Home, ready: complete, document: DOCUMENT-2,
       leaving: false}
