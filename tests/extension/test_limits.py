@@ -7,6 +7,7 @@ import pytest
 from arc_server.browsers.cdp.world import WORLD_NAME, World, declaration
 from arc_server.browsers.errors import CommandFailed, Refused
 from arc_server.browsers.page_script import PING
+from tests.released.record import released
 
 WRITES = "document.title = 'written'"
 
@@ -15,6 +16,18 @@ async def refusal(command):
     with pytest.raises(Refused) as refused:
         await command
     return refused.value.code
+
+
+async def test_the_limits_that_the_release_stored_still_hold(arc, extension, site):
+    stored = released("samples/extension")["storage"]
+    tab = await arc.open("<title>Kept</title>")
+    # The token and the profile's name stay, or the other tests would lose their connection.
+    await extension.choose(**{key: stored[key] for key in stored.keys() - {"token", "name"}})
+
+    assert (await tab.fails("execute_javascript", code=WRITES))["code"] == "scripts_off"
+    elsewhere = site.page("<p>Private", host="localhost")
+    assert (await arc.fails("open_url", url=elsewhere))["code"] == "site_not_allowed"
+    assert (await tab.call("get_page_info"))["title"] == "Kept"
 
 
 async def test_switched_off_it_lets_go_and_refuses_everything(arc, extension):

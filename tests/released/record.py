@@ -10,7 +10,7 @@ from pathlib import Path
 
 @cache
 def released(name):
-    return json.loads(Path(__file__).with_name(f"{name}.json").read_text(encoding="utf-8"))
+    return json.loads((Path(__file__).parent / f"{name}.json").read_text(encoding="utf-8"))
 
 
 def lacking(tool, reply):
