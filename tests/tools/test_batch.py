@@ -58,6 +58,16 @@ async def test_a_mistake_in_any_step_keeps_the_first_from_running(tab):
     assert await tab.evaluate("document.title") != "Ran"
 
 
+async def test_with_continue_on_error_a_mistake_fails_only_its_own_step(tab):
+    mistakes = [{"tool": "clik"}, {"tool": "batch"}, {"tool": "click", "args": {"selectr": "a"}}]
+    steps = [*mistakes, script("document.title = 'Ran'")]
+
+    reply = await tab.fails("batch", steps=steps, continue_on_error=True)
+
+    assert [row["ok"] for row in reply["results"]] == [False, False, False, True]
+    assert await tab.evaluate("document.title") == "Ran"
+
+
 async def test_a_step_waits_for_its_target(arc):
     tab = await arc.open("""<button onclick="setTimeout(() => (this.outerHTML = '<input>'), 200)">
         Edit</button>""")

@@ -63,7 +63,8 @@ async def batch(args: Batch, call: Call) -> Ran:
     total = len(args.steps)
     if total > _MOST_STEPS:
         raise InvalidArguments(f"Invalid arguments for batch. steps: at most {_MOST_STEPS}.")
-    _check(args, call)
+    if not args.continue_on_error:
+        _check(args, call)
     observation = Observation(args, call)
     await _look_before(args, call, observation)
     rows: list[dict[str, Any]] = []
@@ -134,11 +135,8 @@ def _check(args: Batch, call: Call) -> None:
     rows = []
     for index, step in enumerate(args.steps):
         try:
-            if step.tool == batch.name:
-                raise InvalidArguments(
-                    "A batch cannot hold a batch.", remedy="List its steps here."
-                )
-            parsed = call.tool(step.tool).arguments.parse(step.tool, _given(step, args, call))
+            given = _given(step, args, call)
+            parsed = call.tool(step.tool).arguments.parse(step.tool, given)
             for selector in selectors_in(parsed):
                 Target(selector).for_page()
         except ToolError as error:
@@ -150,6 +148,8 @@ def _check(args: Batch, call: Call) -> None:
 
 
 def _given(step: Step, whole: Batch, call: Call) -> dict[str, Any]:
+    if step.tool == batch.name:
+        raise InvalidArguments("A batch cannot hold a batch.", remedy="List its steps here.")
     arguments = dict(step.args or {})
     takes_tab = "tab_id" in call.tool(step.tool).arguments.model_fields
     if takes_tab and arguments.get("tab_id") is None:
@@ -160,7 +160,10 @@ def _given(step: Step, whole: Batch, call: Call) -> dict[str, Any]:
 async def _run(
     step: Step, whole: Batch, call: Call, pictures: list[Image], patience: float
 ) -> dict[str, Any]:
-    reply = await call.step(step.tool, _given(step, whole, call), patience)
+    try:
+        reply = await call.step(step.tool, _given(step, whole, call), patience)
+    except ToolError as error:
+        return Reply.of_error(error).body
     result = dict(reply.body)
     for image in reply.images:
         size = sum(len(each.base64) for each in (*pictures, image))
