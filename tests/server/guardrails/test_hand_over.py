@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from arc_server.browsers.cdp.connection import _FlatSession
 from tests.support.agent import eventually
 from tests.support.person import in_chromium
 
@@ -132,6 +133,24 @@ async def test_it_ends_with_its_call_the_pause_or_its_tab(agent, chromium, endin
         await chromium.close(tab.id)
         assert (await handing)["code"] == "tab_not_found"
 
+    await given_back(agent)
+
+
+async def test_a_tab_that_closes_just_as_it_is_shown_is_not_found(agent, chromium, monkeypatch):
+    tab, send = await agent.open("<p>Sign in"), _FlatSession.send
+
+    async def closed():
+        return tab.id not in [each["targetId"] for each in await chromium.targets("page")]
+
+    async def closing_first(session, method, *params, **how):
+        if method == "Target.activateTarget" and params[0]["targetId"] == tab.id:
+            await chromium.close(tab.id)
+            await eventually(closed)
+        return await send(session, method, *params, **how)
+
+    monkeypatch.setattr(_FlatSession, "send", closing_first)
+
+    assert (await tab.fails("hand_over", **WAIT))["code"] == "tab_not_found"
     await given_back(agent)
 
 

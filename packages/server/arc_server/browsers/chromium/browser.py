@@ -25,6 +25,7 @@ from arc_server.browsers.chromium.pages import AttachedTabs, forget_the_blank_pa
 from arc_server.browsers.driver import TabDriver
 from arc_server.browsers.errors import (
     BrowserUnavailable,
+    CommandFailed,
     DialogOpened,
     NoAnswer,
     TabNotFound,
@@ -183,13 +184,23 @@ class ChromiumBrowser:
         )
 
     async def select_tab(self, tab_id: str, *, activate: bool) -> None:
-        await self._link.select(tab_id, activate=activate)
+        try:
+            await self._link.select(tab_id, activate=activate)
+        except CommandFailed:
+            await self._link.tab(tab_id)  # Says so if the tab was closed meanwhile.
+            raise
 
     @asynccontextmanager
     async def glimpse(self, tab_id: str, report: Callable[[Result], None]) -> AsyncIterator[None]:
         before = await self.active_tab()
         await self._focus.note_application()
-        await self.select_tab(tab_id, activate=True)
+        try:
+            await self.select_tab(tab_id, activate=True)
+        except TabNotFound:
+            # Its window may have come up already.
+            with suppress(ToolError):
+                await self._link.put_away(tab_id)
+            raise
         put_away = False
         try:
             yield
