@@ -62,6 +62,7 @@ def test_the_file_is_made_owner_only_and_keeps_its_comments(secret, environ, tmp
         ("shop", "https:", "x", "origin"),
         ("shop", "shop.example/login", "x", "no path"),
         ("shop", "shop.example", "\n", "needs a value"),
+        pytest.param("shop", "shop.example", "x" * 10_001, "over 10000", id="too long"),
     ],
 )
 def test_what_cannot_be_used_is_not_kept(secret, name, origin, typed, cause):

@@ -25,6 +25,8 @@ T = TypeVar("T")
 FILE_VARIABLE = "ARC_MCP_SECRETS_FILE"
 _SERVICE = "arc-control-server"
 _NAME = re.compile(r"[\w.@-]{1,64}")
+_LONGEST_VALUE = 10_000
+"""Every reply is searched for each value, with a pattern that grows with it."""
 
 
 class SecretsUnusable(ToolError):
@@ -46,6 +48,10 @@ class Secret:
         rules = checked_origin(name, origin)
         if not (isinstance(value, str) and value.strip()):
             raise SecretsUnusable(f"The secret {name} needs a value: text, in a file in quotes.")
+        if len(value) > _LONGEST_VALUE:
+            raise SecretsUnusable(
+                f"The secret {name} has over {_LONGEST_VALUE} characters. Give a shorter value."
+            )
         return cls(name, rules, str(value))
 
     def belongs_on(self, url: str) -> bool:
