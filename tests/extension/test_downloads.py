@@ -1,7 +1,12 @@
 import pytest
 
 from tests.support.agent import eventually
-from tests.support.downloads import SAVES_A_BLOB, by_a_new_tab_and_by_a_frame, slow_and_refused
+from tests.support.downloads import (
+    SAVES_A_BLOB,
+    by_a_new_tab_and_by_a_frame,
+    cut_off,
+    slow_and_refused,
+)
 from tests.support.pdfs import attachment
 
 
@@ -33,6 +38,6 @@ async def test_neither_the_users_download_nor_a_forbidden_sites_is_told(arc, ext
     assert "hush" not in listed.raw and "theirs" not in listed.raw
 
 
-@pytest.mark.parametrize("check", [by_a_new_tab_and_by_a_frame, slow_and_refused])
+@pytest.mark.parametrize("check", [by_a_new_tab_and_by_a_frame, slow_and_refused, cut_off])
 async def test_a_download_that_is_not_plain_is_told_as_it_is(arc, site, check):
     await check(arc, site)

@@ -20,7 +20,8 @@ pytestmark = pytest.mark.hypothesis
 SEARCHING = os.environ.get("HYPOTHESIS_PROFILE") == "fuzz"
 EXAMPLES = int(os.environ.get("FUZZ_CALLS", 30 if SEARCHING else 1))
 """For each tool, from its schema. Half as many again come from outside it."""
-KINDS = os.environ.get("TEST_BACKENDS", "devtools,arc").split(",") if SEARCHING else ["devtools"]
+SEARCHED = os.environ.get("TEST_BACKENDS", "devtools,arc,firefox").split(",")
+KINDS = SEARCHED if SEARCHING else ["devtools"]
 CLIENT_SECONDS = 60
 FINDS = {"internal_error", "deadline", "lost", "devtools_error", "tab_crashed"}
 SHORT = reprlib.Repr()

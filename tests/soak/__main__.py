@@ -8,6 +8,7 @@ import random
 import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -19,7 +20,8 @@ from tests.soak.run import TABS, Run
 from tests.soak.shop import Shop
 from tests.support.agent import SERVER, start_agent
 from tests.support.heap import CODE, data_in
-from tests.support.rigs import RIGS, page_processes
+from tests.support.rigs import RIGS, InFirefox, page_processes, still_running
+from tests.support.secrets import PASSWORD, secrets_file
 from tests.support.site import serve_site
 
 WARM_UP_CALLS = 1000
@@ -36,20 +38,31 @@ log = logging.getLogger("soak")
 @asynccontextmanager
 async def started(backend, seed):
     with tempfile.TemporaryDirectory(prefix="soak-") as folder:
-        audit = {"ARC_MCP_AUDIT_LOG": str(Path(folder, "audit.jsonl"))}
+        audit, output = Path(folder, "audit.jsonl"), Path(folder, "output")
+        files = {
+            "ARC_MCP_AUDIT_LOG": str(audit),
+            "ARC_MCP_OUTPUT_DIR": str(output),
+            "ARC_MCP_SECRETS_FILE": str(secrets_file(Path(folder))),
+        }
         async with (
             serve_site() as site,
             RIGS[backend]() as rig,
-            start_agent(rig.environ | audit, site) as agent,
+            start_agent(rig.environ | files, site) as agent,
         ):
             (server,) = (each for each in psutil.Process().children() if SERVER in each.cmdline())
-            run = Run(agent, Shop(site), random.Random(seed))
+            run = Run(agent, Shop(site), random.Random(seed), Path(folder))
             run.slots = [await run.open() for _ in range(TABS)]
             log.info("%s: %d tabs are open", backend, TABS)
-            yield run, rig, server
+            yield run, rig, server, output
+            processes = psutil.Process().children(recursive=True)
+        run.finds += (f"{each} was left running" for each in await still_running(processes))
+        if any(typed in audit.read_text() for typed in (PASSWORD[:5], "note ")):
+            run.finds.append("the audit log holds a typed value")
 
 
 async def memory(run, rig, server):
+    if isinstance(rig, InFirefox):
+        return Counter(), {"server": server.memory_info().rss}
     heaps = [await rig.heap(run.shop.url(slot.name)) for slot in run.slots[:PAGES_WEIGHED]]
     heap = sum(heaps, Counter())
     await rig.collect_garbage()
@@ -101,19 +114,20 @@ async def with_faults(run, rig, server, options, deadline):
 async def soak(backend, mode, options):
     """Whether the run was clean."""
     began = time.monotonic()
-    async with started(backend, options.seed) as (run, rig, server):
+    async with started(backend, options.seed) as (run, rig, server, output):
         try:
             figures = await mode(run, rig, server, options, began + options.minutes * 60)
         except AssertionError as error:
             figures = "stopped"
-            run.finds.append(str(error))
+            run.finds.append("".join(traceback.format_exception(error, limit=-1)))
         actions = await run.count_actions()
+        files = await run.count_files(output)
     if run.made < options.calls:
         run.finds.append(f"only {run.made} of {options.calls} calls were made")
     print(
         f"{backend}, {mode.__name__}: {run.made} calls and {actions} actions in "
         f"{time.monotonic() - began:.0f} s, the slowest {run.slowest:.1f} s; {figures}; "
-        f"{len(run.finds)} finds",
+        f"{files}; {len(run.finds)} finds",
         *run.finds[:MOST_FINDS_SHOWN],
         sep="\n  ",
         flush=True,

@@ -9,10 +9,12 @@ import time
 from collections import Counter
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from mcp.shared.exceptions import MCPError
 
-from tests.soak.mix import Planned, plan
+from tests.soak.mix import SAVED, Planned, plan
+from tests.soak.shop import DOWNLOAD
 from tests.support.agent import Reply
 
 TABS = 20
@@ -32,8 +34,10 @@ class Slot:
 
 
 class Run:
-    def __init__(self, agent, shop, chance):
+    def __init__(self, agent, shop, chance, folder):
         self.agent, self.shop, self.chance = agent, shop, chance
+        self._folder = folder
+        self._saved = set()
         self.slots = []
         self.busy = []
         """The slots that have a call under way."""
@@ -79,7 +83,10 @@ class Run:
                 self.made += 1
                 slot = self.chance.choice(self.slots)
                 slot.turns += 1
-                if not await self.make(slot, plan(self.chance, self.made, slot.turns)):
+                planned = plan(self.chance, self.made, slot, self._folder)
+                for path in planned.arguments.get("paths", ()):
+                    Path(path).write_text("An upload")
+                if not await self.make(slot, planned):
                     await self._calm.wait()
 
         await asyncio.gather(*(lane() for _ in range(AT_ONCE)))
@@ -106,6 +113,16 @@ class Run:
             self.find(f"{planned.tool} on {slot} was answered from another tab: {reply}")
         elif planned.names_page and undisturbed and not _NAME.search(answer):
             self.find(f"{planned.tool} on {slot} did not read its page: {reply}")
+        if planned.saves:
+            self._saved.add(path := Path(reply["path"]))
+            data = path.read_bytes()
+            if len(data) != reply["bytes"] or (undisturbed and planned.saves not in data):
+                self.find(f"{planned.tool} on {slot} did not save its page whole: {reply}")
+        for row in reply.get("downloads", ()):
+            if row["state"] == "complete":
+                read = await self.call("read_download", path=row["path"])
+                if read.get("text") != f"shop-{slot.name}-":
+                    self.find(f"{slot} downloaded {row}, which reads as {read}")
         return True
 
     async def probe(self, slot):
@@ -139,3 +156,20 @@ class Run:
         for action in self._unreported():
             self.finds.append(f"{action} was answered with ok, and never ran")
         return self.shop.arrived.total()
+
+    async def count_files(self, output):
+        """Each file was named in a reply, and each download is listed once."""
+        for path in set((output / SAVED).resolve().glob("*")) ^ self._saved:
+            self.finds.append(f"{path.name} is either on disk or in a reply, but not in both")
+        listed = await self.call("list_downloads")
+        rows = [row for row in listed["downloads"] if not row["name"].startswith("cut-")]
+        least, most = (
+            sum(times for (_, action), times in counted.items() if action == DOWNLOAD)
+            for counted in (self._confirmed, self._sent)
+        )
+        if not least <= len(rows) + listed.get("older", 0) or len(rows) > most:
+            self.finds.append(f"{len(rows)} downloads are listed, of {least} to {most} begun")
+        states = Counter(row["state"] for row in rows)
+        if states["in_progress"] or (not self._faults and set(states) - {"complete"}):
+            self.finds.append(f"not every download has ended as it should: {dict(states)}")
+        return f"{len(self._saved)} files saved, downloads {dict(states)}"

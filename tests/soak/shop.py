@@ -6,6 +6,7 @@ from collections import Counter
 from aiohttp import web
 
 BUTTONS = 40
+DOWNLOAD = "download"
 
 _SCRIPT = """<script>
 const name = location.search.slice(1), socket = new WebSocket("%s" + location.search);
@@ -16,7 +17,10 @@ socket.onmessage = () => location.replace(location.href);
 document.title = document.querySelector("h1").textContent = `shop-${name}-`;
 addEventListener("click", ({ target }) => target.value && target.matches("button") &&
   tell(`${target.name} ${target.value}`));
-addEventListener("input", ({ target }) => tell(`fill ${target.value}`));
+addEventListener("input", ({ target }) =>
+  tell(`fill ${target.files?.[0].name ?? target.value}`));
+file.search = location.search;
+file.onclick = () => void tell("download");
 addEventListener("keydown", ({ key, target }) => target.id == "keys" && tell(`key ${key}`));
 </script>"""
 
@@ -30,6 +34,7 @@ class Shop:
         self._page = site.page(
             "<h1></h1><label>Note <input></label><p id=keys tabindex=0>Keys</p>"
             f"<a href=#top>Top</a><button name=script hidden></button>{buttons}"
+            f"<a id=file href={site.route(self._file)} download>File</a><input type=file>"
             + _SCRIPT
             % site.route(self._listen).replace("http", "ws")
         )
@@ -46,6 +51,13 @@ class Shop:
             while self._sockets[name] is old:
                 await asyncio.sleep(0.02)
         return True
+
+    @staticmethod
+    async def _file(request):
+        title = f"shop-{request.query_string}-"
+        return web.Response(
+            text=title, headers={"Content-Disposition": f"attachment; filename={title}.txt"}
+        )
 
     async def _listen(self, request):
         socket = web.WebSocketResponse()

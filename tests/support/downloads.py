@@ -1,10 +1,12 @@
 """Pages that download, and checks that each source of download events passes."""
 
 import asyncio
+import uuid
 from pathlib import Path
 
 from aiohttp import web
 
+from tests.support.agent import eventually
 from tests.support.pdfs import attachment
 
 SAVES_A_BLOB = """<button id=blob onclick="Object.assign(document.createElement('a'), {
@@ -87,3 +89,31 @@ async def slow_and_refused(arc, site):
     assert Path(ended["path"]).read_bytes().endswith(b"ab")
     assert (gone["name"], gone["state"], gone["path"]) == ("gone.txt", "failed", None), gone
     assert (await arc.fails("read_download"))["code"] == "download_unreadable"
+
+
+async def cut_off(arc, site):
+    """The connection breaks after a part of the file, as often as the browser tries."""
+    cut, name = asyncio.Event(), f"cut-{uuid.uuid4().hex}.bin"
+
+    async def breaks(request):
+        answer = web.StreamResponse(headers={"Content-Disposition": f"attachment; filename={name}"})
+        answer.content_length = 100_000
+        await answer.prepare(request)
+        await answer.write(b"a" * 2000)
+        await cut.wait()
+        request.transport.abort()
+        return answer
+
+    async def listed(*states):
+        rows = (await arc.call("list_downloads"))["downloads"]
+        return [row for row in rows if row["name"] == name and row["state"] in states]
+
+    tab = await arc.open(f"<a href={site.route(breaks)}>File</a>")
+    await tab.click("a")
+    await eventually(lambda: listed("in_progress"))
+    cut.set()
+
+    ended = await eventually(lambda: listed("failed", "complete"))
+    assert [(row["state"], row["path"]) for row in ended] == [("failed", None)], ended
+    assert not await listed("in_progress", "requested")
+    assert (await arc.fails("read_download", path=name))["code"] == "download_unreadable"

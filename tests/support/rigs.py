@@ -17,6 +17,7 @@ from arc_server.browsers.programs import find_program
 from arc_server.browsers.wire import open_socket
 from tests.support.chromium import FLAGS, start_chromium
 from tests.support.extension import start_extension
+from tests.support.firefox import start_firefox
 from tests.support.heap import data_in, heap_of
 
 _DROP_AT_NEXT_SEND = """{
@@ -45,6 +46,20 @@ async def _kill(processes):
     for _ in range(200):
         if any(process.is_running() for process in processes):
             await asyncio.sleep(0.05)
+
+
+async def still_running(processes, seconds=30):
+    """Those that have not ended by then. An orphan that nobody reaps has ended."""
+
+    def runs(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while any(map(runs, processes)):
+                await asyncio.sleep(0.05)
+    return list(filter(runs, processes))
 
 
 def page_processes():
@@ -235,6 +250,40 @@ class ThroughExtension(_Rig):
         await asyncio.sleep(0.5)
 
 
+class InFirefox:
+    """Firefox gives no heap snapshot, and its one socket belongs to the relay."""
+
+    revivals = 0
+
+    def __init__(self, firefox):
+        self.firefox = firefox
+        self.environ = firefox.environ()
+
+    async def close_tab(self, tab_id, url):
+        await self.firefox.send("browsingContext.close", context=tab_id)
+
+    async def kill_worker(self, server):
+        """The processes that draw web pages."""
+        below = psutil.Process(self.firefox.process.pid).children(recursive=True)
+        drawing = []
+        for process in below:
+            with suppress(psutil.Error):
+                if process.name().startswith(("Isolated Web", "Web Content")):
+                    drawing.append(process)
+        assert drawing, "no process of Firefox's draws a page"
+        await _kill(drawing)
+
+    async def restart(self, server):
+        await self.firefox.stop()
+        await self.firefox.start()
+
+
+@asynccontextmanager
+async def _in_firefox():
+    async with start_firefox() as firefox:
+        yield InFirefox(firefox)
+
+
 @asynccontextmanager
 async def _simulated(browser):
     from arc_simulator.live import Simulator
@@ -271,4 +320,5 @@ RIGS = {
     "devtools": _over_devtools,
     "launch": _launched,
     "extension": _through_extension,
+    "firefox": _in_firefox,
 }

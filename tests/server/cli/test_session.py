@@ -7,11 +7,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 from aiohttp import web
 
 from arc_server.frontends.cli import main
 from tests.support.agent import SERVER, eventually
+from tests.support.rigs import still_running
 
 
 class Shell:
@@ -209,3 +211,24 @@ async def test_a_setting_that_stops_it_is_named(shell):
 def test_words_that_cannot_be_read_are_refused(capfd, words, said):
     assert main(["call", "fill", *words]) == 2
     assert said in json.loads(capfd.readouterr().out)["error"]
+
+
+async def test_a_kill_during_a_call_fails_it_repeats_nothing_and_ends_the_browser(shell, site):
+    asked, arrived = [], asyncio.Event()
+
+    async def never_answers(request):
+        asked.append(request.path)
+        arrived.set()
+        await site.closing.wait()
+        return web.Response()
+
+    session = psutil.Process(await shell.start())
+    calling = asyncio.create_task(shell.run("call", "open_url", f"url={site.route(never_answers)}"))
+    await asyncio.wait_for(arrived.wait(), 60)
+    browser = session.children(recursive=True)
+    session.kill()
+
+    status, said = await calling
+    assert status != 0 and "may have" in said and "Traceback" not in said, said
+    assert browser and await still_running(browser) == []
+    assert len(asked) == 1

@@ -6,6 +6,7 @@ from tests.support.agent import eventually
 from tests.support.downloads import (
     SAVES_A_BLOB,
     by_a_new_tab_and_by_a_frame,
+    cut_off,
     slow_and_refused,
     three_in_a_row,
 )
@@ -128,7 +129,7 @@ async def test_a_scripts_download_is_in_its_reply_or_in_a_later_one(guarded, sit
     assert rows[0]["name"].startswith("late")
 
 
-@pytest.mark.parametrize("check", [by_a_new_tab_and_by_a_frame, slow_and_refused])
+@pytest.mark.parametrize("check", [by_a_new_tab_and_by_a_frame, slow_and_refused, cut_off])
 async def test_a_download_that_is_not_plain_is_told_as_it_is(guarded, site, check):
     async with guarded() as agent:
         await check(agent, site)

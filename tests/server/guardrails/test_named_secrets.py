@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from tests.support.secrets import PASSWORD, secrets_file
+from tests.support.secrets import PASSWORD, redirected_as_it_is_filled, secrets_file
 
 FIELDS = """<input id=user name=user><input id=pw name=pw type=password aria-label=Password>
 <button>Sign in</button>"""
@@ -64,6 +64,12 @@ async def test_on_arc_with_no_port_too(guarded, variables, simulator, sign_in):
         await tab.call("fill", **SECRET, submit=True, wait_for="text=Wrong")
 
     assert sign_in.posted == [{"user": "", "pw": PASSWORD}]
+
+
+async def test_a_page_that_redirects_as_it_is_filled_passes_nothing_on(agent, site):
+    await redirected_as_it_is_filled(agent, site)
+
+    assert "Tr0ub" not in agent.log.read_text()
 
 
 async def test_only_a_secret_field_takes_it(guarded, variables, chromium):
