@@ -72,6 +72,15 @@ async def test_the_users_dialog_stays_open_and_their_traffic_is_not_heard(firefo
         await eventually(answered)
 
 
+async def test_a_character_that_webdriver_takes_for_enter_presses_nothing(firefox, site):
+    async with start_agent(firefox.environ(), site) as agent:
+        tab = await agent.open("<form onsubmit='document.title = `Sent`; return false'><input>")
+
+        await tab.attempt("type", selector="input", text="a\ue007")
+
+        assert await tab.evaluate("[document.title, A.one('input').value]") == ["", "a\ue007"]
+
+
 async def test_a_connection_without_the_token_gets_nothing_from_the_relay(firefox):
     await firefox.send("session.status")
     record, _ = firefox.relay_record()

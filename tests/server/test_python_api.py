@@ -114,7 +114,11 @@ async def test_guardrails_and_the_audit_log_apply(environ, site, tmp_path):
 
 @pytest.mark.parametrize(
     ("settings", "said"),
-    [({"readonly": True}, "READONLY: there is no such"), ({"browser": "lynx"}, "'lynx' is not")],
+    [
+        ({"readonly": True}, "READONLY: there is no such"),
+        ({"browser": "lynx"}, "'lynx' is not"),
+        ({"allowed_origins": []}, "would allow all"),
+    ],
 )
 async def test_a_wrong_setting_is_named(environ, settings, said):
     with pytest.raises(arc_server.ConfigurationError, match=said):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.backends import NO_PORT
+
 TRUST = """<button id=b>Go</button><input id=f><p style="position: relative"><button id=under>U
     </button><i style="position: absolute; inset: -5px"></i></p><script>
     for (const type of ["click", "mouseover", "keydown", "beforeinput"]) {
@@ -33,11 +35,11 @@ async def test_input_is_real_in_an_own_tab_that_is_behind_another(arc):
     assert await trust(tab, input="synthetic") == {"false"}
 
 
-@pytest.mark.not_on_firefox("its real input raises no window")
-async def test_input_is_synthetic_in_a_tab_that_is_selected(arc):
+async def test_input_is_synthetic_in_a_selected_tab_unless_that_raises_nothing(arc, backend):
+    """Only in Arc and Dia can a selected tab be neither put out of sight nor pressed safely."""
     tab = await arc.open(TRUST, activate=True)
 
-    assert await trust(tab) == {"false"}
+    assert await trust(tab) == {"false" if backend in ("arc", NO_PORT, "dia") else "true"}
 
 
 @pytest.mark.needs_devtools

@@ -84,7 +84,9 @@ async def test_a_batch_returns_its_pictures_even_if_a_later_step_fails(arc):
     steps = [picture, {"tool": "execute_javascript", "args": paint}, picture]
 
     reply = await tab.call("batch", steps=steps)
-    failed = await tab.fails("batch", steps=[picture, {"tool": "clik"}])
+    failed = await tab.fails(
+        "batch", steps=[picture, {"tool": "click", "args": {"selector": "#none"}}]
+    )
 
     assert [row["result"].get("image") for row in reply["results"]] == [0, None, 1]
     first, second = (image.data for image in reply.images)

@@ -1,3 +1,6 @@
+from tests.support.backends import NO_PORT
+
+
 async def test_an_opened_tab_is_listed_as_mine_and_becomes_the_current_one(arc):
     tab = await arc.open("<title>Orchard, east</title>")
 
@@ -52,9 +55,14 @@ async def test_status_says_what_a_call_with_no_tab_would_use(arc):
     assert [row["id"] for row in status["ownTabs"]] == [tab.id]
 
 
-async def test_user_names_the_one_tab_that_is_marked_active(arc):
+async def test_user_names_the_one_tab_that_is_marked_active(arc, backend):
     ours = await arc.open("<title>Ours</title>")
-    (active,) = [row["id"] for row in (await arc.call("list_tabs"))["tabs"] if row["isActive"]]
+    marked = [row["id"] for row in (await arc.call("list_tabs"))["tabs"] if row["isActive"]]
+    if backend in ("arc", NO_PORT, "dia"):
+        # The simulated user has no tab, and the agent's is not taken for theirs.
+        assert marked == [] and await arc.fails("get_current_tab", tab_id="user")
+        return
+    (active,) = marked
 
     assert (await arc.call("get_current_tab", tab_id="user"))["id"] == active != ours.id
     await arc.call("claim_tab", tab_id="user")

@@ -15,7 +15,9 @@ HOME_FOLDERS = (
     *(f"{_SUPPORT}/{name}" for name in ("BraveSoftware", "Microsoft Edge", "Vivaldi")),
     f"{_SUPPORT}/arc-control-mcp",
     *(f".config/{name}" for name in ("chromium", "google-chrome", "BraveSoftware")),
-    *(".config/microsoft-edge", ".config/vivaldi", ".mozilla"),
+    *(".config/microsoft-edge", ".config/vivaldi", ".mozilla", ".config/mozilla"),
+    *(f"{_SUPPORT}/zen", ".zen", ".config/zen", "snap/firefox", "snap/chromium"),
+    *(".var/app/org.mozilla.firefox", ".var/app/app.zen_browser.zen"),
 )
 SYSTEM_FOLDERS = ("/proc", "/Library/Keychains")
 

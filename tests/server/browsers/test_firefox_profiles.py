@@ -1,7 +1,11 @@
 """What can be known of Firefox without one."""
 
+from pathlib import PurePath
+
 import pytest
 
+from arc_core.sensitive_paths import HOME_FOLDERS, is_sensitive
+from arc_server.browsers.firefox import profiles
 from arc_server.browsers.firefox.profiles import SERVER_FILE, address_in, profiles_of
 from arc_server.browsers.programs import starts_firefox
 from tests.support.agent import agent_in_process
@@ -22,6 +26,12 @@ def test_the_profile_that_the_browser_starts_with_comes_first(tmp_path, monkeypa
 
     assert [each.name for each in profiles_of("zen")] == ["büro", "100%.old"]
     assert profiles_of("firefox") == []
+
+
+def test_no_file_of_a_profile_may_be_uploaded():
+    guarded = [PurePath(folder) for folder in HOME_FOLDERS]
+    homes = [home for each in profiles._HOMES.values() for home in each]
+    assert [home for home in homes if not is_sensitive(PurePath(home, "key4.db"), guarded)] == []
 
 
 def test_only_an_address_on_loopback_is_believed(tmp_path):

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 
 from arc_core.errors import ToolError
 from arc_server.app import application
-from arc_server.config import Config
+from arc_server.config import Config, ConfigurationError
 from arc_server.formats.json import Reply
 from arc_server.frontends.python_replies import ToolFailed, ToolReply
 from arc_server.frontends.python_tools import BrowserTools, OpenUrlReply, TabTools
@@ -29,7 +29,9 @@ async def connect(
     # Leases and left-over tabs go by label, so a script must not share one with an agent.
     given: dict[str, object] = {"label": os.environ.get("ARC_MCP_LABEL") or "python"}
     for name, value in (settings | {"browser": browser, "headless": headless}).items():
-        if (plain := _plain(value)) is not None:
+        if (plain := _plain(value)) == [] and name in ("allowed_origins", "tools"):
+            raise ConfigurationError(f"{name} is empty, which would allow all. Name at least one.")
+        if plain is not None:
             given[name] = ",".join(map(str, plain)) if isinstance(plain, list) else plain
     async with application(Config.load(**given | {"compact": False})) as pipeline:
         handle = BrowserHandle(pipeline)
@@ -117,6 +119,6 @@ class TabHandle(TabTools):
 
 def _plain(value: Any) -> object:
     """Paths and tuples, as JSON would carry them."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | set | frozenset):
         return [os.fspath(each) if isinstance(each, os.PathLike) else each for each in value]
     return os.fspath(value) if isinstance(value, os.PathLike) else value

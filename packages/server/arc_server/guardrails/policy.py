@@ -86,7 +86,8 @@ class Guardrails:
         self.body_origins = settings.body_origins if isinstance(settings, Config) else ()
         files = settings if isinstance(settings, FileSettings) else FileSettings.load()
         self.output = OutputFolder(files.output_dir)
-        ours = filter(None, (state_dir, settings.audit_log, settings.secrets_file))
+        profile = settings.profile_dir if isinstance(settings, Config) else None
+        ours = filter(None, (state_dir, settings.audit_log, settings.secrets_file, profile))
         self._sensitive = SensitiveFiles(Path.home(), ours)
         self._titles_left: dict[str, str] = {}
 

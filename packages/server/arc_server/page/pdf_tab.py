@@ -26,7 +26,7 @@ class PdfNotFetched(ToolError):
 
 
 @dataclass
-class _Kept:
+class _KeptPdf:
     """So that each further part costs no fetch."""
 
     of: str | None = None
@@ -60,7 +60,7 @@ async def read_part(
 
 async def shown_pdf(page: Page) -> Document:
     assert page.last
-    kept, shown = page.remembered(_Kept), page.last.document
+    kept, shown = page.remembered(_KeptPdf), page.last.document
     # Even for what is kept, since an operation is what the guardrails judge.
     await page.run(ops.history_length())
     if kept.document is None or kept.of != shown:

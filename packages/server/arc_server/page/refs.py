@@ -36,7 +36,7 @@ class RefChanges(Result):
     ref_changes: list[RefChange]
 
 
-class Framed(Protocol):
+class InFrame(Protocol):
     path: tuple[str, ...]
     document: str | None
 
@@ -88,7 +88,7 @@ class TabRefs:
         return self._naming(self._refs.ledger.spans_in(self._tab_id)[:_SPANS_FOR_A_SCRIPT])
 
     async def give(
-        self, table: str, numbers: Iterable[int], frame: Framed | None
+        self, table: str, numbers: Iterable[int], frame: InFrame | None
     ) -> dict[int, int]:
         """The ref for each of a document's own numbers. Only those may reach an agent."""
         source = Source(self._tab_id, table)
@@ -108,7 +108,7 @@ class TabRefs:
         acted = self._acted | {"begun": self._acted["ref"] in self._begun}
         return replace(call, args={**call.args, "actedRef": acted})
 
-    async def received(self, reply: PageReply, frame: Framed | None = None) -> PageReply:
+    async def received(self, reply: PageReply, frame: InFrame | None = None) -> PageReply:
         """Reports what the reply quotes, and gives a refusal its `newRef`."""
         fault = reply.fault
         if self._acted and (fault is None or fault.code == "unfinished"):

@@ -20,7 +20,7 @@ Side = Annotated[int, Field(ge=100, le=4000)]
 _DEVICES = {"phone": (390, 844, True), "tablet": (820, 1180, True), "desktop": (1280, 800, False)}
 
 
-class NotOwnTab(ToolError):
+class ViewportNotOwn(ToolError):
     code = "not_own_tab"
     remedy = "Open its address with open_url, and set the viewport of that tab."
 
@@ -67,7 +67,7 @@ class ViewportSet(Result):
 async def set_viewport(args: SetViewport, page: Page, call: Call, owner: Ownership) -> ViewportSet:
     if page.id not in owner.owned:
         await page.refresh()
-        raise NotOwnTab("That tab is not this agent's, so its viewport is left as it is.")
+        raise ViewportNotOwn("That tab is not this agent's, so its viewport is left as it is.")
     driver = await page.driver()
     device = args.applied_to(driver.emulation.device)
     async with settling(args, page, call, may_open_tabs=False):

@@ -17,6 +17,14 @@ from arc_simulator.check.bench import LONGEST_SECONDS, Bench, Failed, NotTried, 
 
 Command = Callable[..., Awaitable[Any]]
 
+_NOTES_INPUT = (
+    "for (const type of ['click', 'keyup']) "
+    "addEventListener(type, () => (document.title += ' ' + type))"
+)
+_NEXT_FRAME = "new Promise(requestAnimationFrame)"
+_CANCELS = "addEventListener('check', (event) => event.preventDefault())"
+_ASKS = "dispatchEvent(new Event('check', { cancelable: true })) ? 'missed' : 'heard'"
+
 
 async def _socket_url(bench: Bench) -> str:
     port, environ = bench.host.port, bench.host.environ
@@ -98,3 +106,49 @@ async def devtools_background(bench: Bench) -> None:
         await command("Page.startScreencast", format="jpeg", maxWidth=1, maxHeight=1)
         require((await command("Page.captureScreenshot", format="jpeg"))["data"], "it is empty")
     require(await bench.ask("activeTab") == front, "the window turned to that tab")
+
+
+@assumes(devtools_background)
+async def devtools_real_input(bench: Bench) -> None:
+    """A tab that is not selected draws, and a real press and key there do not select it"""
+    tab = await bench.tab()
+    await tabs.execute(bench, tab.id, _NOTES_INPUT)
+    front = (await bench.push(bench.address(held=True)))["id"]
+    async with _attached(bench, tab) as command:
+        await command("Emulation.setFocusEmulationEnabled", enabled=True)
+        await command("Page.startScreencast", format="jpeg", maxWidth=1, maxHeight=1)
+        await command("Runtime.evaluate", expression=_NEXT_FRAME, awaitPromise=True)
+        for kind in ("mousePressed", "mouseReleased"):
+            press = {"x": 5, "y": 5, "button": "left", "clickCount": 1}
+            await command("Input.dispatchMouseEvent", type=kind, **press)
+        for kind in ("rawKeyDown", "keyUp"):
+            await command("Input.dispatchKeyEvent", type=kind, key="a")
+        heard = await command("Runtime.evaluate", expression="document.title")
+    require(heard["result"]["value"].endswith("click keyup"), "the page did not hear both")
+    require(await bench.ask("activeTab") == front, "the window turned to that tab")
+
+
+@assumes(devtools_same_browser)
+async def devtools_start_script(bench: Bench) -> None:
+    """A script that the port starts with a document hears an event from execute"""
+    tab, url = await bench.tab(), bench.address()
+    async with _attached(bench, tab) as command:
+        await command("Page.enable")
+        await command("Page.addScriptToEvaluateOnNewDocument", source=_CANCELS, worldName="check")
+        await command("Page.navigate", url=url)
+        await bench.arrival(tab.id, url)
+        answer = await tabs.execute(bench, tab.id, _ASKS)
+    require("heard" in str(answer), "it does not")
+
+
+@assumes(devtools_same_browser)
+async def devtools_opener(bench: Bench) -> None:
+    """A gesture from the port lets execute open a tab, and the port names that tab's opener"""
+    tab = await bench.tab()
+    async with _attached(bench, tab) as command:
+        await command("Runtime.evaluate", expression="0", userGesture=True)
+        opened = await tabs.execute(bench, tab.id, "window.open(location.href + '0') && 'opened'")
+        require("opened" in str(opened), "the popup was blocked")
+        listed = (await command("Target.getTargets"))["targetInfos"]
+    ours = [one["targetId"] for one in listed if one["url"] == tab.url]
+    require(any(one.get("openerId") in ours for one in listed), "no target names its opener")

@@ -35,7 +35,7 @@ class Lost(Exception):
     """No reply will come, and nobody knows whether the call ran."""
 
 
-class Unheard(Lost):
+class NeverArrived(Lost):
     """The document that it was meant for has since answered that it never saw the call."""
 
 
@@ -106,7 +106,7 @@ class Pages:
                 condition.cool()
             except (Lost, WorkerDied) as loss:
                 # Under the same id, which a document runs once, should the first yet arrive.
-                if isinstance(loss, Unheard) and not second_try:
+                if isinstance(loss, NeverArrived) and not second_try:
                     second_try = True
                     continue
                 condition.cool()
@@ -181,7 +181,7 @@ class Pages:
             await asyncio.wait([work, watch], return_when=asyncio.FIRST_COMPLETED)
             if work.done():
                 return work.result()
-            raise Unheard if watch.result() == (document or "") else Lost
+            raise NeverArrived if watch.result() == (document or "") else Lost
         except TimeoutError:
             ran = " The action may have run; it was not sent again." if call.acts else ""
             raise NoAnswer(

@@ -17,7 +17,7 @@ _PLACEHOLDER = "data:text/html," + quote(
 )
 
 
-class AgentWindow:
+class FirefoxAgentWindow:
     """It is the window of a placeholder tab that we made. A tab's id is random and ends with the
     session, so a window that Firefox has restored is never taken for ours."""
 

@@ -23,7 +23,11 @@ from arc_server.browsers.base import (
 )
 from arc_server.browsers.driver import TabDriver
 from arc_server.browsers.errors import Disconnected, TabNotFound, Unsupported
-from arc_server.browsers.firefox.agent_window import AgentWindow, set_window_state, top_contexts
+from arc_server.browsers.firefox.agent_window import (
+    FirefoxAgentWindow,
+    set_window_state,
+    top_contexts,
+)
 from arc_server.browsers.firefox.connection import Bidi, BidiError, Json
 from arc_server.browsers.firefox.pages import BidiPages
 from arc_server.browsers.firefox.scripts import CALL, helping, value_of
@@ -94,7 +98,7 @@ class FirefoxBrowser:
         source: SessionSource,
         config: Config,
         clock: Clock,
-        window: AgentWindow | None,
+        window: FirefoxAgentWindow | None,
         *,
         own_browser: bool = False,
     ) -> None:
@@ -186,7 +190,10 @@ class FirefoxBrowser:
             placeholder, created = await self._window.ensure(bidi, self.gate)
             where = {"referenceContext": placeholder["context"]}
             home = placeholder["clientWindow"]
-            placement = WindowPlacement(id=home, created=created, placement="minimized")
+            frames = (await bidi.send("browser.getClientWindows", {}))["clientWindows"]
+            hidden = any(f["clientWindow"] == home and f["state"] == "minimized" for f in frames)
+            where_now = "minimized" if hidden else "unplaced"
+            placement = WindowPlacement(id=home, created=created, placement=where_now)
         # Blank at first, so that we hear of all that the page does.
         blank = {"type": "tab", "background": True, **where}
         creating = asyncio.create_task(bidi.send("browsingContext.create", blank))
@@ -227,10 +234,13 @@ class FirefoxBrowser:
     @asynccontextmanager
     async def glimpse(self, tab_id: str, report: Callable[[Result], None]) -> AsyncIterator[None]:
         before, home = await self.active_tab(), (await self._context(tab_id))["clientWindow"]
+        shown = (await self._pages.driver(tab_id)).state
         await self.select_tab(tab_id, activate=True)
+        shown.is_shown = True
         try:
             yield
         finally:
+            shown.is_shown = False
             with suppress(ToolError):
                 bidi, placeholder = (
                     await self._connected(),

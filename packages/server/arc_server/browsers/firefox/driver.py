@@ -7,7 +7,7 @@ from arc_core.errors import ToolError
 from arc_server.browsers.driver import Emulation, Logs, RawInput, Screen, TabActivity, TabDriver
 from arc_server.browsers.errors import NoDialog
 from arc_server.browsers.firefox.activity import POPUPS, activity_of
-from arc_server.browsers.firefox.connection import CLOSED, BidiError, Json
+from arc_server.browsers.firefox.connection import BidiError, Json
 from arc_server.browsers.firefox.frames import BidiFrame
 from arc_server.browsers.firefox.input import BidiInput
 from arc_server.browsers.firefox.logs import BidiLogs
@@ -35,7 +35,7 @@ class BidiDriver(TabDriver):
         self._input = BidiInput(tab)
         self._emulation = BidiEmulation(tab)
         self._activity = activity_of(tab)
-        self._preloads: list[asyncio.Future[Json]] = []
+        self._has_start_scripts = False
         self._pacing: asyncio.Task[None] | None = None
         self._paced_until = 0.0
 
@@ -72,12 +72,13 @@ class BidiDriver(TabDriver):
 
     def run_start_scripts(self) -> None:
         tab = self.state
-        if self._preloads:
+        if self._has_start_scripts:
             return
+        self._has_start_scripts = True
         tab.subscribe("network", "script.message")
         # Or Firefox would hold the load behind a prompt that no command can answer.
         challenges = {"phases": ["authRequired"], "contexts": [tab.id]}
-        self._intercept = tab.bidi.begin("network.addIntercept", challenges)
+        tab.add("network.addIntercept", challenges, "network.removeIntercept")
         ours = ("focus", "listeners", "popups", *(["pace"] if self._throttled else []))
         # One function a world, because Firefox keeps no order among several.
         in_page = [f"({source(name)})(...arguments);" for name in ours]
@@ -87,11 +88,10 @@ class BidiDriver(TabDriver):
         for main_world, function in functions.items():
             params = {"functionDeclaration": function, "contexts": [tab.id], "arguments": [POPUPS]}
             world = {} if main_world else {"sandbox": SANDBOX}
-            self._preloads.append(tab.bidi.begin("script.addPreloadScript", params | world))
+            tab.add("script.addPreloadScript", params | world, "script.removePreloadScript")
             for context in tab.contexts:
                 now = calling(function, context, POPUPS, main_world=main_world)
                 tab.set_up.append(tab.bidi.begin(CALL, now))
-        tab.set_up += [*self._preloads, self._intercept]
         tab.on_restored = lambda: tab.bidi.begin(CALL, calling(functions[False], tab.id))
         tab.listen(self._heard)
 
@@ -122,13 +122,9 @@ class BidiDriver(TabDriver):
     def _heard(self, event: str, params: Json) -> None:
         bidi = self.state.bidi
         if event == "network.authRequired" and params["isBlocked"]:
-            refusal = {"request": params["request"]["request"], "action": "cancel"}
-            bidi.begin("network.continueWithAuth", refusal)
-        elif event == CLOSED:
-            undone = [("script.removePreloadScript", each) for each in self._preloads]
-            for undo, added in [*undone, ("network.removeIntercept", self._intercept)]:
-                if added.done() and not added.exception():
-                    bidi.begin(undo, added.result())
+            action = "cancel" if self.state.refuses(params) else "default"
+            answer = {"request": params["request"]["request"], "action": action}
+            bidi.begin("network.continueWithAuth", answer)
 
 
 def _function_of(scripts: list[str]) -> str:

@@ -58,7 +58,7 @@ class BidiInput:
         pointer = next((e for e in events if isinstance(e, PointerEvent | DragEvent)), None)
         held = self._pressed_in if isinstance(pointer, PointerEvent) else None
         frame = held or await self._frame_for(pointer)
-        for is_action, run in groupby(events, _is_action):
+        for is_action, run in groupby(_as_text_if_private(events), _is_action):
             if is_action:
                 await self._act(list(run), frame)
                 continue
@@ -140,6 +140,15 @@ def _is_action(event: InputEvent) -> bool:
     if isinstance(event, TextInput):
         return len(event.text) == 1 and event.text > "\uffff"
     return not isinstance(event, DragEvent)
+
+
+def _as_text_if_private(events: Sequence[InputEvent]) -> Iterator[InputEvent]:
+    """WebDriver would take such a character, an icon's perhaps, for Enter or another key."""
+    for event in events:
+        if not (isinstance(event, KeyEvent) and "\ue000" <= event.stroke.key <= "\ue0ff"):
+            yield event
+        elif event.kind == "down":
+            yield TextInput(event.stroke.key)
 
 
 def _shortcut_modifier(events: list[InputEvent]) -> dict[str, str]:

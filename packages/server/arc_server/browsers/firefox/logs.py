@@ -43,7 +43,8 @@ class BidiLogs:
         self._tab.subscribe("log", "network")
         if keeps_bodies:
             bodies = {"dataTypes": ["response"], "maxEncodedDataSize": LARGEST_BODY}
-            self._tab.bidi.begin("network.addDataCollector", bodies | {"contexts": [self._tab.id]})
+            here = {"contexts": [self._tab.id]}
+            self._tab.add("network.addDataCollector", bodies | here, "network.removeDataCollector")
 
     async def body(self, request_id: str) -> str | None:
         try:

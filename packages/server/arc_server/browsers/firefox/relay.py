@@ -76,7 +76,10 @@ class Relay:
             elif not error:
                 if method in _UNDONE_BY:
                     undo, key = _UNDONE_BY[method]
-                    made[answer.result()[key]] = (undo, _naming(key, answer.result()[key]))
+                    added = answer.result()[key]
+                    made[added] = (undo, _naming(key, added))
+                    if agent.is_closing():
+                        self._firefox.begin(*made[added])
                 _write(agent, reply | {"type": "success", "result": answer.result()})
 
         for _, key in _UNDONE_BY.values():
@@ -97,7 +100,10 @@ def _naming(key: str, name: str) -> Json:
 
 
 def _write(agent: asyncio.StreamWriter, message: Json) -> None:
-    if not agent.is_closing():
+    if agent.transport.get_write_buffer_size() > LARGEST_MESSAGE:
+        # It has been suspended, and connects again when it wakes.
+        agent.transport.abort()
+    elif not agent.is_closing():
         agent.write(json.dumps(message).encode() + b"\0")
 
 

@@ -11,7 +11,7 @@ from arc_core.errors import ToolError
 from arc_server.browsers.base import Browser
 from arc_server.browsers.errors import BrowserUnavailable
 from arc_server.browsers.firefox import relay
-from arc_server.browsers.firefox.agent_window import AgentWindow
+from arc_server.browsers.firefox.agent_window import FirefoxAgentWindow
 from arc_server.browsers.firefox.browser import FirefoxBrowser
 from arc_server.browsers.firefox.connection import Bidi, Json
 from arc_server.browsers.firefox.profiles import FLAG, address_in, profiles_of
@@ -32,7 +32,8 @@ class NotListening(BrowserUnavailable):
         super().__init__(
             f"No running {name.title()} takes remote control.",
             remedy=f"The user must run `{typed(f'setup --browser {name}')}` once, and then "
-            f"start {name.title()} with {FLAG}. ARC_MCP_PROFILE_DIR names a profile elsewhere.",
+            f"start {name.title()} by the command that it prints, which has {FLAG}. "
+            "ARC_MCP_PROFILE_DIR names a profile elsewhere.",
         )
 
 
@@ -98,5 +99,5 @@ async def _join(record: Path) -> tuple[Bidi, Json] | None:
 def running_firefox(config: Config, clock: Clock) -> Browser:
     # Zen opens no window for BiDi, and would show its tabs in every other.
     shares_window = config.backend == "zen" or config.mode().value is WindowMode.SPACE
-    window = None if shares_window else AgentWindow(config.state_dir, clock)
+    window = None if shares_window else FirefoxAgentWindow(config.state_dir, clock)
     return FirefoxBrowser(RunningFirefox(config, clock), config, clock, window)

@@ -50,6 +50,8 @@ class BidiTab(TabState):
         self.since = time.time()
         self.challenge: int | None = None
         """The status, if the latest navigation met a demand for HTTP authentication."""
+        self.is_shown = False
+        """Whether the user has been given the tab for a while."""
         self.lends_gesture = False
         """Whether what page_js does counts as a user's doing."""
         self.on_restored: Callable[[], object] = lambda: None
@@ -59,6 +61,7 @@ class BidiTab(TabState):
         self._navigation: str | None = None
         self._listeners: list[Listener] = []
         self._subscriptions: list[asyncio.Future[Json]] = []
+        self._added: list[tuple[str, asyncio.Future[Json]]] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._unheard = bidi.listen(self._heard)
 
@@ -85,6 +88,11 @@ class BidiTab(TabState):
         self._subscriptions.append(self.bidi.begin("session.subscribe", wanted))
         self.set_up.append(self._subscriptions[-1])
         return self._subscriptions[-1]
+
+    def add(self, method: str, params: Params, undo: str) -> None:
+        """For what lasts in the session until `undo` is given its answer, as the tab's end does."""
+        self._added.append((undo, added := self.bidi.begin(method, params)))
+        self.set_up.append(added)
 
     def listen(self, listener: Listener) -> Callable[[], None]:
         """For the events of this tab and its frames."""
@@ -136,6 +144,10 @@ class BidiTab(TabState):
             self.set_loading(before)
             if answer.done():
                 answer.result()
+
+    def refuses(self, challenge: Json) -> bool:
+        """Whether a demand for HTTP authentication is turned down, and not left to the user."""
+        return bool(challenge["isBlocked"]) and not self.is_shown
 
     def set_loading(self, progress: LoadProgress) -> None:
         self.loading = progress
@@ -205,7 +217,7 @@ class BidiTab(TabState):
                 self.loading = LoadProgress(loading.uncommitted, fetching=loading.fetching and more)
             case "load" if not loading.uncommitted:
                 self.loading = LoadProgress()
-            case "network.authRequired" if is_latest:
+            case "network.authRequired" if is_latest and self.refuses(params):
                 self.challenge = params["response"]["status"]
             case "network.responseStarted" if is_latest:
                 status = params["response"]["status"]
@@ -250,6 +262,9 @@ class BidiTab(TabState):
             if each.done() and not each.cancelled() and not each.exception():
                 ended = {"subscriptions": [each.result()["subscription"]]}
                 self.bidi.begin("session.unsubscribe", ended)
+        for undo, added in self._added:
+            if added.done() and not added.cancelled() and not added.exception():
+                self.bidi.begin(undo, added.result())
         for listener in tuple(self._listeners):
             listener(CLOSED, {})
         self._changed()

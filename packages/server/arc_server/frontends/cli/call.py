@@ -12,7 +12,7 @@ from arc_server.environment import ON, variables
 from arc_server.frontends.cli import warn_of_unknown_variables
 from arc_server.frontends.shell.client import (
     MISUSED,
-    Answer,
+    Printout,
     Request,
     ask,
     failure,
@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _answer(request: Request) -> Answer:
+def _answer(request: Request) -> Printout:
     if answer := ask(request):
         for warning in answer.get("warnings", ()):
             print(f"arc-control-server: {warning}", file=sys.stderr)
@@ -102,7 +102,7 @@ def _json(given: str) -> object:
         raise InvalidArguments(f"The arguments are not JSON: {error}.", remedy=_HOW) from None
 
 
-def _print(answer: Answer, folder: str | None) -> None:
+def _print(answer: Printout, folder: str | None) -> None:
     files = [_save(kind, data, folder) for kind, data in answer.get("images", ())]
     if "text" in answer:
         text = "\n".join([answer["text"], *(f"image: {file}" for file in files)])

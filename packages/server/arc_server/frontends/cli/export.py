@@ -17,7 +17,7 @@ from arc_server.config import LocalDataSettings
 _BY_SUFFIX: Mapping[str, Format] = {".md": "markdown", ".markdown": "markdown", ".json": "json"}
 
 
-class NotWritten(Exception):
+class ExportFailed(Exception):
     """The message names the cause and the remedy."""
 
 
@@ -30,7 +30,7 @@ def main(argv: list[str]) -> int:
         saved = files.sidebar()
         export = export_sidebar(saved.content, format)
         _write(export.text.encode(), out, files.folder(), args.force)
-    except (ArcDataError, NotWritten) as error:
+    except (ArcDataError, ExportFailed) as error:
         print(f"arc-control-server: {error}", file=sys.stderr)
         return 1
     report = (
@@ -74,15 +74,17 @@ def _write(content: bytes, out: Path | None, arc_folder: Path, force: bool) -> N
         target = Path(os.path.realpath(out))
         # samefile, because macOS and Windows do not tell "arc" from "Arc".
         if any(each.exists() and each.samefile(arc_folder) for each in target.parents):
-            raise NotWritten(f"{out} is inside Arc's folder, which is never changed. Pick another.")
+            raise ExportFailed(
+                f"{out} is inside Arc's folder, which is never changed. Pick another."
+            )
         if target.exists() and not target.is_file():
-            raise NotWritten(f"{out} is not a regular file. Give --out the name of a file.")
+            raise ExportFailed(f"{out} is not a regular file. Give --out the name of a file.")
         _put_in_place(content, target, force)
     except FileExistsError:
-        raise NotWritten(f"{out} already exists. Pass --force to replace it.") from None
+        raise ExportFailed(f"{out} already exists. Pass --force to replace it.") from None
     except OSError as error:
         where = out or "standard output"
-        raise NotWritten(f"Cannot write {where}: {error.strerror}. Try another --out.") from None
+        raise ExportFailed(f"Cannot write {where}: {error.strerror}. Try another --out.") from None
 
 
 def _put_in_place(content: bytes, target: Path, force: bool) -> None:

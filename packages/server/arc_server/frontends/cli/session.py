@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 
 from arc_server.environment import ConfigurationError
-from arc_server.frontends.shell.client import Answer, ask, socket_path, take_shell_label
+from arc_server.frontends.shell.client import Printout, ask, socket_path, take_shell_label
 from arc_server.installation import typed
 
 _STOP_SECONDS = 20
@@ -115,13 +115,13 @@ def _stop() -> int:
     return 0
 
 
-def _body(answer: Answer) -> dict[str, Any]:
+def _body(answer: Printout) -> dict[str, Any]:
     if answer["status"]:
         raise ConfigurationError(answer["body"]["error"])
     return answer["body"]
 
 
-def _described(answer: Answer) -> str:
+def _described(answer: Printout) -> str:
     about = _body(answer)
     return (
         f"Browser: {about['browser']}. Label: {about['label']}. Process: {about['pid']}. "

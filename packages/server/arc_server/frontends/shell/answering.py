@@ -10,7 +10,7 @@ from arc_server.config import Config
 from arc_server.formats.json import Reply
 from arc_server.formats.text import TextFormat
 from arc_server.frontends.cli.carry_over import carried_over
-from arc_server.frontends.shell.client import FAILED, MISUSED, Answer, Request
+from arc_server.frontends.shell.client import FAILED, MISUSED, Printout, Request
 from arc_server.pipeline.pipeline import Pipeline, UnknownTool
 
 _NOTHING_LASTS = (
@@ -18,7 +18,7 @@ _NOTHING_LASTS = (
 )
 
 
-async def answer_alone(request: Request) -> Answer:
+async def answer_alone(request: Request) -> Printout:
     async with application(config := Config.load()) as pipeline:
         if request["action"] != "call":
             return await answer(pipeline, request)
@@ -31,7 +31,7 @@ async def answer_alone(request: Request) -> Answer:
         return answered
 
 
-async def answer(pipeline: Pipeline, request: Request) -> Answer:
+async def answer(pipeline: Pipeline, request: Request) -> Printout:
     if not (name := request.get("tool")):
         return {"status": 0, "text": f"\ntools: {', '.join(pipeline.offered)}"}
     try:
@@ -44,9 +44,9 @@ async def answer(pipeline: Pipeline, request: Request) -> Answer:
     return _of(await pipeline.call(tool, request["arguments"]), pipeline, request)
 
 
-def _of(reply: Reply, pipeline: Pipeline, request: Request) -> Answer:
+def _of(reply: Reply, pipeline: Pipeline, request: Request) -> Printout:
     misused = reply.body.get("code") in (UnknownTool.code, InvalidArguments.code)
-    answered: Answer = {
+    answered: Printout = {
         "status": 0 if reply.ok else MISUSED if misused else FAILED,
         "images": [[image.mime_type, image.base64] for image in reply.images],
     }

@@ -29,7 +29,7 @@ class Request(TypedDict):
     arguments: NotRequired[object]
 
 
-class Answer(TypedDict):
+class Printout(TypedDict):
     """What to print, as `text` or as the JSON `body` of a reply, and the status to exit with."""
 
     status: int
@@ -40,7 +40,7 @@ class Answer(TypedDict):
     """Each is a MIME type, and base64."""
 
 
-def failure(code: str, error: str, status: int = FAILED) -> Answer:
+def failure(code: str, error: str, status: int = FAILED) -> Printout:
     return {"status": status, "body": {"ok": False, "code": code, "error": error}}
 
 
@@ -59,7 +59,7 @@ def socket_path() -> Path:
     return state / "shell" / f"{zlib.crc32(os.fsencode(chosen['label'])):08x}.sock"
 
 
-def ask(request: Request) -> Answer | None:
+def ask(request: Request) -> Printout | None:
     """None if no session runs."""
     path = socket_path()
     if not os.path.lexists(path):
@@ -80,7 +80,7 @@ def ask(request: Request) -> Answer | None:
         try:
             session.sendall(json.dumps(envelope).encode() + b"\n")
             with session.makefile("rb") as lines:
-                answer: Answer = json.loads(lines.readline())
+                answer: Printout = json.loads(lines.readline())
         except (OSError, ValueError):
             return failure(
                 "session_lost",

@@ -28,7 +28,7 @@ from arc_server.config import (
 )
 from arc_server.frontends.cli.carry_over import carried_over
 from arc_server.frontends.shell.answering import answer
-from arc_server.frontends.shell.client import VERSION, Answer, Request, failure
+from arc_server.frontends.shell.client import VERSION, Printout, Request, failure
 from arc_server.pipeline.pipeline import Pipeline
 
 _LONGEST_REQUEST = 128 * 2**20
@@ -77,7 +77,7 @@ class KeptSession:
         self._config = config
         self._idle_seconds = idle_seconds
         self._last_used = pipeline.clock.now()
-        self._calls: set[asyncio.Task[Answer]] = set()
+        self._calls: set[asyncio.Task[Printout]] = set()
         self._served = 0
         self._stop = asyncio.Event()
 
@@ -117,7 +117,7 @@ class KeptSession:
         finally:
             writer.close()
 
-    async def _answer(self, sent: dict[str, Any], caller: asyncio.StreamReader) -> Answer | None:
+    async def _answer(self, sent: dict[str, Any], caller: asyncio.StreamReader) -> Printout | None:
         # These two work across versions, so that an upgrade can always end the old session.
         if sent["action"] == "stop":
             self._stop.set()
@@ -143,7 +143,7 @@ class KeptSession:
         answered["warnings"] = unknown_variables(PREFIX + name.upper() for name in sent["settings"])
         return answered
 
-    def _refusal(self, sent: dict[str, Any]) -> Answer | None:
+    def _refusal(self, sent: dict[str, Any]) -> Printout | None:
         if sent["version"] != VERSION:
             cause = "The session was started by another version of this program."
         else:
