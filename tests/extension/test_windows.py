@@ -84,7 +84,7 @@ async def test_doctor_finds_the_extension(extension, monkeypatch, capsys):
 
 
 async def test_trusted_clicks_leave_the_focus_alone_even_when_they_open_a_tab(arc, extension, site):
-    link = f"<a href='{site.page('<title>Opened</title>')}' target=_blank>Open</a>"
+    link = f"<a href='{site.page('<title>Opened</title>')}' target=_blank rel=opener>Open</a>"
     tab = await arc.open(f"<button>Press</button>{link}")
     before = await extension.evaluate(FOCUS)
 

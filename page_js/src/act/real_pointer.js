@@ -7,6 +7,7 @@ import { elementAt, pathOf } from "../dom/geometry.js";
 import { guardInput } from "../dom/guardrails.js";
 import { dispatch, watchDialog } from "./events.js";
 import * as fields from "./fields.js";
+import { takeLink } from "./links.js";
 import * as pointer from "./pointer.js";
 import * as settling from "./settling.js";
 import { action, afterPage, realInput, reportSoFar, whole, withhold } from "./stages.js";
@@ -105,6 +106,9 @@ export function* click(aim, how, anything = false, mayRepeat = true) {
   }
 
   const { onlyReal } = action;
+  const takesLinks = action.takesLinks && how.count === 1 && !how.modifiers;
+  /** @type {(() => ?string) | undefined} */
+  let collectLink;
   const redrawn = pointer.redrawing(aim);
   const box = JSON.stringify(dom.box(heard));
   let [element, wanted, line] = [heard, receivers(heard), dom.lineage(heard)];
@@ -132,6 +136,7 @@ export function* click(aim, how, anything = false, mayRepeat = true) {
     if (onTarget && !strayed) {
       if (begins) seen.outcome = "clicked";
       if (type === "click") clicks.push(event);
+      if (type === "click" && takesLinks) collectLink ??= takeLink(event);
       return;
     }
     if (strayed) {
@@ -160,7 +165,9 @@ export function* click(aim, how, anything = false, mayRepeat = true) {
     const message = "The click was sent, but the page did not receive it. Look at the page.";
     throw new Fault("input_not_received", message, { at });
   }
-  if (clicks.some((event) => !event.defaultPrevented)) settling.followed(aim.hit);
+  const takenLink = collectLink?.();
+  if (takenLink) reportSoFar({ takenLink });
+  if (takenLink || clicks.some((event) => !event.defaultPrevented)) settling.followed(aim.hit);
   if (seen.outcome === "withheld" || clicks.length || how.button !== "left") return seen;
   // A field that lost the focus had the page redrawn. A person would click again.
   const twin = stood && mayRepeat && !element.isConnected && redrawn();

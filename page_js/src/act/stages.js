@@ -14,6 +14,7 @@ import { askWitness, listen, witness } from "./witness.js";
  * @typedef {object} Action
  * @property {boolean} real whether the server can send real input
  * @property {boolean} onlyReal whether to fail where real input cannot do the job
+ * @property {boolean} [takesLinks] whether the server opens a link's new tab itself
  * @property {object} sofar its result, should the page leave or block before it is resumed
  */
 
@@ -60,11 +61,11 @@ function* advance(step, covered) {
 /**
  * Makes an operation of an action. Its value has a `need` for as long as the action is not over.
  * @param {(args: any) => Steps<any>} begin
- * @returns {(args: {token: string, real: boolean, onlyReal: boolean}) => Steps<object>}
+ * @returns {(args: {token: string} & Omit<Action, "sofar">) => Steps<object>}
  */
 export const staged = (begin) => (args) => {
-  const { token, real, onlyReal } = args;
-  const own = { real, onlyReal, sofar: {} };
+  const { token, real, onlyReal, takesLinks } = args;
+  const own = { real, onlyReal, takesLinks, sofar: {} };
   const steps = begin(args);
   const { answers, end } = witness(token, dom.root());
   abandon();

@@ -34,6 +34,8 @@ class OpenRequest:
     activate: bool = False
     on_made: Callable[[str], Awaitable[None]] | None = None
     """Is told the tab's id early by a back end that would leave it open if the call then failed."""
+    before_load: Callable[[str], Awaitable[None]] | None = None
+    """Is told the tab's id while it is blank, by a back end whose `FocusKeeper` opens links."""
 
 
 @dataclass(frozen=True)
@@ -163,6 +165,8 @@ class FocusKeeper:
     front_application: FrontApplication | None = None
     keeps_caret = False
     """Whether an action in the user's own tab gives the focus back to the field they type in."""
+    opens_links = False
+    """Whether the server opens a link's new tab, since the browser would raise the window."""
 
     async def is_unseen(self, tab_id: str | None) -> bool:
         """Whether selecting this tab, or with None opening one, shows the user nothing."""

@@ -203,6 +203,8 @@ class Downloads:
     def _began(self, download: Download) -> None:
         entry = _Entry(download, self._clock.now())
         for watch in self._watches:
+            if watch.page and download.tab_id and download.tab_id == watch.page.visited.link_tab:
+                download.opener_id = watch.page.id
             if watch.destination and watch.ended == math.inf:
                 if watch.page:
                     watch.place(download)

@@ -50,6 +50,9 @@ class DrivenPage:
         """Whether the page closed its tab in answer to this call's input."""
         self.met_chooser = False
         """Whether this call's input would have opened a file chooser."""
+        self.takes_links = False
+        """Whether a click leaves a link's new tab to the server."""
+        self.taken_link: str | None = None
 
     @classmethod
     async def of(cls, page: Page) -> Self:

@@ -44,10 +44,11 @@ class NewTabs:
         if self.known is None:
             return
         fresh: list[str] = []
+        # A tab that was opened for a file is listed for a moment after it has been closed.
+        visited = self.page.visited
+        old = self.known | ({visited.link_tab} & {each.tab_id for each in visited.downloads})
         async for _ in self.page.clock.polls(_APPEARS_SECONDS if popups else 0, PROMPTLY):
-            if fresh := [
-                each for each in await _open_now(self.page) or () if each not in self.known
-            ]:
+            if fresh := [each for each in await _open_now(self.page) or () if each not in old]:
                 break
         for tab_id in fresh[:_MOST_ASKED]:
             # It may have closed again.
@@ -83,7 +84,8 @@ class NewTabs:
         except (ToolError, TimeoutError):
             pass
         tab = tab or await page.browser.tab(tab_id)
-        proven = await drivers_of(page.browser).opener_of(tab_id) == page.id
+        ours = tab_id == page.visited.link_tab
+        proven = ours or await drivers_of(page.browser).opener_of(tab_id) == page.id
         if proven and page.mine:
             await self.call.adopt(tab_id)
             return NewTab(id=tab_id, url=tab.url, title=tab.title, mine=True)

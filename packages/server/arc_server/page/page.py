@@ -47,6 +47,8 @@ class Visited:
     frames_acted_in: list[str] = field(default_factory=list)
     downloads: list[Download] = field(default_factory=list)
     """Those that it has started so far."""
+    link_tab: str | None = None
+    """The tab that the server opened for a link that was clicked."""
 
 
 class Page:

@@ -144,6 +144,8 @@ class ChromiumBrowser:
             session = await self._pages.attach(new.id)
             self.note_own(new.id)
             await session.until(session.enabled.done, _REFUSAL_SECONDS)
+            if request.before_load:
+                await request.before_load(new.id)
             if new.shows != request.url:
                 forget_the_blank_page(session, new.shows)
                 await self.navigate(new.id, request.url)

@@ -28,6 +28,7 @@ class ChromiumFocus(FocusKeeper):
     def __init__(self, link: Link, gate: IdleGate) -> None:
         self._link = link
         self._gate = gate
+        self.opens_links = link.window_mode == "dedicated"
         self._news: list[Result] = []
         self._application: int | None = None
         self._returning: asyncio.Task[None] | None = None

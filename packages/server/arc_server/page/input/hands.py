@@ -17,6 +17,7 @@ from arc_server.page.driven import BLOCKING, DrivenPage
 from arc_server.page.frames import FrameGone
 from arc_server.page.input import events
 from arc_server.page.input.witness import await_focus, steady_projection
+from arc_server.page.links import open_link
 from arc_server.page.ops import Json, Need, Operation
 from arc_server.page.page import Page
 from arc_server.page.settling import Acting, settling
@@ -62,6 +63,8 @@ class Hands:
         """
         token = secrets.token_hex(12)
         how = {"token": token, "real": self._tab is not None, "onlyReal": self._only_real}
+        if self._tab and self._tab.takes_links:
+            how["takesLinks"] = True
         state = await self._begin(Operation(op.op, {**op.args, **how}, acts=True), target)
         done: Json | None = None
         while need := state.get("need"):
@@ -78,6 +81,8 @@ class Hands:
                 break
             # A frame knows the point only within itself.
             state = resumed | {"at": done["at"]} if self._page.frame and "at" in need else resumed
+        if self._tab and (link := state.pop("takenLink", None)):
+            self._tab.taken_link = link
         return op.parse(state)
 
     async def _begin(self, op: Operation[Json], target: Target | None) -> Json:
@@ -149,11 +154,15 @@ async def real_input(
     out_of_sight: bool = False,
 ) -> AsyncIterator[DrivenPage]:
     """`settling`, for input that may close the tab, or block it, before the page can answer."""
+    focus = focus_of(tab.page.browser)
+    tab.takes_links = focus.opens_links and tab.page.mine
     try:
-        async with focus_of(tab.page.browser).kept(tab.page.id, out_of_sight=out_of_sight):
+        async with focus.kept(tab.page.id, out_of_sight=out_of_sight):
             with tab.without_choosers():
                 async with settling(args, tab.page, call, may_open_tabs=may_open_tabs):
                     yield tab
+                    if tab.taken_link:
+                        await open_link(tab.page, call, tab.taken_link)
     finally:
         if tab.closed:
             call.report(Consequences(warning="The tab closed as the input arrived."))
