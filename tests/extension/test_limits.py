@@ -79,11 +79,16 @@ async def test_it_relays_only_listed_methods_and_only_to_its_own_world(arc, exte
     for other in range(1, ours):
         with pytest.raises(CommandFailed, match="Cannot find context"):
             await session.send("Runtime.evaluate", {"expression": WRITES, "contextId": other})
+        beside = {"functionDeclaration": f"function(){{{WRITES}}}", "executionContextId": other}
+        with pytest.raises(CommandFailed, match="Cannot find context"):
+            await session.send("Runtime.callFunctionOn", beside | {"contextId": ours})
     async with extension.chromium.attached(session.target_id) as own:
         seen = await own.send("DOM.getDocument")
     root = {"backendNodeId": seen["root"]["backendNodeId"]}
     assert await refusal(session.send("DOM.resolveNode", root)) == "site_not_allowed"
     await tab.snapshot()
+    upload = session.send("DOM.setFileInputFiles", root | {"files": []})
+    assert await refusal(upload) == "site_not_allowed"
     pages = (await session.send("DOM.resolveNode", root))["object"]
     with pytest.raises(CommandFailed, match="Cannot find context"):
         call = {"functionDeclaration": f"function(){{{WRITES}}}"}

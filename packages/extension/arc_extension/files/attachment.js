@@ -80,7 +80,9 @@ export class Attachment {
   async send(holder, sessionId, method, params) {
     const session = sessionId === this.id ? OWN : sessionId;
     if (!this.#permits(session, method, params)) throw siteNotAllowed();
-    this.#vetWorld(session, params.contextId ?? params.executionContextId);
+    // Both, since the browser ignores the one that a method does not take.
+    this.#vetWorld(session, params.contextId);
+    this.#vetWorld(session, params.executionContextId);
     // An object of the page's own world may be asked for its listeners, but nothing runs on it.
     const runs = method === "Runtime.callFunctionOn";
     for (const { objectId } of runs ? [params, ...(params.arguments ?? [])] : []) {
@@ -158,12 +160,13 @@ export class Attachment {
       const known = frames.behind(child.targetId);
       if (!frames.allow(known ?? frames.behind(child.parentFrameId, child.url))) return false;
     }
+    // A node's number holds in its whole process, which other tabs and origins may share.
+    const node = `${session}/${params.backendNodeId}`;
     if (method === "DOM.resolveNode") {
-      // A node's number holds in its whole process, which other tabs and origins may share.
-      const node = `${session}/${params.backendNodeId}`;
       const chosen = node === this.#chooser && "executionContextId" in params;
       return (chosen || this.#reached.has(node)) && !("nodeId" in params);
     }
+    if ("backendNodeId" in params && node !== this.#chooser) return false;
     if (method.startsWith("Network.") && "requestId" in params) {
       return this.#events.allowsRequest(params.requestId);
     }
@@ -251,7 +254,9 @@ export class Attachment {
     }
     // Another process numbers its nodes afresh.
     if (main || frame.id === this.children.get(session)?.event.targetInfo.targetId) {
-      this.#reached.clear();
+      const gone = (node) => main || node?.startsWith(`${session}/`);
+      for (const node of this.#reached) if (gone(node)) this.#reached.delete(node);
+      if (gone(this.#chooser)) this.#chooser = null;
     }
     for (const [key, { frameId }] of this.#worlds) {
       if (main || frameId === frame.id) this.#worlds.delete(key);
