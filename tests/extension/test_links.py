@@ -60,8 +60,9 @@ async def test_a_click_that_the_page_cancels_opens_nothing(arc, target, referers
     assert referers == []
 
 
-async def test_a_link_opens_though_the_page_asks_first(arc, target, referers):
-    tab = await arc.open(f"<a href={target} target=_blank onclick='return confirm()'>Open</a>")
+@pytest.mark.parametrize("script", ["return confirm()", "setTimeout(alert)"])
+async def test_a_link_opens_though_the_page_shows_a_dialog(arc, target, referers, script):
+    tab = await arc.open(f"<a href={target} target=_blank onclick='{script}'>Open</a>")
 
     assert "dialog" in await tab.call("click", selector="a")
     await tab.call("handle_dialog", action="accept")
