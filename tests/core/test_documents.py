@@ -2,13 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arc_core.documents import Document, decoded, is_pdf
+from arc_core.documents import Document, decoded, is_pdf, is_unicode
 from arc_core.errors import InvalidArguments
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_is_decoded_in_the_encodings_that_exports_use(encoding):
     assert decoded("café,€4\r\n".encode(encoding)) == "café,€4\r\n"
+    assert is_unicode("café".encode(encoding)) == (encoding != "cp1252")
 
 
 @pytest.mark.parametrize("data", [b"PK\3\4\0\0", b"\1\2\3 binary"])

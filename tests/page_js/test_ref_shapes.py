@@ -37,6 +37,11 @@ REFUSED = {
     "a title under a toolbar": turn(
         "<div><div>@@<button>⋯</button></div><h2>Письмо {0}</h2></div>"
     ),
+    "a number drawn digit by digit": change(
+        "<section><p>Zahlung <span aria-hidden=true>{1}</span></p>@@</section>",
+        "17|<b>1</b><b>7</b>",
+        "117|<b>1</b><b>1</b><b>7</b>",
+    ),
     "a title outside main": turn("<header><h1>{0}</h1></header><main><p>Details</p>@@</main>"),
     "actions in a list": turn("<p>{0}</p><ul><li>@@<li><button>Void</button></ul>"),
     "actions with captions": turn(

@@ -304,3 +304,24 @@ async def test_what_one_server_did_and_was_told_excuses_nothing_for_another(arc,
 
     assert (await tab.fails("click", selector=mine))["code"] == "stale_ref"
     assert "Mail 100\n" in await tab.text()
+
+
+async def test_a_script_that_uses_many_refs_reads_the_page_a_few_times_and_sees_a_change(arc):
+    rows = "".join(f"<li><span>Rechnung {n * 7}</span> <button>Los</button>" for n in range(40))
+    tab = await arc.open(f"<p id=top>Liste</p><ul>{rows}</ul>")
+    refs = re.findall(r"button.*ref=(e\d+)", (await tab.snapshot())["snapshot"])
+
+    found, reads, after = await tab.evaluate(
+        f"""const reach = (ref) => A.all('ref=' + ref, null, {{soft: true}})[0];
+        const [refs, text] = [{json.dumps(refs)}, A.one('#top').firstChild];
+        let reads = 0;
+        Object.defineProperty(text, 'data', {{get: () => (reads++, 'Liste')}});
+        const found = refs.map((ref) => reach(ref).parentNode.firstChild.textContent);
+        const counted = reads;
+        A.one('span', 5).textContent = 'Mahnung 9';
+        return [found, counted, refs.slice(0, 7).map((ref) => !!reach(ref))]"""
+    )
+
+    assert found == [f"Rechnung {n * 7}" for n in range(40)]
+    assert 0 < reads < 10
+    assert after == [True] * 5 + [False, True]

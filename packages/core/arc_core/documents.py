@@ -21,8 +21,12 @@ def is_pdf(data: bytes) -> bool:
     return b"%PDF-" in data[:1024] and (data.lstrip()[:5] == b"%PDF-" or b"%%EOF" in data[-1024:])
 
 
-def decoded(data: bytes) -> str | None:
-    """None for what is not text. What is not Unicode is taken as Excel writes it in the West."""
+def is_unicode(data: bytes) -> bool:
+    return data[:2] in _MARKS or data.decode(errors="replace").encode() == data
+
+
+def decoded(data: bytes, otherwise: str = "cp1252") -> str | None:
+    """None for what is not text. `otherwise` is the encoding of what is not Unicode."""
     if encoding := _MARKS.get(data[:2]):
         return data.decode(encoding, errors="replace")
     sample = data[:_SAMPLE]
@@ -30,7 +34,7 @@ def decoded(data: bytes) -> str | None:
         return None
     with suppress(UnicodeDecodeError):
         return data.decode("utf-8-sig")
-    return data.decode("cp1252", errors="replace")
+    return data.decode(otherwise, errors="replace")
 
 
 @dataclass(frozen=True)

@@ -28,13 +28,14 @@ export const TYPED = 4;
 export const FAR = 8;
 /** Of a field or an editor, whose insides say nothing. */
 export const UNREAD = 16;
-const [UNSEEN, AS_IF_SEEN, UNFOLDS, SECRET, DECORATIVE] = [32, 64, 128, 256, 512];
+const [UNSEEN, AS_IF_SEEN, UNFOLDS, SECRET, GUTTER] = [32, 64, 128, 256, 512];
 /** A mark begins with its kind. */
 export const [KEY, LINK, CONTROL, PICTURE, TICK] = "#@!*+";
 
 export const NEAR_ROWS = 1000;
 const MOST_MARKS = 24;
 const EDITORS_START = 200;
+const EDITOR = "textarea,[contenteditable],[role=textbox]";
 const OPTIONAL_ROLE = /^(button|menu|listbox|tooltip|alert|status)$/;
 const CONTROL_ROLE = /^(a|link|button|checkbox|radio|submit|image|file|reset|switch|menuitem)$/;
 const KEY_ATTRIBUTE = /^data-(?!test|qa|cy)(.*[-_])?(id|key|uuid)$/;
@@ -69,12 +70,22 @@ export function readOutline(wanted) {
   let words = 0;
   /** @type {Block} */
   let block;
+  /** @type {Map<Element, boolean>} */
+  const holders = new Map();
+
+  function holdsEditor(/** @type {Element} */ parent) {
+    if (!holders.has(parent)) {
+      const holds = [...dom.get(parent, "children")].some((kid) => dom.matches(kid, EDITOR));
+      holders.set(parent, holds);
+    }
+    return holders.get(parent);
+  }
 
   function add(/** @type {string} */ raw, field = 0) {
     if (block.flags & (UNREAD | UNSEEN) || !(field || raw.trim())) return;
     const text = oneLine(raw);
     // Such as the line numbers and the fold marks that an editor draws as it goes.
-    const ornament = block.flags & DECORATIVE && !field && !/\p{L}/u.test(text);
+    const ornament = block.flags & GUTTER && !field && !/\p{L}/u.test(text);
     const flags = (block.flags & (OPTIONAL | FAR)) | field | (ornament ? OPTIONAL : 0);
     const [place, slot] = [block.place, block.cell + block.tag];
     if (field & SECRET) pieces.push({ text: "", value: digest(text), place, slot, flags });
@@ -126,8 +137,9 @@ export function readOutline(wanted) {
     if (name === "class") block.place += value.split(" ", 1)[0];
     else if (name === "role") block.role = value;
     else if (name === "aria-expanded") block.flags |= UNFOLDS;
-    else if (name === "aria-hidden" && value === "true") block.flags |= DECORATIVE;
-    else if (name === "datetime" && value) block.fixed = value;
+    else if (name === "aria-hidden" && value === "true") {
+      if (block.up && holdsEditor(block.up.element)) block.flags |= GUTTER;
+    } else if (name === "datetime" && value) block.fixed = value;
     else if (name === "src") block.marks.push(PICTURE + value);
     else if (name === "href" && !/^(#!?$|$|javascript:)/.test(value)) {
       if (!(block.flags & OPTIONAL)) block.marks.push(LINK + value);

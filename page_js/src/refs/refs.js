@@ -38,6 +38,7 @@ import { FAR, FIELD, OPTIONAL, TYPED } from "./outline.js";
 const KEPT_TABLES = 8;
 const KEPT_ROUNDS = 50;
 const SPARE_ENTRIES = 2000;
+const LONE_USES = 3;
 
 /** @type {Map<string, Table>} */
 const tables = new Map();
@@ -45,6 +46,11 @@ const tables = new Map();
 const quotes = new Map();
 /** @type {Acted | undefined} */
 let acted;
+/**
+ * The refs that have been used since the page last changed or had the chance to.
+ * @type {?{table: Table, version: ?number, uses: number, shared?: ReturnType<typeof survey>}}
+ */
+let streak = null;
 
 const shows = (/** @type {Element} */ element) => dom.call(element, "checkVisibility");
 
@@ -200,6 +206,26 @@ function namesakes({ tag, role, name, setting, navigates }) {
 }
 
 /**
+ * A script may use hundreds of refs at one go. They share a reading while nothing changes.
+ * @param {Table} table @param {Element[]} elements
+ */
+function surveyFor(table, elements) {
+  changes.begin();
+  if (streak?.table !== table || streak.version !== (changes.currentVersion() ?? NaN)) {
+    streak = { table, version: null, uses: 0 };
+    queueMicrotask(() => (streak = null));
+  }
+  if (++streak.uses > LONE_USES) {
+    const nodes = () => [...table.entries.values()].flatMap(({ node }) => standing(node) ?? []);
+    streak.shared ??= survey(nodes().filter(shows));
+  }
+  const { shared } = streak;
+  const read = shared && elements.every((at) => shared.blocks.has(at)) ? shared : survey(elements);
+  streak.version = changes.currentVersion();
+  return read;
+}
+
+/**
  * @param {string} ref such as "e12"
  * @param {Numbering} [numbering]
  * @param {boolean} [anyPane] true where only the element matters, and not what its pane is about
@@ -221,8 +247,7 @@ export function resolve(ref, numbering, anyPane = false) {
   anyPane ||= !numbering?.acts && isContainer(was);
   /** @param {Element[]} elements */
   function judge(elements) {
-    changes.begin();
-    const { identify } = survey(elements);
+    const { identify } = surveyFor(/** @type {Table} */ (table), elements);
     return elements.map((element) => {
       const now = identify(element);
       const own = element === node && sameThing(was, now, { sameNode: true, anyPane });

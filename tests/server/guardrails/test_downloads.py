@@ -113,6 +113,17 @@ async def test_a_file_reads_the_same_however_it_was_saved_or_says_why_not(guarde
             assert (await agent.fails("read_download"))["code"] == code
 
 
+async def test_a_guessed_encoding_is_named_and_can_be_corrected(guarded, site):
+    async with guarded() as agent:
+        tab = await agent.open("<p>Any")
+
+        for text, encoding in [("品名,金額", "cp932"), ("Счёт;Сумма", "cp1251")]:
+            await fetched(tab, attachment(site, "prices.csv", text.encode(encoding)))
+            assert "cp1252" in (await agent.call("read_download"))["note"]
+            read = await agent.call("read_download", encoding=encoding)
+            assert (read["text"], read.get("note")) == (text, None)
+
+
 @pytest.mark.parametrize(
     "code", ["A.one('a').click()", "void setTimeout(() => A.one('a').click(), 200)"]
 )

@@ -4,10 +4,11 @@ import asyncio
 import os
 import stat
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
-from arc_core.documents import Document, decoded, is_pdf
+from arc_core.documents import Document, decoded, is_pdf, is_unicode
 from arc_core.errors import ToolError
 from arc_server.browsers.downloads import Download, identity
 from arc_server.calls.arguments import Arguments, Count, Text, TimeoutMs
@@ -22,6 +23,15 @@ from arc_server.page.pdf_text import LARGEST_FILE, TooLarge, pdf_text
 _MOST_LISTED = 100
 _MOST_CHARS = 2_000_000
 _FINISHES_MS = 15000
+_GUESSED = (
+    "The file is not Unicode, and was read as cp1252. If it is garbled, give its language's "
+    "encoding."
+)
+
+_Encoding = Literal[
+    "cp874", "cp932", "cp949", "cp950", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254",
+    "cp1255", "cp1256", "cp1257", "cp1258", "gb18030", "utf-8",
+]  # fmt: skip
 
 
 class NoSuchDownload(ToolError):
@@ -65,6 +75,7 @@ class ReadDownload(Arguments):
     path: Text | None = Field(None, description="Its path or name. Default: the latest.")
     max_chars: int = Field(20000, ge=1)
     offset: Count = Field(0, description="The last nextOffset.")
+    encoding: _Encoding | None = None
 
 
 class DownloadRead(Result):
@@ -95,16 +106,19 @@ async def read_download(
             cause = "Without DevTools, the browser does not say where it saved that file."
             raise DownloadUnreadable(cause, remedy="Ask the user to open it.", downloads=[row])
         raise DownloadUnreadable(cause, downloads=[row])
-    document = await _document(await asyncio.to_thread(_contents, download.path, download))
+    data = await asyncio.to_thread(_contents, download.path, download)
+    document = await _document(data, args.encoding)
+    guessed = not (args.encoding or is_pdf(data) or is_unicode(data))
     text, end = document.part(args.offset, min(args.max_chars, _MOST_CHARS))
+    length = len(document.text)
     return DownloadRead(
         name=download.path.name,
         text=text,
-        length=len(document.text),
+        length=length,
         truncated=end is not None,
         next_offset=end,
         pages=len(document.starts) or None,
-        note=document.note or (None if document.text else "The file is empty."),
+        note=_GUESSED if guessed else document.note or (None if length else "The file is empty."),
     )
 
 
@@ -133,10 +147,10 @@ def _contents(path: Path, download: Download) -> bytes:
         raise DownloadUnreadable(f"The file cannot be read: {error.strerror}.") from None
 
 
-async def _document(data: bytes) -> Document:
+async def _document(data: bytes, encoding: str | None) -> Document:
     if is_pdf(data):
         return await pdf_text(data)
-    if (text := decoded(data)) is None:
+    if (text := decoded(data, encoding or "cp1252")) is None:
         raise DownloadUnreadable(
             "The file is neither text nor a PDF.",
             remedy="Download it as CSV or PDF if the site offers that, or give the user its path.",
