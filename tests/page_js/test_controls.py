@@ -8,6 +8,7 @@ ICON = "<style>i,.i{display:inline-block;width:16px;height:16px;background:#333}
 HINTS = {
     "<button><i class='bi bi-cloud-upload me-2'></i></button>": "cloud upload",
     "<button><i class='fa-solid fa-fw fa-trash'></i></button>": "trash",
+    "<button><i class='bi bi-check2-circle'></i></button>": "check circle",
     "<button><svg aria-hidden=true><title>Drucken</title></svg></button>": "Drucken",
     "<button><svg><use href='/sprite.svg#icon-share'/></svg></button>": "share",
     "<button><img alt='' src='/img/zoom_in.2f9a.png?v=1'></button>": "zoom in",

@@ -56,3 +56,19 @@ async def test_a_search_far_down_a_long_list_misses_nothing(arc):
         assert (await tab.call("query_elements", selector=f"text={text}"))["total"] == 1, text
     for query in ("quince", "medlar", "damson", "button rowan", "disabled", "link sloe"):
         assert (await tab.call("find", query=query))["matches"] == 1, query
+
+
+async def test_letter_case_is_ignored_in_any_language(arc):
+    tab = await arc.open(
+        "<meta charset=utf-8><button>İSTANBUL</button><button>KAPI</button><button>Straße</button>"
+    )
+
+    for word in ("istanbul", "kap\u0131", "STRASSE"):
+        assert (await tab.call("find", query=word))["matches"] == 1, word
+        assert (await tab.click(f"text={word}"))["matches"] == 1, word
+
+
+async def test_a_match_shows_after_many_letters_whose_capitals_are_longer(arc):
+    tab = await arc.open(f"<meta charset=utf-8><p>{'Maß ' * 300}Ziel {'Fuß ' * 300}")
+
+    assert "Maß Ziel Fuß" in (await tab.call("find", query="ziel"))["snapshot"]

@@ -29,6 +29,7 @@ async def test_a_pdf_is_read_page_by_page_with_the_users_sign_in(arc, site):
     assert [part.get("nextCursor") for part in parts] == ["page=3", "page=5", None]
     assert fourth["markdown"] == "## Page 4 of 5\n\nInvoice 4\nTotal 400\n\n"
     assert fourth["pages"] == 5 and asked in (["ada"], ["ada", "ada"])
+    assert "not searched" in (await tab.call("find", query="Invoice"))["note"]
     assert "no page 9" in (await tab.fails("read_page", cursor="page=9"))["error"]
 
 

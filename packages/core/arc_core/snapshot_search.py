@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -49,7 +50,12 @@ def _plain(text: str) -> str:
     if not text.isascii():
         composed = unicodedata.normalize("NFC", text)
         text = "".join(c for c in composed if unicodedata.category(c) != "Cf")
-    return " ".join(_MARKS.sub("", text).lower().split())
+    return " ".join(_caseless(_MARKS.sub("", text)).split())
+
+
+def _caseless(text: str) -> str:
+    """By way of capitals, as in the page, so that the Turkish dotted and dotless i meet too."""
+    return text.upper().replace("İ", "I").casefold()
 
 
 def _rank(node: Node, phrase: str) -> tuple[bool, bool, bool, bool] | None:
@@ -77,10 +83,12 @@ def _parents(nodes: Sequence[Node]) -> list[int | None]:
 
 def _around(node: Node, phrase: str) -> Node:
     """A long text starts near its match, so that the cut does not take it."""
-    lower = node.name.lower()
+    lower = _caseless(node.name)
     start = lower.find(phrase if phrase in lower else phrase.partition(" ")[0]) - _LEAD_IN
     if start <= 0 or len(node.name) <= node.name_cap:
         return node
+    # One letter may have become two, as ß does.
+    start = bisect_left(range(start), start, key=lambda at: len(_caseless(node.name[:at])))
     return replace(node, name="…" + node.name[start:])
 
 

@@ -26,6 +26,7 @@ export const normalize = (text) =>
 export const fold = (text) =>
   normalize(text)
     .toUpperCase()
+    .replaceAll("İ", "I")
     .replace(/[‘’“”…‐‑]/g, (sign) => AS_TYPED[sign]);
 
 /** @param {string} text @param {number} most @returns {string} its start, in whole characters */

@@ -30,6 +30,8 @@ const wordsIn = (name) =>
   name
     .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
     .toLowerCase()
+    // An icon set numbers the variants of one picture.
+    .replace(/(?<=-[a-z]{4,})\d\b/g, "")
     .split(/[^\p{L}\p{N}]+/u)
     .filter((word, i, all) => word && !STYLING.test(word) && all.indexOf(word) === i)
     .join(" ");

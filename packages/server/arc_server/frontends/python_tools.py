@@ -1048,7 +1048,29 @@ class BrowserTools(ToolMethods):
         )
 
     async def read_download(
-        self, *, path: str | None = None, max_chars: int | None = None, offset: int | None = None
+        self,
+        *,
+        path: str | None = None,
+        max_chars: int | None = None,
+        offset: int | None = None,
+        encoding: Literal[
+            "cp874",
+            "cp932",
+            "cp949",
+            "cp950",
+            "cp1250",
+            "cp1251",
+            "cp1252",
+            "cp1253",
+            "cp1254",
+            "cp1255",
+            "cp1256",
+            "cp1257",
+            "cp1258",
+            "gb18030",
+            "utf-8",
+        ]
+        | None = None,
     ) -> ReadDownloadReply:
         """The text of a text, CSV or PDF file that you downloaded.
 
@@ -1059,7 +1081,7 @@ class BrowserTools(ToolMethods):
         return await self._call(
             ReadDownloadReply,
             "read_download",
-            {"path": path, "max_chars": max_chars, "offset": offset},
+            {"path": path, "max_chars": max_chars, "offset": offset, "encoding": encoding},
         )
 
     async def list_spaces(self) -> ListSpacesReply:

@@ -13,6 +13,7 @@ from arc_server.calls.arguments import Count, IncludeHidden, OnTab, Saving, Text
 from arc_server.calls.results import Result
 from arc_server.calls.tool import Effect, Family, Saves, tool
 from arc_server.page.page import Page
+from arc_server.page.pdf_tab import shows_pdf
 from arc_server.page.snapshots import (
     DEFAULT_CHARS,
     Snapshot,
@@ -87,6 +88,8 @@ async def find(args: Find, page: Page) -> Matches:
     truncated = found.returned < found.matches
     note = "Add words, or raise max_chars." if truncated else None
     note = note if found.matches else "No line has every word. Try fewer."
+    if shows_pdf(page):
+        note = "The tab shows a PDF, whose text was not searched. Use read_page."
     if unread := sorted(
         {node.details["unread"] for node in tree.nodes if "unread" in node.details}
     ):
