@@ -20,6 +20,10 @@ def test_a_number_and_plain_text_stay_as_they_are(cell):
     assert defused(cell) == cell
 
 
+def test_no_formula_begins_where_a_spreadsheet_splits_on_semicolons():
+    assert defused("a;=1+1; @x;-2+3;-4,5; b") == "a;'=1+1;' @x;'-2+3;-4,5; b"
+
+
 def test_the_headings_are_those_of_all_the_records():
     links = [{"text": "a", "href": "http://a/"}, {"text": "b", "href": "http://b/"}]
     records = [{"text": "One", "links": links}, {"text": None, "seen": True}, "Bare"]

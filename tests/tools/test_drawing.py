@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.needs_devtools
+
 ANIMATED = """<p id=count></p><p id=seen></p><script>
 let frames = 0;
 const draw = () => (count.textContent = `${++frames} frames`, frames < 60 && again());

@@ -95,6 +95,7 @@ async def test_a_change_that_a_ref_is_held_through_is_quoted(arc):
     assert await tab.evaluate("document.title") == "山田"
 
 
+@pytest.mark.needs_devtools
 async def test_a_ref_holds_through_its_own_doing_and_its_neighbour_does_not(arc):
     tab = await arc.open(
         "<h2>Seite 1</h2><button onclick='setTimeout(() => this.previousSibling.append(0))'>"
@@ -140,6 +141,7 @@ async def test_a_scope_and_a_wait_still_mean_their_element_when_its_pane_turns(a
     assert not (await tab.attempt("wait_for_selector", **gone)).ok
 
 
+@pytest.mark.needs_devtools
 async def test_a_pane_in_a_frame_of_another_origin_is_held_to_the_same_rule(arc):
     tab = await arc.open(f"<iframe src='{arc.site.page(PANE, host='localhost')}'></iframe>")
     shown = await tab.snapshot()

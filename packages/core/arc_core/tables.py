@@ -7,11 +7,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 _FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+_AFTER_A_SEMICOLON = re.compile(r"""(?<=;)(?=[" ]*(?:[=@]|[+-](?![0-9.,%]*(?:;|$))))""")
+"""Where the decimal mark is a comma, a spreadsheet begins a new cell there."""
 _NUMBER = re.compile(r"[+-][.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?%?")
 
 
 def defused(cell: str) -> str:
     """A spreadsheet takes a cell that begins with an apostrophe as text."""
+    cell = _AFTER_A_SEMICOLON.sub("'", cell)
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from arc_server.browsers.errors import Unsupported
 from arc_server.calls.arguments import OnTab, Text, TimeoutMs
 from arc_server.calls.call import Call, WaitTimedOut
 from arc_server.calls.results import Result
@@ -13,6 +14,7 @@ from arc_server.page.loading import load_of
 from arc_server.page.ops import SelectorPresence, SelectorState
 from arc_server.page.page import Page
 from arc_server.page.patterns import Pattern
+from arc_server.page.pdf_tab import shows_pdf
 from arc_server.page.presence import (
     Stillness,
     TextPresence,
@@ -69,6 +71,12 @@ class Met(Result):
     context: str | None = None
 
 
+def _require_no_pdf(page: Page) -> None:
+    """Before saying that something is absent."""
+    if shows_pdf(page):
+        raise Unsupported("The tab shows a PDF, which was not searched.", remedy="Use read_page.")
+
+
 class _Conditions:
     def __init__(self, args: WaitFor) -> None:
         self._args = args
@@ -90,6 +98,7 @@ class _Conditions:
         left = self._absent and await selector_presence(page, self._absent)
         # A page that is still being parsed lacks most things.
         if left and not left.visible and page.last and page.last.ready != "loading":
+            _require_no_pdf(page)
             return Met(met="absent")
         if args.url_contains and args.url_contains in ((await load_of(page)).url or ""):
             await page.refresh()
@@ -187,6 +196,8 @@ async def wait_for_text(args: WaitForText, page: Page, call: Call) -> TextWaited
     async for waited in call.polls(args.timeout_ms):
         seen = await text_presence(page, wanted)
         if seen and seen.found == (args.state == "present"):
+            if not seen.found:
+                _require_no_pdf(page)
             note = "Nothing matches the selector." if seen.scope_matches == 0 else None
             return TextWaited(state=args.state, waited_ms=waited, note=note, **vars(seen))
     raise _timed_out("text", args.state, waited, seen)
