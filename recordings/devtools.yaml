@@ -212,12 +212,6 @@ steps:
       filter:
       - {type: iframe}
     answer: {}
-  reads:
-  - page: drawn
-    tabId: TAB-1
-    args: {afresh: true}
-    answer: {value: false, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
-      document: DOCUMENT-1, leaving: false}
 - during: open_url
   action:
     devtools: Network.enable
@@ -234,6 +228,11 @@ steps:
     tabId: TAB-1
     args: {afresh: false}
     answer: {value: true, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
+  - page: drawn
+    tabId: TAB-1
+    args: {afresh: true}
+    answer: {value: false, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
       document: DOCUMENT-1, leaving: false}
 - during: network_requests
   action:
@@ -953,6 +952,8 @@ steps:
         failed: []
         announced: []
         selection: null
+        opened: []
+        invalidFields: []
         settledMs: 0
         mutations: 2
         edited: true

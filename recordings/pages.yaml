@@ -124,7 +124,7 @@ steps:
     tabId: TAB-1
     args:
       numbering:
-        tables: [3299686548-1098727906]
+        tables: [3488015177-3318489681]
     answer:
       value:
         size: 0
@@ -201,7 +201,7 @@ steps:
       includeHidden: false
       from: null
       numbering:
-        tables: [3299686548-1098727906]
+        tables: [3488015177-3318489681]
     answer:
       value:
         blocks:
@@ -286,7 +286,7 @@ steps:
         region: page
         alternate: null
         scope: null
-        table: 3299686548-1098727906
+        table: 3488015177-3318489681
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -368,12 +368,12 @@ steps:
       depth: null
       exclude: null
       numbering:
-        tables: [3299686548-1098727906]
+        tables: [3488015177-3318489681]
       words: [place]
     answer:
       value:
         size: 9
-        table: 3299686548-1098727906
+        table: 3488015177-3318489681
         nodes:
         - [0, Place order, button, 7]
         stopped: false
@@ -402,7 +402,7 @@ steps:
     answer:
       value:
         size: 9
-        table: 3299686548-1098727906
+        table: 3488015177-3318489681
         nodes:
         - [0, Name, textbox, 1]
         - [0, Town, textbox, 2]
@@ -510,6 +510,8 @@ steps:
         failed: []
         announced: []
         selection: null
+        opened: []
+        invalidFields: []
         settledMs: 0
         mutations: 0
         edited: true
@@ -644,6 +646,8 @@ steps:
         failed: []
         announced: []
         selection: null
+        opened: []
+        invalidFields: []
         settledMs: 0
         mutations: 0
         edited: false
@@ -665,13 +669,13 @@ steps:
       depth: null
       exclude: null
       numbering:
-        tables: [3299686548-1098727906]
+        tables: [3488015177-3318489681]
       budget: 21000
       after: null
     answer:
       value:
         size: 9
-        table: 3299686548-1098727906
+        table: 3488015177-3318489681
         nodes:
         - - 0
           - Name
@@ -860,7 +864,7 @@ steps:
       numbering:
         acts: true
         spans:
-        - {first: 1, count: 9, local: 1, table: 3299686548-1098727906, frame: null}
+        - {first: 1, count: 9, local: 1, table: 3488015177-3318489681, frame: null}
     answer:
       value: {pending: DOCUMENT-1/1}
       url: http://127.0.0.1:PORT-1/order.html

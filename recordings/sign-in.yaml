@@ -100,7 +100,7 @@ steps:
     answer:
       value:
         size: 5
-        table: 718941953-16229820
+        table: 3056281450-124087791
         nodes:
         - [0, '', main, 1]
         - - 1
@@ -147,13 +147,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
       actedRef:
         ref: e3
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
         begun: false
     answer:
       value:
@@ -184,7 +184,7 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
         begun: true
     answer:
       value:
@@ -193,6 +193,8 @@ steps:
         failed: []
         announced: []
         selection: null
+        opened: []
+        invalidFields: []
         settledMs: 0
         mutations: 0
         edited: true
@@ -230,13 +232,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
       actedRef:
         ref: e4
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
         begun: false
     answer:
       value:
@@ -272,7 +274,7 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
         begun: true
     answer:
       value:
@@ -281,6 +283,8 @@ steps:
         failed: []
         announced: []
         selection: null
+        opened: []
+        invalidFields: []
         settledMs: 0
         mutations: 0
         edited: true
@@ -318,13 +322,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
       actedRef:
         ref: e5
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
         begun: false
     answer:
       value:
@@ -367,10 +371,12 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
         begun: true
     answer:
-      value: []
+      value:
+        announced: []
+        invalidFields: []
       url: http://127.0.0.1:PORT-1/home
       title: Home
       ready: complete
@@ -400,7 +406,7 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 718941953-16229820, frame: null}
+          - {first: 1, count: 5, local: 1, table: 3056281450-124087791, frame: null}
         begun: true
     answer: {value: false, url: 'http://127.0.0.1:PORT-1/home', title: Home, ready: complete, document: DOCUMENT-2,
       leaving: false}
