@@ -44,12 +44,17 @@ async def outcome(agent, tool, arguments):
     return "internal_error" if inside else json.loads(text).get("code", "ok"), text
 
 
-async def survives_an_endless_script(agent, tab):
+async def survives_an_endless_script(agent, tab, kind):
     """It holds its tab until the call's time is up, and nothing else meanwhile."""
-    code = "/(a+)+$/.test('a'.repeat(99) + '!')"
+    # Firefox gives up on this regex by itself.
+    code = "while (true);" if kind == "firefox" else "/(a+)+$/.test('a'.repeat(99) + '!')"
     endless = asyncio.create_task(tab.fails("execute_javascript", code=code))
     assert tab.id in (await agent.call("list_tabs")).raw
     assert (await endless)["code"] == "no_answer"
+    if kind == "firefox":
+        # BiDi has no command that ends a script, so the way out is a new tab.
+        await tab.call("close_tab")
+        tab = await agent.open(PAGE)
     assert await tab.evaluate("document.title") == "Fuzz"
 
 
@@ -86,7 +91,7 @@ async def test_no_arguments_make_a_tool_fail_inside_or_hang(kind, site, tmp_path
                 # Claims and switches may have left another tab as the current one.
                 await tab.call("claim_tab")
         if SEARCHING and not finds:
-            await survives_an_endless_script(agent, tab)
+            await survives_an_endless_script(agent, tab, kind)
 
     print(f"{kind}: {codes.total()} calls, {dict(codes.most_common())}")
     assert not finds, "\n".join(finds)
