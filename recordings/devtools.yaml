@@ -1,9 +1,9 @@
 version: 1
 scenario: devtools
 source: simulator
-tools: [cdp_status, click_at, close_tab, console_messages, drag, get_page_content, handle_dialog,
-  network_requests, open_url, response_body, screenshot, trusted_click, trusted_hover, trusted_press_key,
-  trusted_type, upload_file, wait_for_text]
+tools: [cdp_status, click_at, close_tab, console_messages, drag, get_page_content, hand_over, handle_dialog,
+  network_requests, open_url, response_body, save_pdf, screenshot, select_text, set_viewport, trusted_click,
+  trusted_hover, trusted_press_key, trusted_type, upload_file, wait_for_text]
 discovery:
   version: 1
   interactions:
@@ -33,9 +33,23 @@ steps:
     sessionId: SESSION-1
     args: {nodeId: 5, name: data-arc-mcp-NONCE-14}
     answer: {}
+  - devtools: Emulation.setDeviceMetricsOverride
+    sessionId: SESSION-1
+    args: {width: 900, height: 0, deviceScaleFactor: 0, mobile: false}
+    answer: {}
+  - devtools: Emulation.setEmulatedMedia
+    sessionId: SESSION-1
+    args:
+      features:
+      - {name: prefers-color-scheme, value: ''}
+    answer: {}
   - devtools: Emulation.setFocusEmulationEnabled
     sessionId: SESSION-1
     args: {enabled: true}
+    answer: {}
+  - devtools: Emulation.setTouchEmulationEnabled
+    sessionId: SESSION-1
+    args: {enabled: false, maxTouchPoints: 5}
     answer: {}
   - devtools: Input.setInterceptDrags
     sessionId: SESSION-1
@@ -44,6 +58,10 @@ steps:
   - devtools: Input.setInterceptDrags
     sessionId: SESSION-1
     args: {enabled: true}
+    answer: {}
+  - devtools: Network.enable
+    sessionId: SESSION-1
+    args: {maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1}
     answer: {}
   - devtools: Page.setInterceptFileChooserDialog
     sessionId: SESSION-1
@@ -201,6 +219,11 @@ steps:
     answer:
       frameTree:
         frame: {id: TARGET-1, url: 'http://127.0.0.1:PORT-1/order.html'}
+  - page: drawn
+    tabId: TAB-1
+    args: {afresh: true}
+    answer: {value: false, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: open_url
   action:
     devtools: Target.setAutoAttach
@@ -212,12 +235,6 @@ steps:
       filter:
       - {type: iframe}
     answer: {}
-- during: open_url
-  action:
-    devtools: Network.enable
-    sessionId: SESSION-1
-    args: {maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1}
-    answer: {}
   reads:
   - devtools: Browser.getVersion
     answer: {product: Chrome/156.0.8078.159, protocolVersion: '1.3'}
@@ -228,11 +245,6 @@ steps:
     tabId: TAB-1
     args: {afresh: false}
     answer: {value: true, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
-      document: DOCUMENT-1, leaving: false}
-  - page: drawn
-    tabId: TAB-1
-    args: {afresh: true}
-    answer: {value: false, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
       document: DOCUMENT-1, leaving: false}
 - during: network_requests
   action:
@@ -580,6 +592,20 @@ steps:
         url: http://127.0.0.1:PORT-1/stock.json
         method: GET
         headers: {}
+  - method: Network.responseReceived
+    sessionId: SESSION-1
+    params:
+      requestId: REQUEST-1
+      timestamp: 946684800
+      type: Fetch
+      response:
+        headers: {}
+        status: 200
+        statusText: OK
+        mimeType: application/json
+  - method: Network.loadingFinished
+    sessionId: SESSION-1
+    params: {requestId: REQUEST-1, timestamp: 946684800, encodedDataLength: 0}
   - method: Runtime.consoleAPICalled
     sessionId: SESSION-1
     params:
@@ -625,21 +651,6 @@ steps:
       ready: complete
       document: DOCUMENT-2
       leaving: false
-  events:
-  - method: Network.responseReceived
-    sessionId: SESSION-1
-    params:
-      requestId: REQUEST-1
-      timestamp: 946684800
-      type: Fetch
-      response:
-        headers: {}
-        status: 200
-        statusText: OK
-        mimeType: application/json
-  - method: Network.loadingFinished
-    sessionId: SESSION-1
-    params: {requestId: REQUEST-1, timestamp: 946684800, encodedDataLength: 0}
   reads:
   - devtools: Network.getResponseBody
     sessionId: SESSION-1
@@ -1058,6 +1069,96 @@ steps:
     args: {id: NONCE-17, follows: true}
     answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
       document: DOCUMENT-1, leaving: false}
+- during: select_text
+  action:
+    page: selectText
+    tabId: TAB-1
+    args: {text: In the basket, occurrence: 0}
+    answer:
+      value: {selected: In the basket, matches: 1, editable: false}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
+  reads:
+  - devtools: Page.captureScreenshot
+    sessionId: SESSION-1
+    args: {format: jpeg, optimizeForSpeed: true, quality: 0}
+    answer: {data: IMAGE 1x1}
+  - devtools: Page.printToPDF
+    sessionId: SESSION-1
+    args: {paperWidth: 8.27, paperHeight: 11.69, landscape: false, printBackground: true}
+    answer: {data: JVBERi0=}
+  - page: historyLength
+    tabId: TAB-1
+    answer: {value: 1, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete, document: DOCUMENT-1,
+      leaving: false}
+  - page: quiet
+    tabId: TAB-1
+    args: {quietMs: 300, busy: false}
+    answer:
+      value:
+        pending: []
+        errors: []
+        failed: []
+        announced: []
+        selection: null
+        opened: []
+        invalidFields: []
+        settledMs: 0
+        mutations: 0
+        edited: false
+        pauseMs: 0
+        undone: null
+        opens: null
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
+  - page: selectorPresence
+    tabId: TAB-1
+    args:
+      target: {selector: '#status', nth: 0, exact: false, verbose: false, form: css, value: '#status',
+        name: null, partial: false}
+    answer:
+      value:
+        count: 1
+        visible: 1
+        first:
+          tag: p
+          text: In the basket
+          value: null
+          href: null
+          visible: true
+          disabled: false
+          checked: null
+          attrs: {id: status, role: status, class: known}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
+  - page: viewport
+    tabId: TAB-1
+    answer:
+      value: {width: 900, height: 800, colorScheme: light}
+      url: http://127.0.0.1:PORT-1/order.html
+      title: Order
+      ready: complete
+      document: DOCUMENT-1
+      leaving: false
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-18, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
+  - page: watch
+    tabId: TAB-1
+    args: {id: NONCE-19, follows: true}
+    answer: {value: late, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
+      document: DOCUMENT-1, leaving: false}
 - during: trusted_click
   action:
     page: click
@@ -1066,7 +1167,7 @@ steps:
     args:
       strict: true
       how: {button: left, count: 1, modifiers: 0}
-      token: NONCE-18
+      token: NONCE-20
       real: true
       onlyReal: true
       target: {selector: '#cancel', nth: 0, exact: false, verbose: false, form: css, value: '#cancel',

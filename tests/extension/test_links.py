@@ -60,9 +60,19 @@ async def test_a_click_that_the_page_cancels_opens_nothing(arc, target, referers
     assert referers == []
 
 
-@pytest.mark.parametrize("script", ["return confirm()", "setTimeout(alert)"])
-async def test_a_link_opens_though_the_page_shows_a_dialog(arc, target, referers, script):
-    tab = await arc.open(f"<a href={target} target=_blank onclick='{script}'>Open</a>")
+async def test_a_link_that_a_dialog_follows_has_opened_or_is_warned_of(arc, target):
+    tab = await arc.open(f"<a href={target} target=_blank onclick='setTimeout(alert)'>Open</a>")
+
+    reply = await tab.call("click", selector="a")
+    await tab.call("close_tab")
+    listed = (await arc.call("list_tabs", scope="own"))["tabs"]
+    arc.opened += [row["id"] for row in listed]
+
+    assert [row["url"] for row in listed] == [target] or "open_url" in reply["warning"]
+
+
+async def test_a_link_opens_though_the_page_shows_a_dialog(arc, target, referers):
+    tab = await arc.open(f"<a href={target} target=_blank onclick='return confirm()'>Open</a>")
 
     assert "dialog" in await tab.call("click", selector="a")
     await tab.call("handle_dialog", action="accept")

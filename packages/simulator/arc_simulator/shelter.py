@@ -25,7 +25,8 @@ def sheltered(
     """Nothing in it leads to a real browser or to its data."""
     environ = dict(outer)
     environ["PATH"] = f"{commands}{os.pathsep}{environ.get('PATH', os.defpath)}"
-    for variable, name in (("ARC_MCP_STATE_DIR", "state"), ("ARC_MCP_ARC_DATA_DIR", "arc-data")):
+    folders = {"ARC_MCP_STATE_DIR": "state", "ARC_MCP_ARC_DATA_DIR": "arc-data"}
+    for variable, name in (folders | {"ARC_MCP_OUTPUT_DIR": "output"}).items():
         if not environ.get(variable):
             (folder / name).mkdir()
             environ[variable] = str(folder / name)

@@ -14,7 +14,7 @@ const LISTENERS_MS = 250;
 const COLLECTED_MS = 2000;
 
 /** @param {any[]} path a click's @returns {?string} where it sends a tab that gets no opener */
-function newTabAddress(path) {
+export function newTabAddress(path) {
   const link = path.find((at) => at instanceof Element && dom.matches(at, ACTS_ON_A_CLICK));
   // A sandbox may forbid new tabs, and a frame cannot tell whether it is in one.
   const free = link && dom.windowOf(link) === top && origin !== "null";

@@ -7,7 +7,7 @@ import { elementAt, pathOf } from "../dom/geometry.js";
 import { guardInput } from "../dom/guardrails.js";
 import { dispatch, watchDialog } from "./events.js";
 import * as fields from "./fields.js";
-import { takeLink } from "./links.js";
+import { newTabAddress, takeLink } from "./links.js";
 import * as pointer from "./pointer.js";
 import * as settling from "./settling.js";
 import { action, afterPage, realInput, reportSoFar, whole, withhold } from "./stages.js";
@@ -109,6 +109,7 @@ export function* click(aim, how, anything = false, mayRepeat = true) {
   const takesLinks = action.takesLinks && how.count === 1 && !how.modifiers;
   /** @type {(() => ?string) | undefined} */
   let collectLink;
+  if (takesLinks && newTabAddress(dom.lineage(heard))) reportSoFar({ linkInDoubt: true });
   const redrawn = pointer.redrawing(aim);
   const box = JSON.stringify(dom.box(heard));
   let [element, wanted, line] = [heard, receivers(heard), dom.lineage(heard)];
@@ -166,7 +167,7 @@ export function* click(aim, how, anything = false, mayRepeat = true) {
     throw new Fault("input_not_received", message, { at });
   }
   const takenLink = collectLink?.();
-  if (takenLink) reportSoFar({ takenLink });
+  reportSoFar({ takenLink: takenLink ?? undefined, linkInDoubt: undefined });
   if (takenLink || clicks.some((event) => !event.defaultPrevented)) settling.followed(aim.hit);
   if (seen.outcome === "withheld" || clicks.length || how.button !== "left") return seen;
   // A field that lost the focus had the page redrawn. A person would click again.

@@ -91,7 +91,7 @@ async def test_the_next_call_carries_on_with_the_tab_and_its_refs(simulator, sit
     first = await batch(
         ("open_url", {"url": site.page(f"<a href={second}>On</a>")}), ("snapshot", {})
     )
-    await batch(("click", link), ("wait_for_text", {"text": "Delete"}), ("snapshot", {}))
+    await batch(("click", link), ("wait_for_text", {"texts": ["Delete"]}), ("snapshot", {}))
     again = await call("click", **link)
 
     assert "[ref=e1]" in first["results"][1]["result"]["snapshot"]

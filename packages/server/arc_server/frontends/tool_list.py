@@ -86,7 +86,7 @@ _RARE = frozenset(
     """
     exact verbose settle_ms strict input wait_until_loaded little_arc activate space window_id
     format quality max_width boxes depth exclude viewport_only delay_ms from_nth to_nth since
-    unique wait_ms continue_on_error include_hidden include_urls match_live
+    unique wait_ms continue_on_error include_hidden include_urls match_live encoding
     """.split()
 )
 """Arguments that compact mode does not list. They work all the same."""

@@ -48,6 +48,8 @@ class DrivenPage:
         self._met_dialog = False
         self.closed = False
         """Whether the page closed its tab in answer to this call's input."""
+        self.link_in_doubt = False
+        """Whether a click on a link to a new tab ended before the page said who is to open it."""
         self.met_chooser = False
         """Whether this call's input would have opened a file chooser."""
         self.takes_links = False

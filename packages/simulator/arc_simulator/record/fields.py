@@ -126,6 +126,7 @@ COMMANDS = MappingProxyType(
         "Page.createIsolatedWorld": {"executionContextId": CONTEXT},
         "Page.getFrameTree": {"frameTree": {"frame": _FRAME}},
         "Page.getLayoutMetrics": _kept("cssVisualViewport", "cssContentSize"),
+        "Page.printToPDF": {"data": Always("JVBERi0=")},
         "Runtime.evaluate": {"result": {"objectId": OBJECT}},
         "Target.attachToTarget": {"sessionId": SESSION},
         "Target.getTargets": {"targetInfos": [_TARGET]},

@@ -55,7 +55,9 @@ def of_devtools(command: Json) -> Request:
         case {"files": list(files)}:
             params["files"] = [PurePath(file).name for file in files]
     shown = {"devtools": method, **where, **_arguments(params)}
-    return Request(shown, bool(_COMMANDS_THAT_ACT.fullmatch(method)))
+    # Requests are listened for, with nothing kept, whenever a tab is in use. Nothing awaits that.
+    listens = method == "Network.enable" and params.get("maxTotalBufferSize") == 0
+    return Request(shown, bool(_COMMANDS_THAT_ACT.fullmatch(method)) and not listens)
 
 
 def _of_page(text: str, where: Json) -> Request:

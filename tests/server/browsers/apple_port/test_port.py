@@ -11,7 +11,7 @@ from arc_server.calls.tool import Effect, Family, tool
 from arc_server.frontends.cli import main
 from arc_server.page.page import Page
 from arc_server.released import Engine
-from tests.support.agent import agent_in_process, eventually
+from tests.support.agent import Tab, agent_in_process, eventually
 
 COUNTER = "<button onclick='this.textContent++'>0</button>"
 
@@ -113,9 +113,14 @@ async def test_after_a_dropped_socket_the_next_call_reconnects_and_nothing_is_re
     assert (await tab.call("console_messages", level="log"))["total"] == 1
 
 
+async def frozen_before_its_first_use(agent, sim):
+    tab_id = await sim.user.open_tab(agent.site.page(COUNTER))
+    sim.devtools.freeze(tab_id)
+    return Tab(agent, {"tab": {"id": tab_id}})
+
+
 async def test_a_frozen_target_is_named_and_other_tabs_keep_working(arc, sim):
-    frozen, fine = await arc.open(COUNTER), await arc.open(COUNTER)
-    sim.devtools.freeze(frozen.id)
+    frozen, fine = await frozen_before_its_first_use(arc, sim), await arc.open(COUNTER)
 
     stuck, clicked = await asyncio.gather(
         frozen.fails("screenshot"), fine.call("trusted_click", selector="button")
@@ -126,13 +131,12 @@ async def test_a_frozen_target_is_named_and_other_tabs_keep_working(arc, sim):
 
 async def test_a_tab_that_is_not_found_on_the_port_leaves_others_dialogs_answerable(sim, site):
     async with agent_in_process(sim.environ, site) as agent:
-        frozen = await agent.open(COUNTER)
-        asking = await agent.open("<button onclick='this.textContent = confirm()'>0</button>")
-        sim.devtools.freeze(frozen.id)
+        frozen = await frozen_before_its_first_use(agent, sim)
 
         await frozen.click("button")
         await frozen.click("button")
         searches = [c for c in sim.devtools.commands if c.method == "DOM.getDocument"]
+        asking = await agent.open("<button onclick='this.textContent = confirm()'>0</button>")
         opened = await asking.attempt("click", selector="button")
         await asking.call("handle_dialog", action="accept")
 

@@ -33,6 +33,7 @@ GoesOn = Callable[[Json], Awaitable[bool]]
 """Is given an action's result so far."""
 
 _MOST_BEGINNINGS = 3
+_LINK_IN_DOUBT = "If the link's tab does not open after the dialog, give its address to open_url."
 _POINTER_OPS = ("click", "clickPoint", "hover")
 
 
@@ -83,6 +84,8 @@ class Hands:
             state = resumed | {"at": done["at"]} if self._page.frame and "at" in need else resumed
         if self._tab and (link := state.pop("takenLink", None)):
             self._tab.taken_link = link
+        if self._tab and state.pop("linkInDoubt", False):
+            self._tab.link_in_doubt = True
         return op.parse(state)
 
     async def _begin(self, op: Operation[Json], target: Target | None) -> Json:
@@ -168,6 +171,8 @@ async def real_input(
             call.report(Consequences(warning="The tab closed as the input arrived."))
         elif dialog := tab.state.dialog:
             call.report(Consequences(dialog=dialog, warning=BLOCKING))
+            if tab.link_in_doubt:
+                call.report(Consequences(warning=_LINK_IN_DOUBT))
         elif tab.moved_on:
             call.report(Consequences(navigated=True))
 
