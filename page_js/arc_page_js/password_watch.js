@@ -35,7 +35,11 @@
     while (traces.size > MOST_TRACES) traces.delete(traces.values().next().value);
   }
 
+  /** Where the parser last paused. What is open there may yet be given a declared shadow root. */
+  let latest = null;
+
   function take(records) {
+    for (; latest; latest = get(latest, "parentNode")) observe(get(latest, "shadowRoot"));
     const added = new Set();
     for (const { target, oldValue, addedNodes, removedNodes } of records) {
       if (oldValue?.toLowerCase() === "password") passwords.add(target);
@@ -43,7 +47,7 @@
       // The parser tells of every node. One that came with its parent has been searched.
       const searched = added.has(target);
       for (const node of addedNodes) {
-        added.add(node);
+        added.add((latest = node));
         if (!searched && isElement(node)) observeBelow(node);
       }
     }

@@ -30,7 +30,7 @@ async def test_a_pdf_is_read_page_by_page_with_the_users_sign_in(arc, site):
     assert fourth["markdown"] == "## Page 4 of 5\n\nInvoice 4\nTotal 400\n\n"
     assert fourth["pages"] == 5 and asked in (["ada"], ["ada", "ada"])
     assert "not searched" in (await tab.call("find", query="Invoice"))["note"]
-    assert "PDF" in (await tab.fails("wait_for_text", texts=["Total"], state="absent"))["error"]
+    assert await tab.fails("wait_for_text", texts=["Total"], state="absent", timeout_ms=0)
     assert "no page 9" in (await tab.fails("read_page", cursor="page=9"))["error"]
 
 

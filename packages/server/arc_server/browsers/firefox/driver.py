@@ -62,13 +62,18 @@ class BidiDriver(TabDriver):
             await self.state.ask(CALL, helping("viewport", self.state.id), _CATCHING_UP_SECONDS)
 
     async def answer_dialog(self, text: str, *, accept: bool) -> None:
-        reply = {"context": self.state.dialog_in, "accept": accept}
+        answered = self.state.dialog
+        reply: Json = {"context": self.state.dialog_in, "accept": accept}
         if self.state.dialog and self.state.dialog.type == "prompt":
             reply["userText"] = text
         try:
             await self.state.bidi.send("browsingContext.handleUserPrompt", reply)
         except BidiError as error:
             raise NoDialog if error.kind in ("no such alert", "no such frame") else error from None
+        # Scripts of ours run even behind a dialog, but a timer waits until the page has no more.
+        await self.state.until(lambda: self.state.dialog is not answered, _CATCHING_UP_SECONDS)
+        with suppress(ToolError):
+            await self.state.ask(CALL, helping("nextTimer", reply["context"]), _CATCHING_UP_SECONDS)
 
     def run_start_scripts(self) -> None:
         tab = self.state

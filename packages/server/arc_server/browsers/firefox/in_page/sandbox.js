@@ -54,6 +54,7 @@ export default function (name, json) {
       return fresh && document.readyState === "complete";
     },
     label: () => [document.title, document.visibilityState === "visible"],
+    nextTimer: () => new Promise((resolve) => setTimeout(resolve)),
     stop: () => window.stop(),
     viewport: () => [innerWidth, innerHeight],
     layout: () => [scrollX, scrollY, root.scrollWidth, root.scrollHeight],
