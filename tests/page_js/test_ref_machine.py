@@ -187,3 +187,15 @@ async def test_no_ref_reaches_another_item_and_ticking_refuses_few(arc, wait):
 
     print(dict(tally))
     assert tally["refused"] <= tally["ticked"] * 0.05
+
+
+async def test_clocks_that_happen_to_agree_do_not_make_two_rows_one(arc):
+    def rows(*items):
+        cells = "<li><span>Auftrag {0}</span> <i>00:0{1}</i> <button data-truth={0}>Los</button>"
+        return f"<ul>{''.join(cells.format(*item) for item in items)}</ul>"
+
+    tab = await arc.open("redraws.html")
+    await draw(tab, rows((372, 9), (114, 3)))
+    refs = await meanings(tab)
+
+    assert await draw(tab, rows((126, 1), (339, 9), (782, 3)), refs=refs) == [None, None]

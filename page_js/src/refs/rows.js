@@ -270,9 +270,9 @@ function pair(was, now) {
     // If this column pairs the rows as well, but otherwise, either may be the one that changed.
     // And in the like blocks of a layout, a caption stays while its number names another item.
     if (pairs.size === heirs.size || (piece === name.piece && !was.firm)) return false;
-    // What names a row comes first, or is a long number, or is more than a number's unit.
+    // What names a row comes first, or is a long number but no clock's, or is more than a unit.
     const leads = name.place !== ALL_WORDS && columns.indexOf(name) < order;
-    const named = name.part % 2 ? /.{4}/ : name.part ? /\S \S+ \S/ : LETTER;
+    const named = name.part % 2 ? /^[^:]{4,}$/ : name.part ? /\S \S+ \S/ : LETTER;
     if (!leads && !(named.test(at(old, name.place)) && !/\d{4}/.test(at(old, place)))) return false;
     const others = columns.some(
       (column) => column.piece === piece && column.changed.size > +column.changed.has(old),
