@@ -219,11 +219,6 @@ steps:
     answer:
       frameTree:
         frame: {id: TARGET-1, url: 'http://127.0.0.1:PORT-1/order.html'}
-  - page: drawn
-    tabId: TAB-1
-    args: {afresh: true}
-    answer: {value: false, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
-      document: DOCUMENT-1, leaving: false}
 - during: open_url
   action:
     devtools: Target.setAutoAttach
@@ -243,7 +238,6 @@ steps:
     answer: {url: 'http://127.0.0.1:PORT-1/order.html', title: Order, location: unpinned}
   - page: drawn
     tabId: TAB-1
-    args: {afresh: false}
     answer: {value: true, url: 'http://127.0.0.1:PORT-1/order.html', title: Order, ready: complete,
       document: DOCUMENT-1, leaving: false}
 - during: network_requests
@@ -592,20 +586,6 @@ steps:
         url: http://127.0.0.1:PORT-1/stock.json
         method: GET
         headers: {}
-  - method: Network.responseReceived
-    sessionId: SESSION-1
-    params:
-      requestId: REQUEST-1
-      timestamp: 946684800
-      type: Fetch
-      response:
-        headers: {}
-        status: 200
-        statusText: OK
-        mimeType: application/json
-  - method: Network.loadingFinished
-    sessionId: SESSION-1
-    params: {requestId: REQUEST-1, timestamp: 946684800, encodedDataLength: 0}
   - method: Runtime.consoleAPICalled
     sessionId: SESSION-1
     params:
@@ -651,6 +631,21 @@ steps:
       ready: complete
       document: DOCUMENT-2
       leaving: false
+  events:
+  - method: Network.responseReceived
+    sessionId: SESSION-1
+    params:
+      requestId: REQUEST-1
+      timestamp: 946684800
+      type: Fetch
+      response:
+        headers: {}
+        status: 200
+        statusText: OK
+        mimeType: application/json
+  - method: Network.loadingFinished
+    sessionId: SESSION-1
+    params: {requestId: REQUEST-1, timestamp: 946684800, encodedDataLength: 0}
   reads:
   - devtools: Network.getResponseBody
     sessionId: SESSION-1

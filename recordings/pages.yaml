@@ -124,7 +124,7 @@ steps:
     tabId: TAB-1
     args:
       numbering:
-        tables: [879621123-2324781116]
+        tables: [337732678-2420729308]
     answer:
       value:
         size: 0
@@ -201,7 +201,7 @@ steps:
       includeHidden: false
       from: null
       numbering:
-        tables: [879621123-2324781116]
+        tables: [337732678-2420729308]
     answer:
       value:
         blocks:
@@ -286,7 +286,7 @@ steps:
         region: page
         alternate: null
         scope: null
-        table: 879621123-2324781116
+        table: 337732678-2420729308
       url: http://127.0.0.1:PORT-1/order.html
       title: Order
       ready: complete
@@ -368,12 +368,12 @@ steps:
       depth: null
       exclude: null
       numbering:
-        tables: [879621123-2324781116]
+        tables: [337732678-2420729308]
       words: [place]
     answer:
       value:
         size: 9
-        table: 879621123-2324781116
+        table: 337732678-2420729308
         nodes:
         - [0, Place order, button, 7]
         stopped: false
@@ -402,7 +402,7 @@ steps:
     answer:
       value:
         size: 9
-        table: 879621123-2324781116
+        table: 337732678-2420729308
         nodes:
         - [0, Name, textbox, 1]
         - [0, Town, textbox, 2]
@@ -669,13 +669,13 @@ steps:
       depth: null
       exclude: null
       numbering:
-        tables: [879621123-2324781116]
+        tables: [337732678-2420729308]
       budget: 21000
       after: null
     answer:
       value:
         size: 9
-        table: 879621123-2324781116
+        table: 337732678-2420729308
         nodes:
         - - 0
           - Name
@@ -864,7 +864,7 @@ steps:
       numbering:
         acts: true
         spans:
-        - {first: 1, count: 9, local: 1, table: 879621123-2324781116, frame: null}
+        - {first: 1, count: 9, local: 1, table: 337732678-2420729308, frame: null}
     answer:
       value: {pending: DOCUMENT-1/1}
       url: http://127.0.0.1:PORT-1/order.html

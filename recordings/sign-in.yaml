@@ -100,7 +100,7 @@ steps:
     answer:
       value:
         size: 5
-        table: 2677800303-1977542882
+        table: 1033454043-1396870248
         nodes:
         - [0, '', main, 1]
         - - 1
@@ -147,13 +147,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
       actedRef:
         ref: e3
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
         begun: false
     answer:
       value:
@@ -184,7 +184,7 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
         begun: true
     answer:
       value:
@@ -232,13 +232,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
       actedRef:
         ref: e4
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
         begun: false
     answer:
       value:
@@ -274,7 +274,7 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
         begun: true
     answer:
       value:
@@ -322,13 +322,13 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
       actedRef:
         ref: e5
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
         begun: false
     answer:
       value:
@@ -371,7 +371,7 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
         begun: true
     answer:
       value:
@@ -406,7 +406,7 @@ steps:
         numbering:
           acts: true
           spans:
-          - {first: 1, count: 5, local: 1, table: 2677800303-1977542882, frame: null}
+          - {first: 1, count: 5, local: 1, table: 1033454043-1396870248, frame: null}
         begun: true
     answer: {value: false, url: 'http://127.0.0.1:PORT-1/home', title: Home, ready: complete, document: DOCUMENT-2,
       leaving: false}

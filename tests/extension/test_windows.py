@@ -10,9 +10,23 @@ from aiohttp import web
 
 from arc_server.frontends.cli import main
 from tests.support.agent import agent_in_process, eventually, start_agent
+from tests.support.extension import start_extension
 
 FOCUS = """Promise.all([chrome.windows.getLastFocused(), chrome.tabs.query({ active: true })])
   .then(([front, selected]) => [front.id, selected.map((tab) => tab.url).sort()])"""
+
+
+@pytest.fixture(scope="module")
+async def running_extension():
+    """A browser of its own: a headless window never loses a focus that another test gave it."""
+    async with start_extension(ports=4) as extension:
+        yield extension
+
+
+@pytest.fixture(scope="module")
+async def running_agent(running_extension, site):
+    async with start_agent(running_extension.environ(ARC_MCP_LABEL="writer"), site) as agent:
+        yield agent
 
 
 async def test_agent_tabs_share_one_window_and_leave_the_focus_alone(arc, extension):

@@ -25,7 +25,7 @@ _COMMANDS_THAT_ACT = re.compile(
 )
 # What the server happens to know, or how long it has waited, is no part of what it asks.
 _INCIDENTAL = ("source", "agentWindowId", "known", "expression", "functionDeclaration")
-_INCIDENTAL_IN_PAGE = {"ping": "seen", "quiet": "last", "outcome": "id"}
+_INCIDENTAL_IN_PAGE = {"ping": "seen", "quiet": "last", "outcome": "id", "drawn": "afresh"}
 _CALL_BEGINS = '"{\\"id\\":'
 
 

@@ -179,4 +179,7 @@ class PortDrivers(Drivers):
                 driver.run_start_scripts()
                 driver.keep_drawing()
             session.on(CLOSED, lambda _: self._mapped.pop(tab_id, None))
+            if self._routes.is_own(tab_id):
+                # Or the next Apple Event could reach the page before the start scripts do.
+                await driver.catch_up()
             return driver
