@@ -1,3 +1,4 @@
+import pytest
 from aiohttp import web
 
 from tests.support.agent import eventually, read_in_parts
@@ -34,6 +35,7 @@ async def test_a_pdf_is_read_page_by_page_with_the_users_sign_in(arc, site):
     assert "no page 9" in (await tab.fails("read_page", cursor="page=9"))["error"]
 
 
+@pytest.mark.not_on_firefox("its viewer holds the file, which is not fetched again")
 async def test_a_pdf_that_answers_a_form_says_that_it_cannot_be_fetched_again(arc, site):
     async def statement(request):
         if request.method != "POST":
