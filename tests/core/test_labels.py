@@ -12,9 +12,11 @@ def test_an_ordinary_label_has_the_node_servers_file(label):
     assert file_name(label) == f"{label}.json"
 
 
-@pytest.mark.parametrize("label", ["agent-window", "Agent-Window"])
-def test_no_label_takes_the_agent_windows_file(label):
-    assert file_name(label).casefold() != "agent-window.json"
+@pytest.mark.parametrize(
+    "label", ["agent-window", "Agent-Window", "setup", "secret-parameters", "extension-profiles"]
+)
+def test_no_label_takes_another_file_of_the_state_folder(label):
+    assert file_name(label).casefold() != f"{label.casefold()}.json"
 
 
 @given(LABELS)

@@ -3,7 +3,10 @@
 import hashlib
 import re
 
-_TAKEN = frozenset({"agent-window", "devtools-windows"})
+_TAKEN = frozenset(
+    {"agent-window", "devtools-windows", "extension-profiles", "secret-parameters", "setup"}
+)
+"""The other JSON files of the state folder. A new one goes into a folder, and needs no entry."""
 _MOST_BYTES = 180
 _UNSAFE = re.compile(r"^[.%]|[/\\:]")
 
