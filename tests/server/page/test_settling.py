@@ -249,3 +249,26 @@ async def test_a_popup_that_the_browser_blocks_is_named(arc):
 
     assert reply["blockedPopups"] == [arc.site.url("article.html")]
     assert "newTabs" not in reply
+
+
+async def test_nothing_is_absent_from_a_page_that_is_still_being_parsed(arc, site):
+    go_on = asyncio.Event()
+
+    async def halting(request):
+        response = web.StreamResponse(headers={"Content-Type": "text/html"})
+        await response.prepare(request)
+        await response.write(b"<!doctype html><h1>Order</h1>".ljust(2000))
+        await go_on.wait()
+        await response.write(b"<p>Declined</p>")
+        return response
+
+    tab = await arc.open(site.route(halting), wait_until_loaded=False)
+    await tab.call("wait_for", text="Order")
+    absent = {"state": "absent", "timeout_ms": 0}
+
+    for_element = await tab.fails("wait_for_selector", selector="p", **absent)
+    for_text = await tab.fails("wait_for_text", texts=["Declined"], **absent)
+    go_on.set()
+
+    assert "still loading" in for_element["error"] and "still loading" in for_text["error"]
+    await tab.call("wait_for_text", texts=["Accepted"], state="absent")

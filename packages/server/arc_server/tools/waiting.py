@@ -77,6 +77,11 @@ def _require_no_pdf(page: Page) -> None:
         raise Unsupported("The tab shows a PDF, which was not searched.", remedy="Use read_page.")
 
 
+def _is_parsed(page: Page) -> bool:
+    """Until then a page lacks most things, so nothing counts as absent."""
+    return page.last is not None and page.last.ready != "loading"
+
+
 class _Conditions:
     def __init__(self, args: WaitFor) -> None:
         self._args = args
@@ -96,8 +101,7 @@ class _Conditions:
         if text and text.found:
             return Met(met="text", context=text.context)
         left = self._absent and await selector_presence(page, self._absent)
-        # A page that is still being parsed lacks most things.
-        if left and not left.visible and page.last and page.last.ready != "loading":
+        if left and not left.visible and _is_parsed(page):
             _require_no_pdf(page)
             return Met(met="absent")
         if args.url_contains and args.url_contains in ((await load_of(page)).url or ""):
@@ -154,6 +158,8 @@ async def wait_for_selector(args: WaitForSelector, page: Page, call: Call) -> Se
     seen, waited = None, 0
     async for waited in call.polls(args.timeout_ms):
         seen = await selector_presence(page, target)
+        if args.state == "absent" and not _is_parsed(page):
+            seen = None
         if seen and seen.is_in(args.state):
             return SelectorWaited(state=args.state, waited_ms=waited, **vars(seen))
     raise _timed_out("element", args.state, waited, seen)
@@ -195,6 +201,8 @@ async def wait_for_text(args: WaitForText, page: Page, call: Call) -> TextWaited
     seen, waited = None, 0
     async for waited in call.polls(args.timeout_ms):
         seen = await text_presence(page, wanted)
+        if args.state == "absent" and not _is_parsed(page):
+            seen = None
         if seen and seen.found == (args.state == "present"):
             if not seen.found:
                 _require_no_pdf(page)
