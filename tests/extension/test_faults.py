@@ -91,6 +91,12 @@ async def test_a_page_that_asks_to_stay_is_reported_and_can_be_answered(arc):
     await tab.call("trusted_click", selector="p")
 
     assert (await tab.fails("close_tab"))["dialog"]["type"] == "beforeunload"
+    await tab.call("handle_dialog", action="dismiss")
+    await tab.call("trusted_click", selector="p")
+    later = await arc.open("<p>Nothing to lose")
+    tidied = await arc.fails("close_own_tabs")
+    assert [(row["id"], row["code"]) for row in tidied["leftOpen"]] == [(tab.id, "dialog_open")]
+    assert later.id in [row["id"] for row in tidied["tabs"]]
     await tab.call("handle_dialog", action="accept")
 
     async def gone():

@@ -1,11 +1,15 @@
 """The parts of an outcome, as the JSON formatter joins them and as screening treats them."""
 
+import gc
+import json
 from typing import get_type_hints
+from weakref import WeakSet
 
 import pytest
 
 from arc_server.app import application
-from arc_server.calls.arguments import Arguments
+from arc_server.browsers.errors import TabNotFound
+from arc_server.calls.arguments import Arguments, OnTab
 from arc_server.calls.call import Call
 from arc_server.calls.outcome import Consequences
 from arc_server.calls.results import Address, Result
@@ -13,7 +17,9 @@ from arc_server.calls.tool import Effect, Family, tool
 from arc_server.config import Config
 from arc_server.page.navigation import LoadReport
 from arc_server.page.observing import Observed, Observing
+from arc_server.page.page import Page
 from arc_server.page.settling import Settled
+from arc_server.page.snapshots import Baseline
 from arc_server.sharing.idle_gate import Waited
 from arc_server.tools import all_tools
 
@@ -82,3 +88,55 @@ async def test_settings_given_in_code_win_over_the_environment(tmp_path, monkeyp
     async with application(config) as pipeline:
         assert pipeline.browser.name == "launch"
         assert "snapshot" in pipeline.offered and "click" not in pipeline.offered
+
+
+class Spoilt(Result):
+    typed: str
+
+    def images(self):
+        raise ValueError(self.typed)
+
+
+async def test_a_result_that_cannot_be_written_out_is_a_reply_and_is_audited(tmp_path, caplog):
+    @tool("Spoil", Family.TABS, Effect.CHANGES_BROWSER)
+    async def spoil(args: Arguments) -> Spoilt:
+        return Spoilt(typed="hunter2")
+
+    log = tmp_path / "audit.jsonl"
+    async with application(Config(state_dir=tmp_path, audit_log=log)) as pipeline:
+        reply = (await pipeline.call(spoil, {})).body
+
+    assert reply["code"] == "internal_error" and "may have run" in reply["error"]
+    assert [json.loads(line)["ok"] for line in log.read_text().splitlines()] == [False]
+    assert "spoil failed" in caplog.text and "hunter2" not in caplog.text
+
+
+@pytest.mark.parametrize("effect", [Effect.READS_PAGE, Effect.CHANGES_PAGE])
+async def test_a_calls_page_is_freed_with_its_reply_and_needs_no_collection(tmp_path, effect):
+    pages = WeakSet()
+
+    @tool("Touch", Family.CDP, effect)
+    async def touch(args: OnTab, page: Page) -> Result:
+        pages.add(page)
+        return Result()
+
+    async with application(Config(state_dir=tmp_path)) as pipeline:
+        gc.disable()
+        try:
+            assert (await pipeline.call(touch, {"tab_id": "any"})).ok
+            assert not pages
+        finally:
+            gc.enable()
+
+
+async def test_what_was_remembered_of_a_tab_goes_once_it_has_closed(tmp_path):
+    @tool("Find Closed", Family.CDP, Effect.READS_PAGE)
+    async def find_closed(args: OnTab, page: Page) -> Result:
+        page.remembered(Baseline)
+        raise TabNotFound(page.id)
+
+    async with application(Config(state_dir=tmp_path)) as pipeline:
+        reply = await pipeline.call(find_closed, {"tab_id": "any"})
+
+        assert reply.body["code"] == "tab_not_found"
+        assert pipeline.targeting.remembered(Baseline) == {}

@@ -78,7 +78,6 @@ _MODULES = {
     "page.trip": "page.navigation",
     "page_script": "browsers.page_script",
     "pipeline.auditing": "pipeline.audit",
-    "pipeline.limits": "pipeline.pipeline",
     "reply": "formats.json",
     "results": "calls.results",
     "scripted_app": "browsers.apple.launch config",

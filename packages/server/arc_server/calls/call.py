@@ -1,6 +1,6 @@
 """What a handler may ask of the call that it is part of."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -33,6 +33,9 @@ class Call(Protocol):
 
     async def adopt(self, tab_id: str) -> None:
         """Make a tab the agent's own, and leave its current tab as it is."""
+
+    async def forget(self, tab_ids: Collection[str]) -> None:
+        """Drop all that is kept about tabs that have closed."""
 
     def polls(
         self,

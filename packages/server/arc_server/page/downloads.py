@@ -19,7 +19,7 @@ from arc_server.calls.call import Call
 from arc_server.calls.results import Result
 from arc_server.clock import PROMPTLY, Clock
 from arc_server.guardrails.policy import Guardrails
-from arc_server.page.page import Page
+from arc_server.page.page import Page, Visited
 from arc_server.sharing.ownership import Ownership
 
 _MOST_KEPT = 1000
@@ -72,12 +72,15 @@ class _Entry:
 
 @dataclass(eq=False)
 class DownloadWatch:
-    """One call."""
+    """One call. A change's watch outlives its call, since a download may begin late."""
 
     began: float
     changes: bool
     destination: str | None
     page: Page | None = None
+    """Only while the call runs: its last answer may be large."""
+    tab_id: str | None = None
+    visited: Visited = field(default_factory=Visited)
     ended: float = math.inf
     loads: tuple[int, int] = (0, 0)
     """The tab's documents and dropped loads before the call."""
@@ -86,8 +89,8 @@ class DownloadWatch:
 
     def place(self, download: Download) -> None:
         """A tab that opens on a file may never get a driver, so only the address tells."""
-        if self.page and download.tab_id is None and download.url == self.destination:
-            download.tab_id = self.page.id
+        if download.tab_id is None and download.url == self.destination:
+            download.tab_id = self.tab_id
 
 
 class Downloads:
@@ -133,19 +136,20 @@ class Downloads:
     def watching(self, *, changes: bool, destination: str | None) -> Iterator[DownloadWatch]:
         now = self._clock.now()
         watch = DownloadWatch(now, changes, destination)
-        kept = (each for each in self._watches if now < each.ended + _SAME_REQUEST_SECONDS)
-        self._watches = [*kept, watch]
+        if changes:
+            kept = (each for each in self._watches if now < each.ended + _SAME_REQUEST_SECONDS)
+            self._watches = [*kept, watch]
         try:
             yield watch
         finally:
-            watch.ended = self._clock.now()
+            watch.ended, watch.page = self._clock.now(), None
 
     async def prepare(self) -> None:
         await self._feed.prepare()
 
     def enter(self, watch: DownloadWatch, page: Page) -> None:
         """The call has its turn on its tab."""
-        watch.page = page
+        watch.page, watch.tab_id, watch.visited = page, page.id, page.visited
         if state := self._feed.state_of(page.id):
             watch.loads = state.documents, state.dropped_loads
         for entry in watch.early:
@@ -203,8 +207,8 @@ class Downloads:
     def _began(self, download: Download) -> None:
         entry = _Entry(download, self._clock.now())
         for watch in self._watches:
-            if watch.page and download.tab_id and download.tab_id == watch.page.visited.link_tab:
-                download.opener_id = watch.page.id
+            if download.tab_id and download.tab_id == watch.visited.link_tab:
+                download.opener_id = watch.tab_id
             if watch.destination and watch.ended == math.inf:
                 if watch.page:
                     watch.place(download)
@@ -224,7 +228,7 @@ class Downloads:
         acting = [
             watch
             for watch in self._watches
-            if watch.changes and watch.page and entry.is_of(watch.page.id)
+            if watch.tab_id and entry.is_of(watch.tab_id)
             if watch.began <= entry.began < watch.ended + _AFTER_AN_ACTION_SECONDS
         ]
         twin = self._twin_of(entry)
@@ -238,7 +242,7 @@ class Downloads:
             self._entries.remove(twin)
         if entry not in self._entries:
             self._entries.append(entry)
-        for page in {watch.page for watch in acting if watch.page and watch.ended == math.inf}:
+        for page in {watch.page for watch in acting if watch.page}:
             others = (each for each in page.visited.downloads if not twin or each != twin.download)
             page.visited.downloads = [*others, entry.download]
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import traceback
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -24,8 +24,8 @@ from arc_server.clock import LONGEST_PAUSE, Clock, Rest
 from arc_server.config import Config
 from arc_server.formats.json import Reply
 from arc_server.guardrails.consent import Asker
-from arc_server.guardrails.policy import Guardrails, Pause
-from arc_server.guardrails.refusals import NotListed, Paused
+from arc_server.guardrails.policy import Guardrails
+from arc_server.guardrails.refusals import NotListed
 from arc_server.page import drawing
 from arc_server.page.downloads import Downloads, DownloadWatch
 from arc_server.page.guard import Approval, PageGuard
@@ -37,6 +37,7 @@ from arc_server.page.page import Page, Visited
 from arc_server.page.refs import TabRefs
 from arc_server.pipeline.asking import user_allows
 from arc_server.pipeline.audit import entry_for
+from arc_server.pipeline.limits import limited
 from arc_server.pipeline.narration import Narrator
 from arc_server.pipeline.saving import PendingFile
 from arc_server.pipeline.screening import refused_if_moved, screened
@@ -55,7 +56,6 @@ _SEES_THE_PAGE = (Family.CONTENT, Family.SNAPSHOTS, Family.INTERACTION)
 _PROGRESS_EVERY_MS = 1000
 _FOUND_NOTHING = ("no_match", "invalid_selector", "timed_out", "fields_failed")
 _WRAP_UP_SECONDS = 1.0
-_PAUSE_NOTICED_SECONDS = 0.1
 _ALLOWED_LATE = "The user has now allowed it. Look at the page, and do what is still to be done."
 _UNAUDITED = "This call is not in the audit log yet. Changes are refused until it can be written."
 
@@ -64,11 +64,6 @@ log = logging.getLogger(__name__)
 
 class UnknownTool(ToolError):
     code = "unknown_tool"
-
-
-class DeadlinePassed(ToolError):
-    code = "deadline"
-    remedy = "Whatever it had begun may have run: look at the page before you try again."
 
 
 class Cancelled(ToolError):
@@ -149,7 +144,7 @@ class Pipeline:
         running = _Running(self, tool, progress, self.clock.now() + seconds, asker, patience)
         changes = not (tool.traits.read_only or tool.traits.runs_steps)
         with self.guardrails.consent.during_call(changes=changes):
-            return Reply.of(await running.finish(sent))
+            return await running.finish(sent)
 
 
 class _Running:
@@ -179,21 +174,31 @@ class _Running:
         self._watch: DownloadWatch | None = None
         self._reports: dict[type, Result] = {}
 
-    async def finish(self, sent: object) -> Outcome:
+    async def finish(self, sent: object) -> Reply:
+        try:
+            return await self._audited_reply(sent)
+        finally:
+            # These refer back to this call, and the cycle would keep the page's last answer.
+            self._page = self._watch = None
+
+    async def _audited_reply(self, sent: object) -> Reply:
         try:
             await self._pipeline.guardrails.secrets.learn_values()
             outcome = await self._with_consent(sent)
             if self._file:
                 outcome = await self._file.written(outcome)
+            reply = Reply.of(outcome)
         except asyncio.CancelledError:
             self._audit(sent, Outcome(error=Cancelled("The client cancelled the call.")))
             raise
+        except Exception as error:
+            reply = Reply.of(outcome := _internal_error(self._tool, error))
         audited = self._audit(sent, outcome)
         self._show_the_user(sent, outcome)
         await self._pipeline.guardrails.secret_addresses.save()
         if audited:
-            return outcome
-        return replace(outcome, reports=(*outcome.reports, Unaudited()))
+            return reply
+        return Reply.of(replace(outcome, reports=(*outcome.reports, Unaudited())))
 
     async def _with_consent(self, sent: object) -> Outcome:
         """The screened outcome. A call that the user allows begins again, if it had not acted."""
@@ -231,10 +236,7 @@ class _Running:
         except ToolError as error:
             return Outcome(error=_with_text_hint(error, args) if args else error)
         except Exception as error:
-            # The exception's own text stays out of the log: it may quote a typed value.
-            where = "".join(traceback.format_tb(error.__traceback__))
-            log.error("%s failed with %s\n%s", tool.name, type(error).__name__, where)
-            return Outcome(error=InternalError(f"{tool.name} failed: {type(error).__name__}."))
+            return _internal_error(self._tool, error)
 
     def _admit(self, sent: object) -> Arguments:
         """All that can be refused without the browser."""
@@ -395,7 +397,7 @@ class _Running:
                     if reads and page.last and page.last.awaits_frame:
                         self.report(drawing.NOT_DRAWN)
             except TabNotFound:
-                await pipeline.ownership.forget([chosen])
+                await self.forget([chosen])
                 raise
 
     def _respect_hand_over(self, page: Page) -> None:
@@ -422,6 +424,10 @@ class _Running:
     async def adopt(self, tab_id: str) -> None:
         await self._pipeline.ownership.adopt_aside(tab_id)
         self._pipeline.browser.note_own(tab_id)
+
+    async def forget(self, tab_ids: Collection[str]) -> None:
+        self._pipeline.targeting.forget(tab_ids)
+        await self._pipeline.ownership.forget(tab_ids)
 
     async def polls(
         self, timeout_ms: float, longest_pause: float = LONGEST_PAUSE, rest: Rest | None = None
@@ -472,30 +478,9 @@ def _names_its_tab(outcome: Outcome) -> bool:
     return isinstance(outcome.result, NamedTab) or hasattr(outcome.result, "tab")
 
 
-@asynccontextmanager
-async def limited(tool: str, seconds: float, pause: Pause | None) -> AsyncIterator[None]:
-    """Ends a call early at its deadline, or when the user pauses the agents."""
-    loop = asyncio.get_running_loop()
-    paused = False
-    next_look: asyncio.TimerHandle
-
-    def look() -> None:
-        nonlocal paused, next_look
-        if pause and pause.on and not limit.expired():
-            paused = True
-            limit.reschedule(loop.time())
-        else:
-            next_look = loop.call_later(_PAUSE_NOTICED_SECONDS, look)
-
-    next_look = loop.call_later(_PAUSE_NOTICED_SECONDS, look)
-    try:
-        async with asyncio.timeout(seconds) as limit:
-            yield
-    except TimeoutError:
-        if not limit.expired():
-            raise
-        if paused:
-            raise Paused(under_way=True) from None
-        raise DeadlinePassed(f"{tool} ran out of time.", timed_out=True) from None
-    finally:
-        next_look.cancel()
+def _internal_error(tool: Tool, error: Exception) -> Outcome:
+    # The exception's own text stays out of the log: it may quote a typed value.
+    where = "".join(traceback.format_tb(error.__traceback__))
+    log.error("%s failed with %s\n%s", tool.name, type(error).__name__, where)
+    doubt = "" if tool.traits.read_only else " It may have run."
+    return Outcome(error=InternalError(f"{tool.name} failed: {type(error).__name__}.{doubt}"))

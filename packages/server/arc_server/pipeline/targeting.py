@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -100,6 +100,11 @@ class Targeting:
     def remembered(self, kind: type[T]) -> dict[str, T]:
         """By tab, for the tabs that have one."""
         return {tab_id: kept[kind] for tab_id, kept in self._memories.items() if kind in kept}
+
+    def forget(self, tab_ids: Collection[str]) -> None:
+        """A tab's memory may hold a whole snapshot, its logs or the text of a PDF."""
+        for tab_id in tab_ids:
+            self._memories.pop(tab_id, None)
 
     def memory(self, tab_id: str) -> dict[type, Any]:
         memory = self._memories.setdefault(tab_id, {})

@@ -131,8 +131,6 @@ class FieldsFailed(ToolError):
 
 @tool("Fill Form", Family.INTERACTION, Effect.CHANGES_PAGE, carries_values=True)
 async def fill_form(args: FillForm, page: Page, call: Call) -> FormSent:
-    if args.submit and "settle_ms" not in args.model_fields_set:
-        args = args.model_copy(update={"settle_ms": Acting().settle_ms})
     secrets = [await field.stored(page) for field in args.fields]
     rows: list[RowSet | RowFailed] = []
     async with settling(args, page, call, may_open_tabs=args.submit):

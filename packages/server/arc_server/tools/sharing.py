@@ -8,7 +8,7 @@ from pydantic import Field
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab
 from arc_server.browsers.base import Browser
-from arc_server.browsers.errors import TabNotClosed, TabNotFound
+from arc_server.browsers.errors import NoAnswer, TabNotClosed, TabNotFound
 from arc_server.calls.arguments import Arguments, OnTab, Text
 from arc_server.calls.call import Call
 from arc_server.calls.results import Address, Result
@@ -52,7 +52,7 @@ async def close_own_tabs(
     owned, stale = ownership.owned, await ownership.stale()
     windows = await browser.windows() if owned or stale else []
     listed = {tab.id: tab for window in windows for tab in window.tabs}
-    await ownership.forget({*owned, *stale} - listed.keys())
+    await call.forget({*owned, *stale} - listed.keys())
     wanted = [*owned, *(sorted(stale) if args.include_stale else ())]
     if (handed_over := guardrails.handed_over.by_us) in wanted:
         async with call.page(handed_over) as page:
@@ -61,8 +61,8 @@ async def close_own_tabs(
     left_open = []
     for tab in (listed[tab_id] for tab_id in wanted if tab_id in listed):
         try:
-            await _close(tab, browser, ownership)
-        except (TabLeased, TabNotClosed) as error:
+            await _close(tab, browser, ownership, call)
+        except (TabLeased, TabNotClosed, NoAnswer) as error:
             left_open.append({"id": tab.id, "code": error.code, "error": str(error)})
         else:
             title = guardrails.shown_title(tab.id, tab.url, tab.title)
@@ -81,11 +81,11 @@ async def close_own_tabs(
     )
 
 
-async def _close(tab: Tab, browser: Browser, ownership: Ownership) -> None:
+async def _close(tab: Tab, browser: Browser, ownership: Ownership, call: Call) -> None:
     ownership.leases.require_free(tab.id)
     with suppress(TabNotFound):
         await browser.close_tab(tab.id)
-    await ownership.forget([tab.id])
+    await call.forget([tab.id])
 
 
 class ClaimTab(Arguments):

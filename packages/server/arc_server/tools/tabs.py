@@ -124,11 +124,11 @@ class TabClosed(Result):
     queued=False,
     during_hand_over=True,
 )
-async def close_tab(args: CloseTab, page: Page, ownership: Ownership) -> TabClosed:
+async def close_tab(args: CloseTab, page: Page, ownership: Ownership, call: Call) -> TabClosed:
     before = TabSummary.of(await page.refresh(), ownership.owned)
     if not (args.tab_id or before.mine):
         raise NotOwnTab("The current tab is one that you claimed, and did not open.")
     await page.remembered(LatestHandOver).end()
     await page.browser.close_tab(page.id)
-    await ownership.forget([page.id])
+    await call.forget([page.id])
     return TabClosed(tab=before)
