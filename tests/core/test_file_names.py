@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arc_core.file_names import numbered, safe_name
+from arc_core.file_names import is_offered, numbered, safe_name
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,14 @@ def test_any_name_is_one_visible_name_that_a_file_system_takes(suggested):
 
 def test_a_number_goes_before_the_suffix():
     assert list(islice(numbered("a.tar.gz"), 2)) == ["a.tar.gz", "a (1).tar.gz"]
+
+
+@pytest.mark.parametrize(
+    ("accept", "offered"),
+    [
+        *((each, True) for each in ("", "png", ".pdf, .PNG", "image/*", "image/png", "*/*")),
+        *((each, False) for each in (".pdf", "png, video/*", "image/jpeg,.jpg")),
+    ],
+)
+def test_a_chooser_offers_what_its_input_accepts(accept, offered):
+    assert is_offered("Me.Png", "image/png", accept) is offered

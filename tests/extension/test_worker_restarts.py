@@ -54,11 +54,11 @@ async def test_an_upload_without_file_access_is_built_in_the_page(arc, extension
     (letter := tmp_path / "letter.txt").write_text("Dear all")
     tab = await arc.open(TAKES_FILES)
 
-    for selector in ("#input", "#detached"):
+    for selector in ("#input", "#detached", "#zone"):
         await tab.call("upload_file", selector=selector, paths=[str(letter)])
 
-    assert await taken(tab, 2) == [
-        f"{way} letter.txt text/plain 8 Dear all" for way in ("input", "detached")
+    assert await taken(tab, 3) == [
+        f"{way} letter.txt text/plain 8 Dear all" for way in ("input", "detached", "zone")
     ]
 
 

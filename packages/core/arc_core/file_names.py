@@ -1,4 +1,4 @@
-"""Names for files that a site or a page suggested."""
+"""Names for files that a site or a page suggested, and which of them a file input asks for."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -22,6 +22,18 @@ def numbered(name: str) -> Iterator[str]:
     """`a.csv`, `a (1).csv`, `a (2).csv` and so on, as a browser counts."""
     stem, suffix = _split(name)
     return (f"{stem} ({number}){suffix}" if number else name for number in count())
+
+
+def is_offered(name: str, media_type: str, accept: str) -> bool:
+    """Whether the chooser of an input with this `accept` lists the file."""
+    tokens = (token.strip() for token in accept.lower().split(","))
+    # A browser ignores what is neither an extension nor a type.
+    wanted = [token for token in tokens if token.startswith(".") or "/" in token]
+    types = (media_type, f"{media_type.partition('/')[0]}/*", "*/*")
+    return not wanted or any(
+        name.lower().endswith(token) if token.startswith(".") else token in types
+        for token in wanted
+    )
 
 
 def _split(name: str) -> tuple[str, str]:

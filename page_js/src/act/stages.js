@@ -103,9 +103,10 @@ export const resume = ({ token, covered }) =>
  * @param {object} need
  * @param {Element} element
  * @param {Record<string, (event: any) => void>} listeners by their events' types
+ * @param {() => Steps<unknown>} [arrival] waits for input that may come after the server's word
  * @returns {Steps<?string>} what covers the element's frame, if nothing was sent for that reason
  */
-export function* realInput(need, element, listeners) {
+export function* realInput(need, element, listeners, arrival) {
   const ending = new AbortController();
   // If the server never comes back, the listeners must not go on to meddle with the user's input.
   const until = performance.now() + GUARDING_MS;
@@ -116,7 +117,9 @@ export function* realInput(need, element, listeners) {
     listen(element, types.split(" "), hear, { capture: true, signal: ending.signal });
   }
   try {
-    return yield need;
+    const covered = yield need;
+    if (arrival && !covered) yield* arrival();
+    return covered;
   } finally {
     ending.abort();
   }

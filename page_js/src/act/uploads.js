@@ -3,10 +3,11 @@
 import * as dom from "../dom/dom.js";
 import { isDisabled } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
-import { elementAt, pathOf } from "../dom/geometry.js";
+import { pathOf } from "../dom/geometry.js";
 import * as targets from "../refs/targets.js";
+import { builtFilesHaveEntries, dragOnto, dropOnto, transferOf } from "./drops.js";
 import * as editing from "./editing.js";
-import { dispatch, notify } from "./events.js";
+import { notify } from "./events.js";
 import * as fields from "./fields.js";
 import * as pointer from "./pointer.js";
 
@@ -24,10 +25,11 @@ const LISTENS_MS = 15_000;
  * @property {Uint8Array<ArrayBuffer>[][]} parts of each file
  * @property {AbortController} listening
  * @property {boolean} answered whether the page has changed since the drop
+ * @property {boolean} named whether it has shown the name of a dropped file since
  */
 
 /** @typedef {{name: string, type: string, lastModified: number}} Described */
-/** @typedef {"element" | "page" | null} Taker what accepts files that are dragged there */
+/** @import { Taker } from "./drops.js" */
 
 /** @type {?Upload} */
 let upload = null;
@@ -53,52 +55,24 @@ function inputOf(element) {
   return inputs.length === 1 ? /** @type {HTMLInputElement} */ (inputs[0]) : null;
 }
 
-/** @param {File[]} files */
-function transferOf(files) {
-  const transfer = new DataTransfer();
-  for (const file of files) transfer.items.add(file);
-  return transfer;
-}
-
-/**
- * Many a page cancels every drag that reaches it, only so that a stray file is not opened.
- * @param {Element} element @param {File[]} files @param {"drop" | "dragleave"} ending
- * @returns {Generator<undefined, Taker>}
- */
-function* dragOnto(element, files, ending) {
-  dom.call(element, "scrollIntoView", { block: "nearest", behavior: "instant" });
-  const { x, y, width, height } = dom.rect(element);
-  const [clientX, clientY] = [x + width / 2, y + height / 2];
-  const init = { dataTransfer: transferOf(files), clientX, clientY };
-  const topmost = () => (dom.frameOf(element) ? null : elementAt([clientX, clientY]));
-  const first = topmost();
-  let at = first && dom.contains(element, first) ? first : element;
-  dispatch(at, "DragEvent", "dragenter", init);
-  yield;
-  // A zone may show only once a drag has come.
-  const shown = topmost();
-  if (shown && shown !== first) dispatch((at = shown), "DragEvent", "dragenter", init);
-  yield;
-  const { body, documentElement } = dom.documentOf(at);
-  const outermost = dom.lineage(at).findLast((each) => each !== body && each !== documentElement);
-  let below = !!outermost;
-  const note = (/** @type {Event} */ event) => (below = event.defaultPrevented);
-  outermost?.addEventListener("dragover", note);
-  const taken = !dispatch(at, "DragEvent", "dragover", init);
-  outermost?.removeEventListener("dragover", note);
-  yield;
-  if (taken && ending === "drop") watchForAnswer(at);
-  dispatch(at, "DragEvent", taken ? ending : "dragleave", init);
-  if (!taken) return null;
-  return below ? "element" : "page";
-}
-
-/** @param {Element} zone */
-function watchForAnswer(zone) {
+/** @param {Element} zone @param {string[]} [names] of the files, which the page may come to show */
+function watchForAnswer(zone, names = []) {
   const watched = current();
-  const observer = new MutationObserver(() => ((watched.answered = true), observer.disconnect()));
+  /** @param {MutationRecord} change @returns {(?string)[]} */
+  const written = ({ type, target, addedNodes, attributeName }) => {
+    if (attributeName) return [dom.attr(/** @type {Element} */ (target), attributeName)];
+    const nodes = type === "childList" ? [...addedNodes] : [target];
+    return nodes.map((node) => dom.get(node, "textContent"));
+  };
+  const observer = new MutationObserver((changes) => {
+    watched.answered = true;
+    const texts = names.length ? changes.flatMap(written) : [];
+    watched.named ||= texts.some((text) => names.some((name) => text?.includes(name)));
+    if (watched.named || !names.length) observer.disconnect();
+  });
   const everything = { subtree: true, childList: true, attributes: true, characterData: true };
   for (const root of [dom.documentOf(zone), zone.getRootNode()]) observer.observe(root, everything);
+  AbortSignal.timeout(LISTENS_MS).addEventListener("abort", () => observer.disconnect());
 }
 
 /** The click is only to find the input. It opens no chooser, sends no form and follows no link. */
@@ -128,18 +102,26 @@ export function* beginUpload({ target, count }) {
   if (input) refuseUnfit(input, count, { matches });
   else fields.refuseUnusable(element, { matches });
   const listening = new AbortController();
-  upload = { element, count, input, parts: [], listening, answered: false };
+  upload = { element, count, input, parts: [], listening, answered: false, named: false };
   const found = { matches, reResolved, tag: pointer.tagOf(element), isInput: !!input };
-  if (input) return found;
+  if (input) return { ...found, accept: input.accept || undefined };
   const taker = yield* dragOnto(element, [new File([], "file")], "dragleave");
   const isButton = !!dom.closest(element, BUTTON);
   const isField = dom.matches(fields.of(element), "input,select") || editing.kindOf(element);
   const clicks = isButton || (!isField && taker !== "element");
   if (clicks) listenForInput(upload);
-  return { ...found, clicks, takesDrop: taker === "element" || (!!taker && !isField) };
+  const takes = taker === "element" || !isField;
+  return { ...found, clicks, taker: takes ? taker : null, hasEntries: builtFilesHaveEntries() };
 }
 
-export const uploadState = () => ({ hasInput: !!current().input, answered: current().answered });
+export function uploadState() {
+  const { input, answered, named } = current();
+  return { hasInput: !!input, accept: input?.accept ?? "", answered, named };
+}
+
+export function* dropFiles() {
+  return yield* dropOnto(current().element, watchForAnswer);
+}
 
 /** @param {{mark: string}} args @returns {boolean} whether a driver can find it by that */
 export function markFileInput({ mark }) {
@@ -168,7 +150,8 @@ export function* deliverFiles({ files, drops }) {
   const { element, count, input: known, parts } = current();
   const built = files.map(({ name, ...more }, index) => new File(parts[index] ?? [], name, more));
   parts.length = 0;
-  if (drops) return yield* dragOnto(element, built, "drop");
+  const names = files.map(({ name }) => name);
+  if (drops) return yield* dragOnto(element, built, "drop", (at) => watchForAnswer(at, names));
   const input = known ?? Reflect.get(globalThis, CHOSEN);
   refuseUnfit(input, count);
   input.files = transferOf(built).files;

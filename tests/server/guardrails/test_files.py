@@ -37,7 +37,53 @@ async def test_what_takes_no_file_is_refused_and_sends_no_form(arc, note):
     await tab.call("upload_file", selector="#input", paths=[note])
 
     assert send["code"] == "not_a_file_input" and "was clicked" in send["error"]
+    assert send["clicked"] and "clicked" not in two
     assert two["code"] == "files_refused" and len(await taken(tab, 1)) == 1
+
+
+@pytest.mark.parametrize("zone", ["plain", "overlay", "frame"])
+async def test_a_drop_is_real_and_opens_no_file_that_the_page_leaves_alone(arc, site, note, zone):
+    takes = """ondragover="return false" ondrop="event.dataTransfer.items[0].webkitGetAsEntry()
+      .file((file) => got.append(`${file.name} ${file.size}`))" """
+    page = f"<pre id=got></pre><h1 {takes}>Drop here</h1>"
+    if zone == "overlay":
+        page = f"""<pre id=got></pre><h1 ondragenter="veil.hidden = false">Drop here</h1>
+          <p id=veil hidden style="position:fixed; inset:0" ondragleave="hidden = true" {takes}>"""
+    if zone == "frame":
+        page = f"<p>Above</p><iframe src={site.page(page, host='localhost')}></iframe>"
+    tab = await arc.open(page)
+    heading = (await tab.snapshot()).ref("heading", "Drop here")
+
+    reply = await tab.call("upload_file", selector=heading, paths=[note], wait_for="text=txt 8")
+
+    assert reply["dropped"] and not {"note", "newTabs", "navigated"} & set(reply)
+
+
+async def test_a_file_that_the_input_does_not_ask_for_is_given_with_a_note(arc, note):
+    tab = await arc.open(TAKES_FILES.replace('type: "file"', 'type: "file", accept: ".pdf"'))
+    await tab.evaluate("for (const input of A.all('input')) input.accept = 'image/*'; return 1")
+
+    for way, accept in {"input": "image/*", "button": "image/*", "detached": ".pdf"}.items():
+        said = (await tab.call("upload_file", selector=f"#{way}", paths=[note]))["note"]
+        assert accept in said and "café note.txt" in said
+
+    assert len(await taken(tab, 3)) == 3
+
+
+async def test_a_click_that_opened_no_chooser_is_owned_up_to(arc, note):
+    tab = await arc.open(
+        """<button id=zone onclick="this.append(' pressed')" ondragover="return false"
+          ondrop="this.append(' dropped')">Files</button>
+        <button id=delete onclick="confirm('Delete?')">Delete</button>"""
+    )
+
+    dropped = await tab.call("upload_file", selector="#zone", paths=[note])
+    asked = await tab.fails("upload_file", selector="#delete", paths=[note])
+    await tab.call("handle_dialog", action="dismiss")
+
+    assert dropped["clicked"] and "opened no chooser" in dropped["note"]
+    assert asked["clicked"] and "opened no chooser" in asked["error"]
+    assert "Files pressed dropped" in await tab.text()
 
 
 async def test_a_chooser_in_another_sites_frame_takes_a_file(arc, site, note):

@@ -93,7 +93,8 @@ export class Attachment {
     try {
       return await this.#run(session, method, params);
     } catch (error) {
-      const denied = method === "DOM.setFileInputFiles" && error.message.includes("Not allowed");
+      const namesFiles = method === "DOM.setFileInputFiles" || params.data?.files;
+      const denied = namesFiles && error.message.includes("Not allowed");
       throw denied ? noFileAccess() : error;
     } finally {
       this.#underWay -= 1;

@@ -142,6 +142,9 @@ class Chooser(Protocol):
     @property
     def takes_several(self) -> bool: ...
 
+    async def accept(self) -> str:
+        """Its input's attribute of that name."""
+
     async def fill(self, paths: Sequence[Path]) -> None: ...
 
     async def hand_to_page(self) -> None:
@@ -188,6 +191,8 @@ class DragEvent:
     kind: Literal["enter", "over", "drop", "cancel"]
     x: float
     y: float
+    files: Sequence[Path] = ()
+    """With these it is a drag from outside the browser, for a driver that `drags_files`."""
 
 
 @dataclass(frozen=True)
@@ -332,6 +337,7 @@ class TabDriver(ABC):
 
     state: TabState
     main_frame: FrameDriver
+    drags_files = False
 
     @abstractmethod
     async def catch_up(self) -> None:

@@ -843,6 +843,7 @@ class UploadFileReply(ToolReply):
     re_resolved: bool | None
     files: list[File]
     dropped: bool | None
+    clicked: bool | None
     note: str | None
     after: After | None
     navigated: bool | None

@@ -225,12 +225,18 @@ class UploadTarget(PickedOne):
     is_input: bool
     clicks: bool = False
     """Whether a click on it may open a chooser."""
-    takes_drop: bool = False
+    accept: str = ""
+    taker: Literal["element", "page"] | None = None
+    """What accepts files that are dragged onto it."""
+    has_entries: bool = False
+    """Whether a file that is built in the page has an entry, as one from the disk has."""
 
 
 class UploadState(TypedDict):
     hasInput: bool
+    accept: str
     answered: bool
+    named: bool
 
 
 @acts
@@ -243,6 +249,8 @@ def mark_file_input(*, mark: str) -> bool: ...
 def stop_listening_for_input() -> None: ...
 @acts
 def add_upload_part(*, index: int, base64: str) -> None: ...
+@acts
+def drop_files() -> Json: ...
 @acts
 def deliver_files(*, files: Sequence[Json], drops: bool) -> Literal["element", "page"] | None: ...
 @reads
@@ -372,6 +380,8 @@ class Need(TypedDict, total=False):
     pauseMs: float
     at: dict[str, float]
     foreignFrames: bool
+    drag: Literal["enter", "over", "drop", "cancel"]
+    """With `at`: a step of dragging files there."""
     button: Button
     count: int
     modifiers: int

@@ -282,6 +282,7 @@ class UploadFile(_OnOne):
 class Uploaded(ops.PickedOne):
     files: list[File]
     dropped: bool | None = None
+    clicked: bool | None = None
     note: str | None = None
 
 
@@ -298,7 +299,8 @@ async def upload_file(args: UploadFile, page: Page, call: Call, guardrails: Guar
         re_resolved=found.re_resolved,
         files=list(files),
         dropped=upload.dropped or None,
-        note=upload.note,
+        clicked=upload.clicked or None,
+        note=" ".join(upload.notes) or None,
     )
 
 

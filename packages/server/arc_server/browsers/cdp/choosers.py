@@ -17,6 +17,12 @@ class CdpChooser:
     node: int
     takes_several: bool
 
+    async def accept(self) -> str:
+        which = {"backendNodeId": self.node}
+        node = (await self.tab.ask("DOM.describeNode", which, of=self.session))["node"]
+        flat: list[str] = node.get("attributes", [])
+        return dict(zip(flat[::2], flat[1::2], strict=True)).get("accept", "")
+
     async def fill(self, paths: Sequence[Path]) -> None:
         params = {"backendNodeId": self.node, "files": list(map(str, paths))}
         await self.tab.ask("DOM.setFileInputFiles", params, of=self.session)

@@ -43,6 +43,7 @@ class CdpDriver(TabDriver):
 
     state: TabSession
     main_frame: CdpFrame
+    drags_files = True
 
     def __init__(self, session: TabSession) -> None:
         self.state = session

@@ -38,6 +38,8 @@ _EDITING = {
 _LEFT_SIDE = 1
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
 _DRAG_TYPES = {"enter": "dragEnter", "over": "dragOver", "drop": "drop", "cancel": "dragCancel"}
+_COPY_LINK_OR_MOVE = 1 | 2 | 16
+_FROM_OUTSIDE: Json = {"items": [], "dragOperationsMask": _COPY_LINK_OR_MOVE}
 
 
 class CdpInput:
@@ -88,8 +90,9 @@ class CdpInput:
         match event:
             case PointerEvent(x=x, y=y):
                 return "Input.dispatchMouseEvent", {**_mouse(event), "x": x, "y": y}
-            case DragEvent(kind, x, y):
-                step = {"type": _DRAG_TYPES[kind], "x": x, "y": y, "data": self._dragged}
+            case DragEvent(kind, x, y, files):
+                data = _FROM_OUTSIDE | {"files": list(map(str, files))} if files else self._dragged
+                step = {"type": _DRAG_TYPES[kind], "x": x, "y": y, "data": data}
                 return "Input.dispatchDragEvent", step
             case KeyEvent():
                 return "Input.dispatchKeyEvent", _key(event)

@@ -128,6 +128,9 @@ class BidiChooser:
     field: Json
     takes_several: bool = True
 
+    async def accept(self) -> str:
+        return str(self.field.get("value", {}).get("attributes", {}).get("accept", ""))
+
     async def fill(self, paths: Sequence[Path]) -> None:
         where = {"context": self.context, "element": _shared(self.field)}
         await self.tab.ask("input.setFiles", where | {"files": list(map(str, paths))})

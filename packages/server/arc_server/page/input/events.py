@@ -1,10 +1,19 @@
 """What an action needs of the real mouse and keyboard, as the events of a person's hands."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from arc_core import keys
 from arc_core.keys import Keystroke, Modifier
-from arc_server.browsers.driver import MODIFIER_KEYS, InputEvent, KeyEvent, PointerEvent, TextInput
+from arc_server.browsers.driver import (
+    MODIFIER_KEYS,
+    DragEvent,
+    InputEvent,
+    KeyEvent,
+    PointerEvent,
+    TextInput,
+)
 from arc_server.page.ops import Need
 
 
@@ -15,6 +24,12 @@ def of_pointer(need: Need, x: float, y: float) -> list[InputEvent]:
         down = PointerEvent("down", x, y, need["button"], nth, held)
         clicks += down, replace(down, kind="up")
     return [PointerEvent("move", x, y), *_holding(held, clicks)]
+
+
+def of_drag(need: Need, x: float, y: float, files: Sequence[Path]) -> list[InputEvent]:
+    step = DragEvent(need["drag"], x, y, files)
+    # The first event over an element only enters it; the second asks whether it takes drops.
+    return [step, replace(step, kind="over")] if step.kind in ("enter", "over") else [step]
 
 
 def of_keyboard(need: Need) -> list[InputEvent]:

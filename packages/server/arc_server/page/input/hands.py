@@ -1,8 +1,9 @@
 """Carries out an action of page_js, with real input or with synthetic."""
 
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, nullcontext
+from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
@@ -45,7 +46,15 @@ class CutShort(ToolError):
 class Hands:
     """With no `tab`, all input is synthetic. With `only_real`, what real input cannot do fails."""
 
-    def __init__(self, page: Page, tab: DrivenPage | None = None, *, only_real: bool = False):
+    def __init__(
+        self,
+        page: Page,
+        tab: DrivenPage | None = None,
+        *,
+        only_real: bool = False,
+        files: Sequence[Path] = (),
+    ) -> None:
+        self._files = files
         self._page = page
         self._tab = tab
         self._only_real = only_real
@@ -126,6 +135,9 @@ class Hands:
             await tab.redraw()
         if tab.interrupted:
             raise _cut_short()
+        if "drag" in need:
+            await tab.perform(events.of_drag(need, x, y, self._files))
+            return None
         # A move that no press follows waits for a frame.
         with nullcontext() if "count" in need else tab.driver.screen.drawing():
             await tab.perform(events.of_pointer(need, x, y))

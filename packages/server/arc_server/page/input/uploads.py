@@ -7,18 +7,22 @@ import os
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from arc_core.errors import ToolError
+from arc_core.file_names import is_offered
 from arc_server.browsers.driver import Chooser, FrameDriver
-from arc_server.browsers.errors import Refused
+from arc_server.browsers.errors import DialogOpened, Refused, TabLoading
+from arc_server.browsers.page_script import PageFault
 from arc_server.calls.results import Result
 from arc_server.clock import PROMPTLY
 from arc_server.guardrails.output_folder import BadPath
 from arc_server.guardrails.policy import Guardrails
 from arc_server.page import ops
 from arc_server.page.driven import DrivenPage
+from arc_server.page.frames import FrameGone
 from arc_server.page.input.hands import Hands
 from arc_server.page.input.mouse import KeepsSlipping
 from arc_server.page.page import Page
@@ -30,6 +34,7 @@ LARGEST_BUILT = 25_000_000
 
 _PART = 3 * 2**18
 _OPENS_SECONDS = 2.0
+_LONGEST_ACCEPT = 200
 _ONCE = ops.Clicking(button="left", count=1, modifiers=0)
 
 
@@ -40,6 +45,14 @@ class TakesNoFiles(ToolError):
 
 class FilesRefused(ToolError):
     code = "files_refused"
+
+
+class DropUnconfirmed(ToolError):
+    code = "drop_unconfirmed"
+    remedy = (
+        "The page may have them, so look at it first. If it has not, name its file input or the "
+        "button that opens a chooser."
+    )
 
 
 class File(Result):
@@ -74,19 +87,48 @@ class Upload:
     tab: DrivenPage | None
     paths: Sequence[Path]
     dropped: bool = False
-    note: str | None = None
+    clicked: bool = False
+    """Whether the target was clicked, and no chooser came of it."""
+    notes: list[str] = field(default_factory=list)
 
     async def to(self, target: Target) -> ops.UploadTarget:
         found = await self.page.run(ops.begin_upload(count=len(self.paths)), target)
-        opened = found.is_input or (found.clicks and await self._click(target))
-        async with self.tab.acting() if self.tab else nullcontext():
-            if opened is True:
-                await self._fill_input()
-            elif opened:
-                await self._fill_chooser(opened)
-            elif not (found.takes_drop and await self._drop()):
-                raise self._refusal(found)
+        self._hold_against(found.accept)
+        try:
+            opened = found.is_input or (found.clicks and await self._click(target))
+            async with self.tab.acting() if self.tab else nullcontext():
+                if opened is True:
+                    await self._fill_input()
+                elif opened:
+                    await self._fill_chooser(opened)
+                elif not (found.taker and await self._drop(found)):
+                    cause = f"{found.tag} is not a file input, and takes no dropped file."
+                    raise TakesNoFiles(cause, matches=found.matches)
+        except ToolError as error:
+            if self.clicked:
+                error.cause += f" {self._vain_click}"
+                error.details["clicked"] = True
+            raise
+        if self.clicked:
+            self.notes.insert(0, f"{self._vain_click} The files were then dropped on it.")
         return found
+
+    @property
+    def _vain_click(self) -> str:
+        unseen = " that can be reached without DevTools" if self.tab is None else ""
+        return (
+            f"It was clicked, and opened no chooser{unseen}. "
+            "Whatever else a click on it does may have happened."
+        )
+
+    def _hold_against(self, accept: str) -> None:
+        """A person can set the chooser's filter aside, so this is no reason to refuse."""
+        names = (path.name for path in self.paths)
+        if unfit := [name for name in names if not is_offered(name, _type_of(name), accept)]:
+            self.notes.append(
+                f"The input asks for {accept[:_LONGEST_ACCEPT]}, so its chooser would not offer "
+                f"{', '.join(unfit)}. See whether the page has turned that down."
+            )
 
     @property
     def _frame(self) -> FrameDriver | None:
@@ -99,11 +141,20 @@ class Upload:
         choosers: list[Chooser] = []
         try:
             async with self._frame.choosing(choosers.append) if self._frame else nullcontext():
-                await Hands(self.page).run(ops.click(strict=False, how=_ONCE), target)
+                try:
+                    await Hands(self.page).run(ops.click(strict=False, how=_ONCE), target)
+                except DialogOpened:
+                    self.clicked = True
+                    raise
+                self.clicked = True
                 async for _ in self.page.clock.polls(_OPENS_SECONDS, PROMPTLY):
                     if choosers:
+                        self.clicked = False
+                        self._hold_against(await choosers[0].accept())
                         return choosers[0]
-                    if (await self.page.run_in_frame(ops.upload_state()))["hasInput"]:
+                    if (state := await self.page.run_in_frame(ops.upload_state()))["hasInput"]:
+                        self.clicked = False
+                        self._hold_against(state["accept"])
                         return True
             return False
         finally:
@@ -129,16 +180,38 @@ class Upload:
         await chooser.hand_to_page()
         await self._build(drops=False)
 
-    async def _drop(self) -> bool:
+    async def _drop(self, found: ops.UploadTarget) -> bool:
         self.dropped = True
-        if (taker := await self._build(drops=True)) != "page":
-            return taker is not None
-        self.note = (
-            "The page as a whole took the drop, and then changed. See that it has the files."
-        )
-        async for _ in self.page.clock.polls(_OPENS_SECONDS, PROMPTLY):
-            if (await self.page.run_in_frame(ops.upload_state()))["answered"]:
-                return True
+        real = await self._drop_from_disk()
+        if not (real or await self._build(drops=True)):
+            return False
+        if not (real or found.has_entries):
+            if not await self._comes_to_be("named"):
+                raise DropUnconfirmed(
+                    "The files were built in the page and dropped, but it has shown none of their "
+                    "names. A zone that reads a drop's entries gets nothing from such files."
+                )
+        elif found.taker == "page":
+            self.notes.append(
+                "The page as a whole took the drop, and then changed. See that it has the files."
+            )
+            return await self._comes_to_be("answered")
+        return True
+
+    async def _drop_from_disk(self) -> bool:
+        if self.tab and self.tab.driver.drags_files:
+            with _unless_files_are_closed():
+                done = await Hands(self.page, self.tab, files=self.paths).run(ops.drop_files())
+                return bool(done.get("dropped"))
+        return False
+
+    async def _comes_to_be(self, sign: Literal["answered", "named"]) -> bool:
+        try:
+            async for _ in self.page.clock.polls(_OPENS_SECONDS, PROMPTLY):
+                if (await self.page.run_in_frame(ops.upload_state()))[sign]:
+                    return True
+        except (PageFault, FrameGone, TabLoading):
+            raise DropUnconfirmed("The files were dropped, and then the page left.") from None
         return False
 
     async def _build(self, *, drops: bool) -> str | None:
@@ -149,15 +222,6 @@ class Upload:
                 await self.page.run_in_frame(ops.add_upload_part(index=index, base64=part))
         files = [described for described, _ in contents]
         return await self.page.run_in_frame(ops.deliver_files(files=files, drops=drops))
-
-    def _refusal(self, found: ops.UploadTarget) -> ToolError:
-        clicked = " It was clicked, and opened no chooser" if found.clicks else ""
-        unseen = " that can be reached without DevTools" if self.tab is None else ""
-        return TakesNoFiles(
-            f"{found.tag} is not a file input, and takes no dropped file."
-            + (clicked and f"{clicked}{unseen}."),
-            matches=found.matches,
-        )
 
 
 @contextmanager
@@ -185,9 +249,11 @@ def _contents(paths: Sequence[Path]) -> list[tuple[ops.Json, bytes]]:
                 remedy="A file input takes any size with DevTools, or with the extension's "
                 '"Allow access to file URLs".',
             )
-        kind, packed = mimetypes.guess_type(path.name)
-        kind = None if packed else kind
-        contents.append(
-            ({"name": path.name, "type": kind or "", "lastModified": changed * 1000}, data)
-        )
+        described = {"name": path.name, "type": _type_of(path.name), "lastModified": changed * 1000}
+        contents.append((described, data))
     return contents
+
+
+def _type_of(name: str) -> str:
+    kind, packed = mimetypes.guess_type(name)
+    return kind if kind and not packed else ""
