@@ -232,6 +232,20 @@ async def test_a_table_of_one_row_is_the_main_rows_and_a_hidden_list_is_not(arc)
     assert (await tab.call("extract"))["records"] == [{"cells": {"Name": "Ada", "Role": "Admin"}}]
 
 
+async def test_a_table_that_lays_the_page_out_gives_no_record(arc):
+    data = "<table><tr><td>1<td>Köln<tr><td>2<td>Bonn</table>"
+    tab = await arc.open(
+        f"<div id=a><table><tr><td>Kopf<tr><td>Menü<td>{data}</table></div>"
+        f"<div id=b><table><tr><th>Nr.<th>Orte<tr><td>7<td>{data}</table></div>"
+    )
+
+    laid_out = await tab.call("extract", selector="#a table")
+    nested = await tab.call("extract", selector="#b table")
+
+    assert laid_out["records"] == [{"cells": ["1", "Köln"]}, {"cells": ["2", "Bonn"]}]
+    assert nested["records"][0]["cells"]["Nr."] == "7"
+
+
 async def test_extract_says_when_nothing_repeats(arc):
     tab = await arc.open("<h1>Alone</h1>")
 

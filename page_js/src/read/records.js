@@ -15,7 +15,7 @@ import * as targets from "../refs/targets.js";
 import { namesOf } from "./controls.js";
 import { omissionsOf, rowsHeld } from "./omissions.js";
 import { spanOf } from "./prose.js";
-import { mainRow, rowAround, rowsLike } from "./rows.js";
+import { mainRow, placeOfRow, rowAround, rowAt, rowsLike } from "./rows.js";
 
 /** @typedef {{name: string, target: ?Target, attribute: ?string}} Field */
 
@@ -168,6 +168,14 @@ function keyOf(row) {
   return marks.filter(Boolean).join(" ") || null;
 }
 
+/** @returns {boolean} for a table with no headings, in just one of whose rows other matches are */
+function laysOut(table, matches) {
+  if (!dom.call(table, "querySelector", TABLE)) return false;
+  const rows = own(table, ROW, TABLE);
+  const holding = rows.filter((row) => dom.query(TABLE, row).some((at) => matches.has(at)));
+  return holding.length === 1 && !rows.some(isHeading);
+}
+
 /**
  * A table stands for its rows, and a list that is the only match for its items.
  * @param {Element[]} matches
@@ -175,8 +183,9 @@ function keyOf(row) {
  */
 export function itemsOf(matches) {
   const shown = matches.filter(displayed);
+  const all = new Set(shown);
   const opened = shown.flatMap((match) => {
-    if (is(match, TABLE)) return own(match, ROW, TABLE);
+    if (is(match, TABLE)) return laysOut(match, all) ? [] : own(match, ROW, TABLE);
     if (is(match, "tbody,[role=rowgroup]")) return dom.query(ROW, match);
     if (shown.length > 1 || !is(match, LIST)) return [match];
     const items = own(match, "li,article,[role=listitem],[role=article],[role=option]", LIST);
@@ -212,12 +221,18 @@ export function recordOf(row, { fields, mostChars }) {
   return { record, columns, mark, key: keyOf(row), time: timesIn(row)[0] ?? null, cut: wasCut };
 }
 
-/** @param {{target: ?Target, rows: ?Target}} args @returns {() => Element[]} the matches */
-export function finder({ target, rows, includeHidden }) {
+/**
+ * @param {{target: ?Target, rows: ?Target, like?: string[]}} args `like` is the `kind` of the
+ *   list's first page: on a short last one, its rows are not what holds the most text
+ * @returns {() => Element[]} the matches
+ */
+export function finder({ target, rows, like, includeHidden }) {
   let [scope] = target ? targets.all(target) : [];
   if (target && !scope) throw targets.noMatch(target, { matched: 0 });
   frames.follow(scope);
   wording = new Wording(includeHidden);
+  const sequel = like && (!rows || rows.form === "ref") && rowAt(scope ?? dom.root(), ...like);
+  if (sequel && (!rows || hasLeft(rows, scope))) return inScope(scope, rowsLike(sequel));
   if (!rows) {
     const roots = scope ? [scope] : [...dom.query("main,[role=main]"), dom.body()];
     const row = roots.reduce((found, root) => found ?? (root && mainRow(root)), null);
@@ -234,6 +249,16 @@ export function finder({ target, rows, includeHidden }) {
     if (scope && !dom.connected(scope)) scope = targets.all(target)[0] ?? scope;
     return held || targets.all(rows, scope);
   };
+}
+
+/** @param {Target} ref @param {?Element} scope @returns {boolean} as when its page has turned */
+function hasLeft(ref, scope) {
+  try {
+    return !targets.all(ref, scope).length;
+  } catch (error) {
+    if (error.code !== "stale_ref") throw error;
+    return true;
+  }
 }
 
 /** @param {?Element} scope @param {() => Element[]} find @returns {() => Element[]} */
@@ -256,5 +281,7 @@ export const readRecords = ({ skip, budget, ...args }) => {
   }
   const around = dom.lineage(items[0]).slice(1, 8);
   const part = around.map((at) => rowsHeld(at, appearanceOf(at).scrolls)).find(Boolean);
-  return { rows, next, total: items.length, part, omitted: omissionsOf(wording, args) };
+  const typical = items[items.length >> 1];
+  const kind = typical && [dom.tagOf(typical), placeOfRow(typical)];
+  return { rows, next, total: items.length, part, kind, omitted: omissionsOf(wording, args) };
 };

@@ -1,6 +1,8 @@
 // Finds a page's repeated rows: its main ones, or those that are like a given one.
 
 import * as dom from "../dom/dom.js";
+import { isRendered } from "../dom/elements.js";
+import { digest } from "../dom/text.js";
 
 const ASIDE =
   "nav,aside,select,svg,script,style,pre,[role=navigation],[role=complementary],[role=menu]," +
@@ -49,7 +51,8 @@ function scoreOf(rows) {
   const prose = dom.matches(rows[0], "p,span,b,em,code,h2,h3");
   const structured = dom.matches(rows[0], ROW) || shown.every(dom.firstElement);
   const sure = rows.length > 2 || isUnderHeadings(rows[0]);
-  return text * (prose ? 0.1 : structured ? 1 : 0.4) * (sure ? 1 : 0.5);
+  const weight = isUnderHeadings(rows[0]) ? 2 : prose ? 0.1 : structured ? 1 : 0.4;
+  return text * weight * (sure ? 1 : 0.5);
 }
 
 /** @param {Element} row @returns {Element} one of its cards, if it only lines cards up */
@@ -58,6 +61,27 @@ function cardIn(row) {
   const lined = parts.length > 1 && siblingsLike(parts[0]).length === parts.length;
   const whole = lined && !dom.matches(row, ROW) && parts.every((at) => /,/.test(shapeOf(at)));
   return whole && classesOf(parts[0]).length ? parts[0] : row;
+}
+
+/**
+ * A row's own class often alternates, and the page's names its route.
+ * @param {Element} row @returns {string} what the rows of its list have in another document too
+ */
+export function placeOfRow(row) {
+  const styled = (/** @type {Element} */ at) => at !== row && !dom.matches(at, "html,body");
+  const step = (/** @type {Element} */ at) =>
+    `${dom.tagOf(at)}.${(styled(at) && classesOf(at)[0]) || ""}`.replace(/\d/g, "");
+  const cells = dom.tagOf(row) === "tr" ? partsOf(row).length : "";
+  return digest(`${dom.lineage(row).map(step)}${cells}`);
+}
+
+/** @param {Element} root @param {string} tag @param {string} place @returns {?Element} */
+export function rowAt(root, tag, place) {
+  const there = dom.query(CSS.escape(tag), root).filter((at) => placeOfRow(at) === place);
+  const lists = [...Map.groupBy(there, dom.parentNode).values()];
+  const size = (/** @type {Element[]} */ rows) => rows.filter(isRendered).length;
+  const rows = lists.filter(size).sort((a, b) => size(b) - size(a))[0];
+  return rows?.[rows.length >> 1] ?? null;
 }
 
 /** @param {Element} root @returns {?Element} one of the rows that hold the most of its text */

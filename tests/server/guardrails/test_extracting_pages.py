@@ -1,6 +1,7 @@
 """extract's `next`, which is the same on every back end, and counts as a change."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -92,3 +93,44 @@ async def test_read_only_mode_turns_no_page(guarded, users_tab, site):
 
         assert refused["rule"] == "ARC_MCP_READ_ONLY"
         assert ids(await agent.call("extract", tab_id=tab_id, selector="table")) == [0, 1, 2]
+
+
+def documents(site, *pages):
+    async def handler(request):
+        page = int(request.query.get("page", 0))
+        markup = pages[page].replace("ONWARD", f"?page={page + 1}")
+        return web.Response(text=markup, content_type="text/html")
+
+    return site.route(handler)
+
+
+async def test_a_short_last_page_gives_the_same_kind_of_row_and_no_lookalike_is_clicked(
+    guarded, site
+):
+    advice = "<section><h3>Hilfe</h3><p>Ein Rat, der auf jeder Seite steht.</section>" * 2
+
+    def page(numbers, onward):
+        cards = "".join(f"<div class=card><b>{n}</b> <i>Kiste mit Obst</i></div>" for n in numbers)
+        return f"<div class=list>{cards}</div>{advice}<a href=ONWARD>{onward}</a>"
+
+    url = documents(site, page(range(9), "Weiter"), page([9], "Weitere Daten löschen"), "Gone")
+    async with guarded() as agent:
+        tab = await agent.open(url)
+
+        reply = await tab.call("extract", next="text=Weiter")
+
+        assert "Weitere Daten" in await tab.text()
+    assert [record["text"] for record in reply["records"]] == [
+        f"{n} Kiste mit Obst" for n in range(10)
+    ]
+    assert (reply["stoppedReason"], "Weitere Daten löschen" in reply["note"]) == ("end", True)
+
+
+async def test_a_ref_names_the_rows_of_later_documents_too(guarded, site):
+    async with guarded() as agent:
+        tab = await agent.open(paged(site, 3, 2))
+        table = re.search(r"table \[(ref=e\d+)", (await tab.snapshot())["snapshot"])[1]
+
+        reply = await tab.call("extract", selector=table, next="text=Next")
+
+    assert ids(reply) == list(range(6))

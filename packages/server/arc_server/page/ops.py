@@ -167,6 +167,8 @@ class Records(TypedDict):
     total: int
     part: NotRequired[str]
     """How much the page holds of a list that draws only some of its rows."""
+    kind: NotRequired[list[str]]
+    """As the argument `like`, this finds the same list's rows on its later pages."""
     omitted: Omitted
 
 

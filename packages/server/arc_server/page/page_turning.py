@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
+from arc_core import selectors
 from arc_core.errors import ToolError
 from arc_core.records import Collector, Row
+from arc_core.snapshot import NAME_CAP, quoted
 from arc_server.browsers.errors import TabLoading
 from arc_server.browsers.page_script import PageFault
 from arc_server.calls.call import Call
@@ -62,12 +64,14 @@ class PageTurner:
     facts: Mapping[str, Any] = field(default_factory=dict)
     note: str | None = None
     _label: str | None = None
+    _loose: Target | None = None
 
     async def run(
         self, collector: Collector, skip: int, enough: Callable[[], Reason | None]
     ) -> Reason:
         """Trouble after the first page ends the run, and loses none of the rows before it."""
         self.shown, seen = await self._rows(), set()
+        self.wanted = {**self.wanted, "like": self.facts.get("kind")}
         new: Sequence[Row] = [row for row in self.shown if row.node >= skip]
         while True:
             self.pages += 1
@@ -99,6 +103,8 @@ class PageTurner:
     async def _click(self) -> bool:
         """False on the last page, where Next is gone, hidden or disabled."""
         try:
+            if self.pages == 1:
+                await self._narrow()
             there = await selector_presence(self.page, self.next, patient=True)
             if there and there.stale_ref and self._label:
                 # A ref ends with its document, and each page may be one.
@@ -107,6 +113,8 @@ class PageTurner:
             if there and not (there.visible or there.stale_ref):
                 if self.pages == 1:
                     self.note = "Nothing that shows matches next, so only this page was read."
+                elif self._loose:
+                    await self._note_lookalike(self._loose)
                 return False
             quiet = cast(Call, _WithoutSettling(self.call))
             async with self.choice.hands("auto", Acting(), self.page, quiet) as hands:
@@ -117,6 +125,20 @@ class PageTurner:
             raise
         self._label = self._label or done.clicked.text
         return True
+
+    async def _narrow(self) -> None:
+        """Or else, once Next has gone, its words would match a part of another control's."""
+        if selectors.parse(self.next.selector).form in (selectors.Form.TEXT, selectors.Form.LABEL):
+            whole = replace(self.next, exact=True)
+            there = await selector_presence(self.page, whole, patient=True)
+            if there and there.visible:
+                self._loose, self.next = self.next, whole
+
+    async def _note_lookalike(self, loose: Target) -> None:
+        there = await selector_presence(self.page, loose, patient=True)
+        if there and there.visible and there.first:
+            words = quoted(there.first.text or "", NAME_CAP)
+            self.note = f"On the last page next matches only a part of {words}, which was left."
 
     async def _turned(self) -> Sequence[Row]:
         """A page with fewer rows than the last, or one that is at work, may not be whole yet."""
