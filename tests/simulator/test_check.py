@@ -1,12 +1,13 @@
 import asyncio
 from collections import ChainMap
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
 from arc_simulator.check.bench import Patience, open_bench
 from arc_simulator.check.checking import ASSUMPTIONS, Verdict, check, try_all
-from arc_simulator.check.windows import new_window
+from arc_simulator.check.windows import later_grant, new_window
 from arc_simulator.host import Host
 from arc_simulator.live import Simulator
 from arc_simulator.quirks import QUIRKS
@@ -65,6 +66,8 @@ IN_TABS = {
     "devtools-forbidden": "devtools-port",
     "devtools-frozen": "devtools-answers",
     "devtools-drops-socket": "devtools-background",
+    "devtools-no-download-events": "devtools-downloads",
+    "devtools-no-printing": "devtools-printing",
     "another-browser-on-port": "devtools-same-browser",
 }
 # It shows only when a display is plugged in.
@@ -98,7 +101,7 @@ async def test_all_holds_on_the_simulator_and_the_user_finds_things_as_they_were
 
     table = capsys.readouterr().out
     assert status == 0, table
-    assert f"{len(ASSUMPTIONS) - 5} held, 0 failed, 5 not tried." in table
+    assert f"{len(ASSUMPTIONS) - 6} held, 0 failed, 6 not tried." in table
     assert users_view() == before
     assert before[0] == users_tab
     assert (mac.refusals, mac.browser.launches) == ([], 0)
@@ -110,6 +113,21 @@ async def test_a_failure_is_named_and_what_rests_on_it_is_not_tried(capsys):
         assert not simulator.browser.running
 
     assert "Failed: running.\n" in capsys.readouterr().out
+
+
+async def test_a_later_grant_holds_only_once_a_new_process_sees_it(mac):
+    await mac.reset()
+    mac.quirks.add("no-accessibility")
+
+    async def verdict(seconds):
+        host, alone = Host.of(mac.environ), replace(later_grant, needs=())
+        async with open_bench(host, Patience(seconds), may_restart=False, awaits_grant=True) as at:
+            return (await try_all(at, [alone], print))[-1].verdict
+
+    assert await verdict(0.01) is Verdict.FAILED
+    with patch("builtins.print", lambda *_, **__: mac.quirks.clear()):
+        assert await verdict(60) is Verdict.HELD
+    assert await verdict(60) is Verdict.NOT_TRIED
 
 
 def rests_on_a_window(assumption):

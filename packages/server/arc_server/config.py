@@ -282,6 +282,11 @@ class DevToolsSettings(Settings):
     cdp_port: str | None = Field(
         None, description="The browser's DevTools port on 127.0.0.1. For Arc and Dia: 9222."
     )
+    download_paths: Switch = Field(
+        True,
+        description="0: on Arc and Dia, do not ask where downloads are saved. Asking turns off "
+        "the browser's checks on all downloads until it quits.",
+    )
     body_origins: Annotated[tuple[Rule, ...], NoDecode, PlainValidator(_named_origins)] = Field(
         (), description="The only origins whose responses response_body reads. Default: none."
     )

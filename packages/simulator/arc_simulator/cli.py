@@ -143,6 +143,11 @@ def _add_check(subcommands: Subcommands) -> None:
     check.add_argument(
         "--restart", action="store_true", help="also quit and relaunch the browser, at the end"
     )
+    check.add_argument(
+        "--grant",
+        action="store_true",
+        help="start with Accessibility off for this terminal, and turn it on when asked",
+    )
     check.set_defaults(run=_check)
 
 
@@ -150,7 +155,9 @@ async def _check(options: argparse.Namespace) -> int:
     from arc_simulator.check.bench import Patience
     from arc_simulator.check.checking import check
 
-    return await check(Host.of(os.environ), Patience(), restart=options.restart)
+    return await check(
+        Host.of(os.environ), Patience(), restart=options.restart, grant=options.grant
+    )
 
 
 def count(text: str) -> int:

@@ -101,7 +101,6 @@ class Engine:
             while not self._front_tab:
                 targets = (await self.send("Target.getTargets"))["targetInfos"]
                 self._front_tab = next((t["targetId"] for t in targets if t["type"] == "page"), "")
-            await self.send("Browser.setDownloadBehavior", behavior="deny")
             await self.send(
                 "Target.setAutoAttach",
                 autoAttach=True,

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 _USUAL_PORT = "9222"
-_OFF = ("0", "false", "off", "no")
+OFF = ("0", "false", "off", "no")
 
 
 class Refused(Exception):
@@ -39,7 +39,7 @@ class Host:
         if (browser := environ.get("ARC_MCP_BROWSER", "").strip().lower()) not in ("", "arc"):
             raise Refused(f"This command is for Arc, and ARC_MCP_BROWSER is {browser}. Unset it.")
         app = environ.get("ARC_MCP_APP", "").strip() or "Arc"
-        if environ.get("ARC_MCP_CDP", "").strip().lower() in _OFF:
+        if environ.get("ARC_MCP_CDP", "").strip().lower() in OFF:
             return cls(environ, osascript, app, None)
         port = environ.get("ARC_MCP_CDP_PORT", "").strip() or _USUAL_PORT
         if not (port.isdecimal() and 0 < int(port) < 2**16):

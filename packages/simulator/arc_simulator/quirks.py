@@ -56,6 +56,8 @@ QUIRKS = MappingProxyType(
         "devtools-forbidden": "the port answers 403, as after the switch at arc://inspect",
         "devtools-frozen": "targets attach but never answer",
         "devtools-drops-socket": "the next Input command takes effect, then its socket drops",
+        "devtools-no-download-events": "Browser.setDownloadBehavior is refused",
+        "devtools-no-printing": "Page.printToPDF is refused",
         "another-browser-on-port": "the port belongs to another browser, with the same pages",
         "dia-slow-to-recover": "Dia drops an execute within 250 ms of another, not 4 ms",
         "dia-loses-replies": "every other script that Dia runs gives an empty result too",

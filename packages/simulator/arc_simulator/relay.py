@@ -14,6 +14,11 @@ from arc_simulator.engine import Engine
 from arc_simulator.model import Tab
 from arc_simulator.tasks import Tasks, until
 
+_REFUSED_UNDER = {
+    "Browser.setDownloadBehavior": "devtools-no-download-events",
+    "Page.printToPDF": "devtools-no-printing",
+}
+
 
 @dataclass(frozen=True)
 class Command:
@@ -111,6 +116,11 @@ class Relay:
         if self._should_drop(method):
             self._last_command = command["id"], session
 
+        routing = {"id": command["id"], **({"sessionId": session} if session else {})}
+        if self._has(_REFUSED_UNDER.get(method, "")):
+            await client.send_json({"error": {"code": -32000, "message": "Not allowed"}, **routing})
+            return True
+
         result: Message = {}
         match method:
             case "Target.createTarget" if browser.identity.survives_create_target:
@@ -128,8 +138,7 @@ class Relay:
                 return False
             case _:
                 return False
-        routing = {"sessionId": session} if session else {}
-        await client.send_json({"id": command["id"], "result": result, **routing})
+        await client.send_json({"result": result, **routing})
         return True
 
     def _has(self, quirk: str) -> bool:

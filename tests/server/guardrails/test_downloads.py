@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.agent import eventually
+from tests.support.chromium import start_chromium
 from tests.support.downloads import (
     SAVES_A_BLOB,
     by_a_new_tab_and_by_a_frame,
@@ -65,6 +66,20 @@ async def test_the_users_own_downloads_stay_theirs_and_where_they_were(
         Path(mine["path"]).unlink()
         Path(mine["path"]).symlink_to(theirs)
         assert "no longer the one" in (await agent.fails("read_download"))["error"]
+
+
+async def test_the_browser_goes_on_checking_the_users_downloads(guarded, site):
+    """Its limit on a page's downloads shows whether its other checks are in force too."""
+    async with start_chromium() as chromium, guarded(chromium.environ()) as agent:
+        tab = await agent.open(SAVES_A_BLOB)
+
+        first, second = [
+            (await tab.call("click", selector="#blob", input="synthetic"))["downloads"][0]
+            for _ in range(2)
+        ]
+
+        assert Path(first["path"]).read_text() == "made here"
+        assert (second["state"], second["path"]) == ("blocked", None)
 
 
 async def test_a_blocked_sites_file_is_withheld_and_each_download_is_audited(guarded, site):

@@ -110,7 +110,7 @@ export class Downloads {
     const withheld = !start.allowed || Boolean(barred) || !this.#settings.enabled;
     const file = {
       url: item.finalUrl.slice(0, COMPARED),
-      name: item.filename.split("/").pop() || start.name,
+      name: item.filename.split(/[\\/]/).pop() || start.name,
       ...(item.state === "complete" && { path: item.filename, bytes: item.bytesReceived }),
     };
     const shown = withheld ? { url: "", name: "" } : file;

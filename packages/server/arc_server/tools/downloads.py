@@ -102,8 +102,8 @@ async def read_download(
     if download.path is None:
         (row,) = downloads.told([download])
         cause = f"There is no file to read: it is {row.state}."
-        if row.state == "unknown":
-            cause = "Without DevTools, the browser does not say where it saved that file."
+        if row.state in ("unknown", "complete"):
+            cause = "The browser has not said where it saved that file."
             raise DownloadUnreadable(cause, remedy="Ask the user to open it.", downloads=[row])
         raise DownloadUnreadable(cause, downloads=[row])
     data = await asyncio.to_thread(_contents, download.path, download)

@@ -56,10 +56,13 @@ class Tab:
 
 
 class Bench:
-    def __init__(self, host: Host, patience: Patience, *, may_restart: bool) -> None:
+    def __init__(
+        self, host: Host, patience: Patience, *, may_restart: bool, awaits_grant: bool
+    ) -> None:
         self.host = host
         self.patience = patience
         self.may_restart = may_restart
+        self.awaits_grant = awaits_grant
         self.site = ""
         self.requests = Counter[str]()
         """By URL."""
@@ -173,8 +176,10 @@ class Bench:
 
 
 @asynccontextmanager
-async def open_bench(host: Host, patience: Patience, *, may_restart: bool) -> AsyncIterator[Bench]:
-    bench = Bench(host, patience, may_restart=may_restart)
+async def open_bench(
+    host: Host, patience: Patience, *, may_restart: bool, awaits_grant: bool = False
+) -> AsyncIterator[Bench]:
+    bench = Bench(host, patience, may_restart=may_restart, awaits_grant=awaits_grant)
     async with serve([web.get(r"/{number:\d+}", bench.serve_page)]) as port:
         bench.site = f"http://127.0.0.1:{port}/"
         try:

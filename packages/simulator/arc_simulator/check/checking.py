@@ -40,13 +40,13 @@ class Finding:
 
 
 def _row(verdict: str, name: str, took: str, claim: str) -> str:
-    return f"{verdict:<10}{name:<23}{took:>6}  {claim}"
+    return f"{verdict:<10}{name:<25}{took:>6}  {claim}"
 
 
-async def check(host: Host, patience: Patience, *, restart: bool) -> int:
+async def check(host: Host, patience: Patience, *, restart: bool, grant: bool = False) -> int:
     """Prints each row as it is found. Gives the exit status."""
     print(f"{host.app} on {host.name}\n\n{_row('Result', 'Assumption', 'ms', 'Claim')}", flush=True)
-    async with open_bench(host, patience, may_restart=restart) as bench:
+    async with open_bench(host, patience, may_restart=restart, awaits_grant=grant) as bench:
         findings = await try_all(bench, ASSUMPTIONS, lambda finding: print(finding, flush=True))
     counts = Counter(finding.verdict for finding in findings)
     print("\n" + ", ".join(f"{counts[verdict]} {verdict.lower()}" for verdict in Verdict) + ".")

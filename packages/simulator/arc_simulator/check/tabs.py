@@ -10,6 +10,22 @@ from arc_simulator.check.assumption import assumes
 from arc_simulator.check.bench import TITLE, Bench, Failed, NoAnswer, require
 
 _NEW_TAB_PAGE = "arc://newtab"
+_HEARS_A_DOWNLOAD = """(() => {
+  let name;
+  navigation.addEventListener('navigate', (event) => {
+    name = event.downloadRequest;
+    event.preventDefault();
+  }, { once: true });
+  Object.assign(document.createElement('a'), { href: '/', download: 'heard' }).click();
+  return name;
+})()"""
+_ASKS_FOR_FRAMES = """(() => {
+  const first = requestAnimationFrame(() => {});
+  const script = document.createElement('script');
+  script.text = 'requestAnimationFrame(() => {})';
+  document.head.append(script);
+  return requestAnimationFrame(() => {}) - first;
+})()"""
 _LONG_SCRIPT = f"/*{' ' * 100_000}*/ 'x'.repeat(1e6)"
 
 
@@ -149,6 +165,20 @@ async def long_texts(bench: Bench) -> None:
     """A script of 100 kB and a result of 1 MB pass whole"""
     (text,) = await _in_shown_tab(bench, _LONG_SCRIPT)
     require(text == f'"{"x" * 10**6}"', f"{len(text or '')} characters came back")
+
+
+@assumes(javascript)
+async def download_request(bench: Bench) -> None:
+    """A script hears the name of a file that a link asks to save"""
+    (name,) = await _in_shown_tab(bench, _HEARS_A_DOWNLOAD)
+    require(name == '"heard"', f"it heard {name!r}")
+
+
+@assumes(javascript)
+async def frame_requests(bench: Bench) -> None:
+    """A script's requests for an animation frame are numbered with the page's"""
+    (gap,) = await _in_shown_tab(bench, _ASKS_FOR_FRAMES)
+    require(gap == "2", f"with one of the page's between them, two differ by {gap!r}")
 
 
 @assumes(javascript)

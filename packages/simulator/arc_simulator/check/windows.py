@@ -8,6 +8,8 @@ from arc_simulator.check import basics
 from arc_simulator.check.assumption import assumes
 from arc_simulator.check.bench import Bench, Failed, NotTried, require
 
+_GRANT_PATIENCES = 6
+
 
 @dataclass(frozen=True)
 class Desk:
@@ -54,6 +56,18 @@ async def put_back(bench: Bench) -> None:
     with suppress(Failed):
         if before.front and await bench.ask("frontApp") != before.front:
             await bench.ask("bringToFront", pid=before.front)
+
+
+@assumes(basics.system_events)
+async def later_grant(bench: Bench) -> None:
+    """A new process sees an Accessibility grant that came after a refusal"""
+    if not bench.awaits_grant:
+        raise NotTried("needs --grant")
+    if await bench.ask("trusted"):
+        raise NotTried("first turn Accessibility off for this terminal")
+    seconds = _GRANT_PATIENCES * bench.patience.seconds
+    print(f"Turn on Accessibility for this terminal within {seconds:g} s.", flush=True)
+    require(await bench.soon(lambda: bench.ask("trusted"), seconds), "none saw one")
 
 
 @assumes(basics.system_events)

@@ -83,6 +83,7 @@ async def test_javascript_from_apple_events_being_off_is_recognised(simulator, a
 
     assert reply["code"] == "javascript_off"
     assert "Allow JavaScript from Apple Events" in reply["error"]
+    assert "Settings > Advanced or View > Developer" in reply["error"]
 
 
 @pytest.mark.parametrize("quirk", ["late-loading", "execute-resumes", "new-tab-url-newtab"])

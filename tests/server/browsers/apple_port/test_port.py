@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from aiohttp import ClientSession
 
 from arc_server.app import application
@@ -12,6 +13,7 @@ from arc_server.frontends.cli import main
 from arc_server.page.page import Page
 from arc_server.released import Engine
 from tests.support.agent import Tab, agent_in_process, eventually
+from tests.support.downloads import SAVES_A_BLOB
 
 COUNTER = "<button onclick='this.textContent++'>0</button>"
 
@@ -254,3 +256,18 @@ async def test_a_hidden_tab_draws_while_the_pointer_moves_or_each_move_takes_a_s
             moves.append(drawing)
     # The last is the release, which waits for no frame.
     assert len(moves) > 12 and all(moves[:-1])
+
+
+@pytest.mark.parametrize("asks", [True, False], ids=["refused", "not asked"])
+async def test_a_download_ends_without_a_path_if_only_its_tab_tells_of_it(sim, site, asks):
+    sim.quirks.add("devtools-no-download-events")
+    async with agent_in_process(sim.environ, site, DOWNLOAD_PATHS=int(asks)) as agent:
+        tab = await agent.open(SAVES_A_BLOB)
+
+        await tab.call("click", selector="#blob")
+        (row,) = (await agent.call("list_downloads", wait=True))["downloads"]
+        unread = await agent.fails("read_download")
+
+    assert (row["name"], row["state"], row["path"]) == ("blob.txt", "complete", None)
+    assert "where it saved" in unread["error"]
+    assert bool(driven(sim, "Browser.setDownloadBehavior")) is asks

@@ -25,7 +25,7 @@ class NotPermitted(DesktopFailed):
     remedy = (
         "Until then the agent window is not placed, and may stay in front of the user's own. "
         "The switch is in System Settings > Privacy & Security, under the program that runs "
-        "this server."
+        "this server. If it is on already, restart that program."
     )
 
 

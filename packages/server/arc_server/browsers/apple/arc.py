@@ -93,6 +93,7 @@ class ArcBrowser:
                 self._clock,
                 expected=expected,
                 routes=self._routes,
+                download_paths=config.download_paths,
             )
             self.drivers, self._run = drivers, drivers.run
 

@@ -44,6 +44,7 @@ class PortDrivers(Drivers):
         *,
         expected: bool,
         routes: Routes,
+        download_paths: bool,
     ) -> None:
         """`execute` runs a call by Apple Events. `expected`: the user has configured the port."""
         self._port = port
@@ -51,7 +52,8 @@ class PortDrivers(Drivers):
         self._execute = execute
         self._clock = clock
         self._expected = expected
-        self.downloads = self._downloads = CdpDownloads()
+        # Not aside: nobody is known to have made a profile on Arc, and making a target crashes it.
+        self.downloads = self._downloads = CdpDownloads("directly" if download_paths else "never")
         self._routes = routes
         self._mapped: dict[str, CdpDriver] = {}
         self._mapping: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -71,7 +71,7 @@ class JavaScriptOff(BrowserUnavailable):
     code = "javascript_off"
     remedy = (
         'Turn on "Allow JavaScript from Apple Events", under Settings > Advanced or '
-        "WindowView > Developer."
+        "View > Developer."
     )
 
     def __init__(self, app: str, said: str = "") -> None:

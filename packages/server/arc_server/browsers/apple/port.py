@@ -101,5 +101,7 @@ class DebugPort:
             f"2. Run: {shlex.join(self._launch.command(self.number))}\n"
             f"3. Check with: {typed('--check-cdp')}\n"
             f"An update drops the flag; `{typed('healer install')}` puts it back.\n"
-            f"While the port is open, any program on this Mac can drive {name} through it."
+            f"While the port is open, any program on this Mac can drive {name} through it. "
+            f"Once an agent has acted, {name} does not scan or quarantine downloads until it "
+            "quits, unless ARC_MCP_DOWNLOAD_PATHS is 0."
         )

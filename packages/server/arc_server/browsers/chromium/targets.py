@@ -52,7 +52,7 @@ class TargetLink:
         folder: OutputFolder | None = None,
     ) -> None:
         """With no `window`, the browser is the agent's altogether, and downloads to `folder`."""
-        self.downloads = CdpDownloads(folder)
+        self.downloads = CdpDownloads("directly" if folder else "aside", folder)
         self._window = window
         self.name = source.name
         self.window_mode = source.window_mode
