@@ -33,8 +33,9 @@ from arc_server.browsers.errors import (
 )
 from arc_server.browsers.page_script import StartScript
 
-# After an action. It is long because losing the focus closes a menu that the agent may yet use.
-_FOCUS_SECONDS = 300.0
+# Losing the focus closes a menu that the agent may yet use. Its own tabs can rest sooner: they get
+# real input, after which Chromium leaves a page its focus, and only hides it.
+_USERS_TAB_FOCUS_SECONDS = 300.0
 _CATCHING_UP_SECONDS = 3.0
 
 
@@ -48,6 +49,7 @@ class CdpDriver(TabDriver):
     def __init__(self, session: TabSession) -> None:
         self.state = session
         self.main_frame = FrameTree(session).top
+        self._is_own = False
         self._input = CdpInput(session)
         self._screen = CdpScreen(session)
         self._focus = Switch(
@@ -74,6 +76,7 @@ class CdpDriver(TabDriver):
         return CdpLogs(self.state, self._network)
 
     def run_start_scripts(self, *more: StartScript) -> None:
+        self._is_own = True
         self.main_frame.tree.run_start_scripts(*more)
 
     async def catch_up(self) -> None:
@@ -91,7 +94,7 @@ class CdpDriver(TabDriver):
 
     def emulate_focus(self) -> bool:
         """Without it, input stalls for seconds, and nothing that waits to be seen ever loads."""
-        return self._focus.renew(_FOCUS_SECONDS)
+        return self._focus.renew(DRAWING_SECONDS if self._is_own else _USERS_TAB_FOCUS_SECONDS)
 
     def keep_drawing(self) -> bool:
         woke = self._focus.renew(DRAWING_SECONDS)
