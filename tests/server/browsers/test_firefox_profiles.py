@@ -1,13 +1,21 @@
 """What can be known of Firefox without one."""
 
+import asyncio
+import json
 from pathlib import PurePath
+from types import SimpleNamespace
 
 import pytest
+from websockets.asyncio.server import serve
 
 from arc_core.sensitive_paths import HOME_FOLDERS, is_sensitive
 from arc_server.browsers.firefox import profiles
+from arc_server.browsers.firefox.agent_window import FirefoxAgentWindow
 from arc_server.browsers.firefox.profiles import SERVER_FILE, address_in, profiles_of
 from arc_server.browsers.programs import starts_firefox
+from arc_server.clock import Clock
+from arc_server.config import Config
+from arc_server.sharing.idle_gate import IdleGate
 from tests.support.agent import agent_in_process
 
 PROFILES = """[Profile1]\r\nName=old\r\nIsRelative=1\r\nPath=Profiles/100%.old\r\nDefault=1\r\n
@@ -58,3 +66,34 @@ async def test_with_no_firefox_running_the_error_says_how_to_start_one(tmp_path)
     assert reply["code"] == "no_debugging_port"
     assert "setup --browser firefox" in reply["error"]
     assert "--remote-debugging-port 0" in reply["error"]
+
+
+async def test_a_state_folder_that_takes_no_relay_is_named_as_the_cause(tmp_path):
+    (tmp_path / "state").write_text("A file, where a folder must be.")
+    settings = {"browser": "firefox", "profile_dir": tmp_path, "state_dir": tmp_path / "state"}
+    async with serve(lambda peer: peer.wait_closed(), "127.0.0.1", 0) as firefox:
+        address = {"ws_host": "127.0.0.1", "ws_port": firefox.sockets[0].getsockname()[1]}
+        (tmp_path / SERVER_FILE).write_text(json.dumps(address))
+        async with agent_in_process({"HOME": str(tmp_path)}, **settings) as agent:
+            reply = await agent.fails("list_tabs")
+
+    assert reply["code"] == "state_unwritable" and "ARC_MCP_STATE_DIR" in reply["error"]
+
+
+async def test_a_cancelled_call_still_minimizes_the_window_that_it_has_made(tmp_path):
+    contexts, states = [], []
+
+    async def send(method, params):
+        if method == "browsingContext.create":
+            contexts.append({"context": "new", "clientWindow": "1", "url": "about:blank"})
+            opening.cancel()
+        elif method == "browser.setClientWindowState":
+            states.append(params["state"])
+        await asyncio.sleep(0)
+        return {"context": "new", "contexts": contexts}
+
+    window, gate = FirefoxAgentWindow(tmp_path, Clock()), IdleGate(None, Config(), Clock())
+    opening = asyncio.create_task(window.ensure(SimpleNamespace(send=send), gate))
+    await asyncio.wait([opening])
+
+    assert opening.cancelled() and states == ["minimized"]

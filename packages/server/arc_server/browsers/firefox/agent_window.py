@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from arc_server.browsers.firefox.connection import Bidi, BidiError, Json
-from arc_server.clock import Clock
+from arc_server.clock import Clock, uninterrupted
 from arc_server.sharing.files import read_json, write_json
 from arc_server.sharing.idle_gate import IdleGate
 from arc_server.sharing.locks import file_lock
@@ -38,16 +38,20 @@ class FirefoxAgentWindow:
         async with gate.holding(lambda: file_lock(lock, self._clock, stale_after=10, retry=0.05)):
             if found := self.placeholder_among(await top_contexts(bidi)):
                 return found, False
-            made = await bidi.send("browsingContext.create", {"type": "window", "background": True})
-            tab = {"context": made["context"]}
-            # Agents of another profile may share the state folder.
-            others = (read_json(self._record) or {}).get("placeholders", [])[-7:]
-            write_json(self._record, {"version": 1, "placeholders": [*others, made["context"]]})
-            shown = {"url": _PLACEHOLDER, "wait": "complete"}
-            await bidi.send("browsingContext.navigate", tab | shown)
-            (found,) = await top_contexts(bidi, made["context"])
-            await set_window_state(bidi, found["clientWindow"], "minimized")
-            return found, True
+            # Half made, it would stay in front of the user, and nobody would know it for ours.
+            return await uninterrupted(self._make(bidi)), True
+
+    async def _make(self, bidi: Bidi) -> Json:
+        made = await bidi.send("browsingContext.create", {"type": "window", "background": True})
+        tab = {"context": made["context"]}
+        # Agents of another profile may share the state folder.
+        others = (read_json(self._record) or {}).get("placeholders", [])[-7:]
+        write_json(self._record, {"version": 1, "placeholders": [*others, made["context"]]})
+        shown = {"url": _PLACEHOLDER, "wait": "complete"}
+        await bidi.send("browsingContext.navigate", tab | shown)
+        (found,) = await top_contexts(bidi, made["context"])
+        await set_window_state(bidi, found["clientWindow"], "minimized")
+        return found
 
     async def close_if_empty(self, bidi: Bidi) -> None:
         tabs = await top_contexts(bidi)

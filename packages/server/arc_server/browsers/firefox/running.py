@@ -16,7 +16,7 @@ from arc_server.browsers.firefox.browser import FirefoxBrowser
 from arc_server.browsers.firefox.connection import Bidi, Json
 from arc_server.browsers.firefox.profiles import FLAG, address_in, profiles_of
 from arc_server.browsers.wire import LARGEST_MESSAGE, PipeWire, open_socket
-from arc_server.clock import Clock
+from arc_server.clock import Clock, uninterrupted
 from arc_server.config import Config, WindowMode
 from arc_server.installation import typed
 from arc_server.sharing.files import read_json
@@ -42,6 +42,11 @@ class SessionTaken(BrowserUnavailable):
     remedy = "Firefox has one session. End the program that holds it, or else restart the browser."
 
 
+class RelayNotStarted(BrowserUnavailable):
+    code = "state_unwritable"
+    remedy = "Ask the user to make ARC_MCP_STATE_DIR writable."
+
+
 class RunningFirefox:
     def __init__(self, config: Config, clock: Clock) -> None:
         self.name = config.backend
@@ -62,6 +67,12 @@ class RunningFirefox:
         profile, address = await self.listening()
         name = hashlib.sha256(bytes(profile.resolve())).hexdigest()[:12]
         record = self._config.state_dir / "firefox" / f"relay-{name}.json"
+        try:
+            return await self._join_or_start(address, record)
+        except OSError as error:
+            raise RelayNotStarted(f"The relay to the browser was not started: {error}.") from None
+
+    async def _join_or_start(self, address: str, record: Path) -> tuple[Bidi, Json]:
         async with file_lock(record.with_suffix(".lock"), self._clock, stale_after=10, retry=0.05):
             if joined := await _join(record):
                 return joined
@@ -93,6 +104,9 @@ async def _join(record: Path) -> tuple[Bidi, Json] | None:
                     return bidi, await bidi.send("session.new", {}, _ANSWER_SECONDS)
                 except ToolError:
                     await bidi.aclose()
+                except asyncio.CancelledError:
+                    await uninterrupted(bidi.aclose())
+                    raise
     return None
 
 
