@@ -10,7 +10,7 @@ from arc_core.errors import ToolError
 from arc_core.tabs import Space, Tab, Window
 from arc_server.browsers.downloads import DownloadFeed
 from arc_server.browsers.driver import TabDriver
-from arc_server.browsers.errors import DevToolsOff
+from arc_server.browsers.errors import DevToolsOff, Unsupported
 from arc_server.browsers.page_script import PageCall, PageReply, Send
 from arc_server.calls.results import Result
 from arc_server.guardrails.consent import Asker
@@ -36,6 +36,14 @@ class OpenRequest:
     """Is told the tab's id early by a back end that would leave it open if the call then failed."""
     before_load: Callable[[str], Awaitable[None]] | None = None
     """Is told the tab's id while it is blank, by a back end whose `FocusKeeper` opens links."""
+
+    def require_plain_tab(self) -> None:
+        """For a browser that has neither spaces nor Little Arc."""
+        if self.little_arc or self.space:
+            lacking = "Little Arc" if self.little_arc else "spaces"
+            raise Unsupported(
+                f"This browser has no {lacking}.", remedy="Leave that argument out for a new tab."
+            )
 
 
 @dataclass(frozen=True)

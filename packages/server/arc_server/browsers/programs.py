@@ -1,8 +1,12 @@
 """The browser that `launch` starts."""
 
+import asyncio
 import os
 import shutil
+import signal
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from arc_server.browsers.errors import BrowserUnavailable
 
@@ -37,3 +41,19 @@ def starts_firefox(chosen: str | None) -> bool:
     except LaunchFailed:
         return False
     return "firefox" in name or "zen" in name.replace(".", "-").split("-")
+
+
+async def end_group(process: asyncio.subprocess.Process, seconds: float) -> None:
+    """Give a process that leads its own group that long to end, and then kill the group."""
+    with suppress(TimeoutError):
+        await asyncio.wait_for(process.wait(), seconds)
+    if process.returncode is None:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        await process.wait()
+
+
+def written_to(stderr: IO[bytes]) -> str:
+    """On one line."""
+    stderr.seek(0)
+    return " ".join(stderr.read().decode(errors="replace").split())

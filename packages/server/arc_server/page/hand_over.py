@@ -14,7 +14,7 @@ from arc_server.calls.results import Result
 from arc_server.clock import LONGEST_PAUSE, uninterrupted
 from arc_server.guardrails.refusals import Paused
 from arc_server.page import ops
-from arc_server.page.logs import Unheard
+from arc_server.page.logs import HandOverTimes
 from arc_server.page.ops import Located
 from arc_server.page.page import Page
 from arc_server.sharing.idle_gate import UserActive
@@ -44,7 +44,7 @@ class HandOver:
         self._browser = page.browser
         self._clock = page.clock
         self._rules = page.guard.rules
-        self._unheard = page.remembered(Unheard)
+        self._times = page.remembered(HandOverTimes)
         self.given_up = False
         """Set to end it at the user's next pause."""
         # Here and not in the task, so that no other call can slip in before it starts.
@@ -62,7 +62,7 @@ class HandOver:
                     if ending in (None, "met"):
                         await self._let_the_user_finish()
                 finally:
-                    self._unheard.spans.append((began, time.time()))
+                    self._times.spans.append((began, time.time()))
                     await uninterrupted(self._remove_banner())
         return ending or "cancelled"
 

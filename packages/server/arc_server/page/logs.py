@@ -13,6 +13,7 @@ from arc_core.network_log import NetworkLog, Request
 from arc_core.origin_rules import Rule
 from arc_server.browsers.driver import LARGEST_BODY, TabDriver
 from arc_server.browsers.errors import Disconnected
+from arc_server.browsers.retries import again_if_disconnected
 from arc_server.guardrails.refusals import Blocked
 from arc_server.page.page import Page
 
@@ -55,7 +56,7 @@ class _Kept:
 
 
 @dataclass
-class Unheard:
+class HandOverTimes:
     """When the tab was in the user's hands, in seconds since 1970."""
 
     spans: list[tuple[float, float]] = field(default_factory=list)
@@ -73,9 +74,7 @@ class Unheard:
 
 async def logged_driver(page: Page) -> TabLogs:
     """The tab's driver, with focus emulated, and its logs. Works while a dialog blocks the tab."""
-    with suppress(Disconnected):
-        return await _logged_driver(page)
-    return await _logged_driver(page)
+    return await again_if_disconnected(lambda: _logged_driver(page))
 
 
 async def _logged_driver(page: Page) -> TabLogs:

@@ -31,7 +31,7 @@ class NoTargetTab(ToolError):
     remedy = "Open one with open_url, or pass a tab_id from list_tabs."
 
 
-def _unheard(keys: Result) -> None:
+def _no_report(keys: Result) -> None:
     pass
 
 
@@ -57,12 +57,12 @@ class Targeting:
         """None unless it is a short id that was given out."""
         return self._long_ids.get(tab_id or "")
 
-    async def choose(self, tab_id: str | None, traits: Traits, report: Report = _unheard) -> str:
+    async def choose(self, tab_id: str | None, traits: Traits, report: Report = _no_report) -> str:
         """The tab named; else our current one; else, for a read only, the user's."""
         if chosen := tab_id or self._ownership.current:
             return chosen
         # Asked even where the answer will not be used: "Arc is not running" is the better error.
-        active = await users_tab(self._browser, report if traits.read_only else _unheard)
+        active = await users_tab(self._browser, report if traits.read_only else _no_report)
         if not traits.read_only or traits.own_tab_only:
             raise NoTargetTab(
                 "This agent has no tab of its own, and this tool never falls back to the user's."

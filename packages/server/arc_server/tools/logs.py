@@ -16,7 +16,7 @@ from arc_server.calls.call import Call
 from arc_server.calls.results import Address, Dialog, Result
 from arc_server.calls.tool import Effect, Family, tool
 from arc_server.page.driven import BLOCKING
-from arc_server.page.logs import TabLogs, Unheard, logged_driver, require_any, text_of
+from arc_server.page.logs import HandOverTimes, TabLogs, logged_driver, require_any, text_of
 from arc_server.page.page import Page
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ async def _listened(page: Page, *, include_query: bool = False) -> TabLogs:
     page.permit(tab.url)
     logs = await logged_driver(page)
     await logs.driver.catch_up()
-    page.remembered(Unheard).strike_from(logs)
+    page.remembered(HandOverTimes).strike_from(logs)
     if tab.url.startswith("http"):
         url = redact_url(tab.url, include_query=include_query)
         # A page with no title goes by its address.

@@ -131,11 +131,7 @@ class ChromiumBrowser:
         return await self._link.active_tab()
 
     async def open_tab(self, request: OpenRequest) -> Opened:
-        if request.little_arc or request.space:
-            lacking = "Little Arc" if request.little_arc else "spaces"
-            raise Unsupported(
-                f"This browser has no {lacking}.", remedy="Leave that argument out for a new tab."
-            )
+        request.require_plain_tab()
         await self._focus.note_application()
         # Blank at first, so that we are attached before the page can open a dialog.
         creating = asyncio.create_task(self._link.create(request.url))

@@ -3,9 +3,7 @@
 import asyncio
 import os
 import shutil
-import signal
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from arc_core.errors import ToolError
@@ -14,7 +12,7 @@ from arc_server.browsers.base import Browser
 from arc_server.browsers.cdp.connection import Connection
 from arc_server.browsers.chromium.browser import ChromiumBrowser
 from arc_server.browsers.chromium.targets import TargetLink
-from arc_server.browsers.programs import LaunchFailed, find_program
+from arc_server.browsers.programs import LaunchFailed, end_group, find_program, written_to
 from arc_server.browsers.wire import LARGEST_MESSAGE, PipeWire
 from arc_server.clock import Clock
 from arc_server.config import ChromiumSettings, Config
@@ -41,12 +39,12 @@ _FLAGS = (
 # The browser wants its pipe on descriptors 3 and 4, and quits when that closes. So it goes, and
 # its temporary profile with it, even if the server is killed. If a signal ended the browser, its
 # helpers still write there. They are ended first, by a group that holds only what it started.
-_SUPERVISOR = """scrap=$1; shift
+_SUPERVISOR = """temporary=$1; shift
 "$@" 3<&0 4>&1 </dev/null >/dev/null
 status=$?
-[ -n "$scrap" ] || exit 0
+[ -n "$temporary" ] || exit 0
 [ $status -le 128 ] || { trap "" TERM; kill -s TERM 0; }
-rm -rf -- "$scrap" || { sleep 1; rm -rf -- "$scrap"; }"""
+rm -rf -- "$temporary" || { sleep 1; rm -rf -- "$temporary"; }"""
 
 
 class LaunchSource:
@@ -58,20 +56,20 @@ class LaunchSource:
     def __init__(self, settings: ChromiumSettings) -> None:
         self._settings = settings
         self._process: asyncio.subprocess.Process | None = None
-        self._scrap = ""
+        self._temporary_profile = ""
 
     async def connect(self) -> Connection:
         await self.aclose()
         program = find_program(self._settings.executable)
         kept = self._settings.profile_dir
-        self._scrap = "" if kept else tempfile.mkdtemp(prefix="arc-control-profile-")
-        with tempfile.TemporaryFile() as complaints:
+        self._temporary_profile = "" if kept else tempfile.mkdtemp(prefix="arc-control-profile-")
+        with tempfile.TemporaryFile() as stderr:
             process = self._process = await asyncio.create_subprocess_exec(
-                *("/bin/sh", "-c", _SUPERVISOR, "sh", self._scrap),
-                *(program, *self._flags(kept or Path(self._scrap)), BLANK),
+                *("/bin/sh", "-c", _SUPERVISOR, "sh", self._temporary_profile),
+                *(program, *self._flags(kept or Path(self._temporary_profile)), BLANK),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
-                stderr=complaints,
+                stderr=stderr,
                 limit=LARGEST_MESSAGE,
                 start_new_session=True,
             )
@@ -83,22 +81,16 @@ class LaunchSource:
                 await connection.aclose()
                 if not isinstance(error, ToolError):
                     raise
-                complaints.seek(0)
-                raise self._failure(program, complaints.read().decode(errors="replace")) from None
+                raise self._failure(program, written_to(stderr)) from None
         return connection
 
     async def aclose(self) -> None:
         """The pipe is closed by now, and the browser on its way out."""
         if process := self._process:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(process.wait(), _STOP_SECONDS)
-            if process.returncode is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                await process.wait()
+            await end_group(process, _STOP_SECONDS)
             self._process = None
-        if self._scrap:
-            shutil.rmtree(self._scrap, ignore_errors=True)
+        if self._temporary_profile:
+            shutil.rmtree(self._temporary_profile, ignore_errors=True)
 
     def _flags(self, profile: Path) -> list[str]:
         flags = [*_FLAGS, f"--user-data-dir={profile}"]
@@ -111,16 +103,15 @@ class LaunchSource:
             flags.append("--no-sandbox")  # Chromium does not start as root without it.
         return flags
 
-    def _failure(self, program: str, complaints: str) -> LaunchFailed:
+    def _failure(self, program: str, stderr: str) -> LaunchFailed:
         remedy = None
-        if self._settings.profile_dir and "singleton" in complaints.lower():
+        if self._settings.profile_dir and "singleton" in stderr.lower():
             remedy = (
                 "Another browser has that profile open: close it, or unset ARC_MCP_PROFILE_DIR."
             )
         elif not self._settings.headless:
             remedy = "With no display, add --headless. A profile can be open in one browser only."
-        said = " ".join(complaints[-400:].split())
-        return LaunchFailed(f"{program} did not start. {said}".rstrip(), remedy=remedy)
+        return LaunchFailed(f"{program} did not start. {stderr[-400:]}".rstrip(), remedy=remedy)
 
 
 def launched_browser(config: Config, clock: Clock) -> Browser:

@@ -20,6 +20,7 @@ from arc_server.browsers.errors import (
     TabLoading,
 )
 from arc_server.browsers.page_script import PING, POPUPS_AS_TABS, PageCall, PageReply, read_envelope
+from arc_server.browsers.retries import again_if_disconnected
 from arc_server.calls.results import Dialog
 
 _WAKING_SECONDS = 5.0
@@ -108,12 +109,7 @@ class AttachedTabs:
             return True
 
     async def run(self, tab_id: str, call: PageCall) -> PageReply:
-        try:
-            return await self._run(tab_id, call)
-        except Disconnected as lost:
-            if lost.sent and call.acts:
-                raise
-        return await self._run(tab_id, call)
+        return await again_if_disconnected(lambda: self._run(tab_id, call), acts=call.acts)
 
     async def _run(self, tab_id: str, call: PageCall) -> PageReply:
         used = await self._use(tab_id)
@@ -139,7 +135,7 @@ class AttachedTabs:
     async def _start_loading(self, tab_id: str, method: str, params: Json) -> None:
         session = await self.attach(tab_id)
         started = asyncio.get_running_loop().create_future()
-        unheard = session.on("Page.frameStartedLoading", lambda _: started.cancel())
+        stop_listening = session.on("Page.frameStartedLoading", lambda _: started.cancel())
         answer = session.start_loading(method, params)
         # The answer to a navigation waits for the server, but a refusal comes at once.
         try:
@@ -147,7 +143,7 @@ class AttachedTabs:
                 [answer, started], timeout=_WAKING_SECONDS, return_when=asyncio.FIRST_COMPLETED
             )
         finally:
-            unheard()
+            stop_listening()
         if answer.done():
             answer.result()
 
@@ -227,7 +223,7 @@ def forget_the_blank_page(session: TabSession, blank: str) -> None:
         frame = params["frame"]
         # The blank page's own arrival may be heard first.
         if frame["url"] + frame.get("urlFragment", "") != blank:
-            unheard()
+            stop_listening()
             reset(_MOST_RESETS)
 
     def reset(tries: int) -> None:
@@ -238,4 +234,4 @@ def forget_the_blank_page(session: TabSession, blank: str) -> None:
 
         session.begin("Page.resetNavigationHistory").add_done_callback(answered)
 
-    unheard = session.on("Page.frameNavigated", arrived)
+    stop_listening = session.on("Page.frameNavigated", arrived)

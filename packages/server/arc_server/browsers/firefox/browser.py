@@ -22,7 +22,7 @@ from arc_server.browsers.base import (
     WindowPlacement,
 )
 from arc_server.browsers.driver import TabDriver
-from arc_server.browsers.errors import Disconnected, TabNotFound, Unsupported
+from arc_server.browsers.errors import TabNotFound, Unsupported
 from arc_server.browsers.firefox.agent_window import (
     FirefoxAgentWindow,
     set_window_state,
@@ -32,6 +32,7 @@ from arc_server.browsers.firefox.connection import Bidi, BidiError, Json
 from arc_server.browsers.firefox.pages import BidiPages
 from arc_server.browsers.firefox.scripts import CALL, helping, value_of
 from arc_server.browsers.page_script import PageCall, PageReply, Send
+from arc_server.browsers.retries import again_if_disconnected
 from arc_server.calls.results import Result
 from arc_server.clock import Clock, uninterrupted
 from arc_server.config import Config
@@ -140,11 +141,11 @@ class FirefoxBrowser:
         )
 
     async def contexts(self, only: str | None = None) -> list[Json]:
-        """Changes nothing, and so is asked again on a new connection."""
-        try:
-            with suppress(Disconnected):
-                return await top_contexts(await self._connected(), only)
+        async def ask() -> list[Json]:
             return await top_contexts(await self._connected(), only)
+
+        try:
+            return await again_if_disconnected(ask)
         except BidiError:
             if only:
                 raise TabNotFound(only) from None
@@ -179,11 +180,7 @@ class FirefoxBrowser:
         return next(tab for tab in front.tabs if tab.id == front.active_tab_id)
 
     async def open_tab(self, request: OpenRequest) -> Opened:
-        if request.little_arc or request.space:
-            lacking = "Little Arc" if request.little_arc else "spaces"
-            raise Unsupported(
-                f"This browser has no {lacking}.", remedy="Leave that argument out for a new tab."
-            )
+        request.require_plain_tab()
         await self.contexts()  # Finds a dead connection with a command that is safe to repeat.
         bidi, where, placement = await self._connected(), {}, None
         if self._window:

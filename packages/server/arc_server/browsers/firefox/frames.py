@@ -112,13 +112,13 @@ class BidiFrame:
             if event == "input.fileDialogOpened" and (field := params.get("element")):
                 opened(BidiChooser(self.tab, params["context"], field, params["multiple"]))
 
-        unheard = self.tab.listen(heard)
+        stop_listening = self.tab.listen(heard)
         self.tab.lends_gesture = True
         try:
             yield
         finally:
             self.tab.lends_gesture = False
-            unheard()
+            stop_listening()
 
 
 @dataclass(frozen=True)

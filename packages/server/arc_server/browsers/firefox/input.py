@@ -71,13 +71,13 @@ class BidiInput:
     @contextmanager
     def intercepting_choosers(self, opened: Callable[[], None]) -> Iterator[None]:
         """A tab in the background shows none."""
-        unheard = self._tab.listen(
+        stop_listening = self._tab.listen(
             lambda event, _: opened() if event == "input.fileDialogOpened" else None
         )
         try:
             yield
         finally:
-            unheard()
+            stop_listening()
 
     @contextmanager
     def intercepting_drags(self) -> Iterator[asyncio.Event]:

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shutil
-import signal
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +19,7 @@ from arc_server.browsers.firefox.profiles import (
     address_in,
     as_script,
 )
-from arc_server.browsers.programs import LaunchFailed, find_program
+from arc_server.browsers.programs import LaunchFailed, end_group, find_program, written_to
 from arc_server.browsers.wire import open_socket
 from arc_server.clock import PROMPTLY, Clock
 from arc_server.config import Config
@@ -47,14 +46,14 @@ _FULL_SPEED: dict[str, Value] = {
 }
 # The pipe on stdin closes when the server ends, even by a kill. The browser then goes, and its
 # temporary profile with it.
-_SUPERVISOR = """scrap=$1; shift
+_SUPERVISOR = """temporary=$1; shift
 exec 3<&0
 "$@" </dev/null >/dev/null 3<&- &
 browser=$!
 { read -r _ <&3; kill $browser; } &
 wait $browser
 trap "" TERM; kill -s TERM 0
-[ -z "$scrap" ] || rm -rf -- "$scrap" || { sleep 1; rm -rf -- "$scrap"; }"""
+[ -z "$temporary" ] || rm -rf -- "$temporary" || { sleep 1; rm -rf -- "$temporary"; }"""
 
 
 class LaunchedFirefox:
@@ -67,25 +66,24 @@ class LaunchedFirefox:
         self._clock = clock
         self._process: asyncio.subprocess.Process | None = None
         self._bidi: Bidi | None = None
-        self._scrap = ""
+        self._temporary_profile = ""
 
     async def connect(self) -> tuple[Bidi, Json]:
         await self.aclose()
         program, kept = find_program(self._config.executable), self._config.profile_dir
-        self._scrap = "" if kept else tempfile.mkdtemp(prefix="arc-control-profile-")
-        profile = kept or Path(self._scrap)
-        with tempfile.TemporaryFile() as complaints:
+        self._temporary_profile = "" if kept else tempfile.mkdtemp(prefix="arc-control-profile-")
+        profile = kept or Path(self._temporary_profile)
+        with tempfile.TemporaryFile() as stderr:
             try:
                 await self._vacate(profile)
-                self._process = await self._start(program, profile, complaints.fileno())
+                self._process = await self._start(program, profile, stderr.fileno())
                 async for _ in self._clock.polls(_START_SECONDS, PROMPTLY):
                     if address := address_in(profile):
                         self._bidi = bidi = Bidi(await open_socket(address, _START_SECONDS))
                         return bidi, await bidi.send("session.new", NEW_SESSION, _START_SECONDS)
                     if self._process.returncode is not None:
                         break
-                complaints.seek(0)
-                said = " ".join(complaints.read().decode(errors="replace")[-400:].split())
+                said = written_to(stderr)[-400:]
             except OSError as error:
                 said = str(error)
         await self.aclose()
@@ -98,7 +96,7 @@ class LaunchedFirefox:
         if bidi := self._bidi:
             self._bidi = None
             # A kept profile is written out whole only if the browser quits by itself.
-            if self._process and not (self._scrap or bidi.closed):
+            if self._process and not (self._temporary_profile or bidi.closed):
                 bidi.begin("browser.close", {})
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._process.wait(), _STOP_SECONDS)
@@ -106,15 +104,10 @@ class LaunchedFirefox:
         if process := self._process:
             assert process.stdin
             process.stdin.close()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(process.wait(), _STOP_SECONDS)
-            if process.returncode is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                await process.wait()
+            await end_group(process, _STOP_SECONDS)
             self._process = None
-        if self._scrap:
-            shutil.rmtree(self._scrap, ignore_errors=True)
+        if self._temporary_profile:
+            shutil.rmtree(self._temporary_profile, ignore_errors=True)
 
     async def _vacate(self, profile: Path) -> None:
         """A killed browser leaves its address behind. A running one must keep it."""
@@ -139,7 +132,7 @@ class LaunchedFirefox:
         # Given as defaults, which Firefox never writes into a profile.
         defaults = as_script(needed | QUIET | _FULL_SPEED | self._downloading(), "pref")
         return await asyncio.create_subprocess_exec(
-            *("/bin/sh", "-c", _SUPERVISOR, "sh", self._scrap),
+            *("/bin/sh", "-c", _SUPERVISOR, "sh", self._temporary_profile),
             *(program, "--no-remote", "--profile", str(profile), *FLAG.split()),
             *(["--headless"] if self._config.headless else []),
             BLANK,

@@ -8,7 +8,6 @@ from weakref import WeakValueDictionary
 
 from arc_server.browsers.driver import LoadProgress
 from arc_server.browsers.errors import (
-    Disconnected,
     TabInternal,
     TabLoading,
     TabNotFound,
@@ -19,6 +18,7 @@ from arc_server.browsers.firefox.downloads import BidiDownloads
 from arc_server.browsers.firefox.driver import BidiDriver
 from arc_server.browsers.firefox.tab import BidiTab
 from arc_server.browsers.page_script import PING, PageCall, PageReply
+from arc_server.browsers.retries import again_if_disconnected
 
 _STOPPING_SECONDS = 2.0
 
@@ -76,12 +76,7 @@ class BidiPages:
         return ready != "complete" or tab.loading.uncommitted
 
     async def run(self, tab_id: str, call: PageCall) -> PageReply:
-        try:
-            return await self._run(tab_id, call)
-        except Disconnected as lost:
-            if lost.sent and call.acts:
-                raise
-        return await self._run(tab_id, call)
+        return await again_if_disconnected(lambda: self._run(tab_id, call), acts=call.acts)
 
     async def _run(self, tab_id: str, call: PageCall) -> PageReply:
         driver = await self.driver(tab_id)

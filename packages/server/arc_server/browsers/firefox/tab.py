@@ -63,7 +63,7 @@ class BidiTab(TabState):
         self._subscriptions: list[asyncio.Future[Json]] = []
         self._added: list[tuple[str, asyncio.Future[Json]]] = []
         self._tasks: set[asyncio.Task[None]] = set()
-        self._unheard = bidi.listen(self._heard)
+        self._stop_listening = bidi.listen(self._heard)
 
     @property
     def closed(self) -> bool:
@@ -254,8 +254,8 @@ class BidiTab(TabState):
         )
 
     def _end(self) -> None:
-        self._closed, self.dialog = True, None
-        self._unheard()
+        self._closed, self.closed_at, self.dialog = True, time.time(), None
+        self._stop_listening()
         for task in self._tasks:
             task.cancel()
         for each in self._subscriptions:

@@ -32,6 +32,7 @@ from arc_server.browsers.errors import (
     TabLoading,
     TabNotFound,
 )
+from arc_server.browsers.retries import again_if_disconnected
 from arc_server.calls.results import Result
 from arc_server.clock import Clock
 from arc_server.config import Config
@@ -190,9 +191,7 @@ class ExtensionLink:
 
     async def _ask(self, method: str, **params: object) -> Json:
         """For a command that changes nothing, and so may be sent again on a new connection."""
-        with suppress(Disconnected):
-            return await self._tell(method, **params)
-        return await self._tell(method, **params)
+        return await again_if_disconnected(lambda: self._tell(method, **params))
 
     async def _tell(self, method: str, **params: object) -> Json:
         try:
