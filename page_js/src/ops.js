@@ -14,6 +14,7 @@ import { click, clickPoint, hover } from "./act/clicking.js";
 import { alerts } from "./act/announcements.js";
 import { collect, collectMore } from "./act/collecting.js";
 import { frameHasFocus, placeFrame, throughFrame } from "./act/frames.js";
+import { leaveFor } from "./act/links.js";
 import { admitScript, legibleText, secretField } from "./act/named_secrets.js";
 import { historyLength, reload, stay, traverse } from "./act/navigation.js";
 import { runScript, scriptOutcome } from "./act/scripts.js";
@@ -77,6 +78,7 @@ export const ops = {
   historyLength,
   hover: staged(hover),
   html,
+  leaveFor,
   legibleText,
   links,
   listFrames,

@@ -4,6 +4,7 @@ import pytest
 from aiohttp import web
 
 from tests.support.agent import eventually
+from tests.support.links import check_link_requests
 
 STOPS = "onclick='event.stopPropagation()'"
 
@@ -48,8 +49,13 @@ async def test_a_link_opens_once_as_the_agents_tab(arc, target, referers, html, 
     arc.opened.append(new["id"])
 
     assert (new["url"], new["mine"], reply.get("warning")) == (target, True, None)
-    assert [referer is None for referer in referers] == [by_server]
+    assert referers == [reply["tab"]["url"]]
+    assert ("focusRestored" not in reply) == by_server
     assert (await arc.call("get_page_info"))["tab"]["id"] == tab.id
+
+
+async def test_a_links_request_is_one_that_a_click_could_send(arc, site):
+    await check_link_requests(arc, site)
 
 
 async def test_a_click_that_the_page_cancels_opens_nothing(arc, target, referers):

@@ -79,3 +79,13 @@ def canonical_host(text: str) -> str | None:
     if host.startswith("[") and (mapped := IPv6Address(host[1:-1]).ipv4_mapped):
         return str(mapped)
     return host
+
+
+def is_same_site(url: str, page_url: str, registered_domain: str) -> bool:
+    """As cookies count sites. `registered_domain` is the page's, or empty if it has none."""
+    to, page = address_of(url), address_of(page_url)
+    if not (to and page and to.scheme == page.scheme):
+        return False
+    under = f".{registered_domain}"
+    shared = bool(registered_domain) and all(f".{each.host}".endswith(under) for each in (to, page))
+    return shared or to.host == page.host

@@ -13,9 +13,25 @@ const PLAIN = "a:not([download],[ping],[rel~=opener i],:read-write)";
 const LISTENERS_MS = 250;
 const COLLECTED_MS = 2000;
 
+/** @typedef {{url: string, referrer: string, policy: string}} Link */
+
+/** @param {any[]} path a click's */
+const actedOn = (path) =>
+  path.find((at) => at instanceof Element && dom.matches(at, ACTS_ON_A_CLICK));
+
+/** A script cannot see the policy that came in a header. @param {HTMLAnchorElement} link */
+function referrerPolicy(link) {
+  if (dom.matches(link, "[rel~=noreferrer i]")) return "no-referrer";
+  const metas = [...dom.documentOf(link).querySelectorAll("meta[name=referrer i][content]")];
+  return link.referrerPolicy || (metas.at(-1)?.getAttribute("content")?.toLowerCase() ?? "");
+}
+
+/** For a blank tab, whose request is then one from another site. @param {{url: string}} args */
+export const leaveFor = ({ url }) => location.replace(url);
+
 /** @param {any[]} path a click's @returns {?string} where it sends a tab that gets no opener */
 export function newTabAddress(path) {
-  const link = path.find((at) => at instanceof Element && dom.matches(at, ACTS_ON_A_CLICK));
+  const link = actedOn(path);
   // A sandbox may forbid new tabs, and a frame cannot tell whether it is in one.
   const free = link && dom.windowOf(link) === top && origin !== "null";
   if (!free || !dom.matches(link, PLAIN)) return null;
@@ -28,25 +44,26 @@ export function newTabAddress(path) {
 /**
  * Call while a click is captured. A link that the server does not come back for is opened here.
  * @param {Event} click
- * @returns {() => ?string} collects the link's address, if it was taken
+ * @returns {() => ?Link} collects the link, if it was taken
  */
 export function takeLink(click) {
   const [path, began, held] = [pathOf(click), performance.now(), new AbortController()];
-  /** @type {?string} */
-  let address = null;
+  /** @type {?Link} */
+  let link = null;
   const collect = () => {
-    const taken = held.signal.aborted ? null : address;
+    const taken = held.signal.aborted ? null : link;
     held.abort();
     return taken;
   };
   const giveBack = () => {
     const taken = collect();
-    if (taken) open(taken, "_blank", "noreferrer");
+    if (taken) open(taken.url, "_blank", taken.policy ? "noreferrer" : "noopener");
   };
   afterPage(click, () => {
     const unattended = performance.now() - began > LISTENERS_MS || isLeaving() || closed;
-    address = click.defaultPrevented || unattended ? null : newTabAddress(path);
-    if (!address) return;
+    const url = click.defaultPrevented || unattended ? null : newTabAddress(path);
+    if (!url) return;
+    link = { url, referrer: location.href, policy: referrerPolicy(actedOn(path)) };
     click.preventDefault();
     // Only for a server that has given the action up, so it does no harm if this comes late.
     AbortSignal.timeout(COLLECTED_MS).addEventListener("abort", giveBack);

@@ -107,7 +107,7 @@ export function* click(aim, how, anything = false, mayRepeat = true) {
 
   const { onlyReal } = action;
   const takesLinks = action.takesLinks && how.count === 1 && !how.modifiers;
-  /** @type {(() => ?string) | undefined} */
+  /** @type {ReturnType<typeof takeLink> | undefined} */
   let collectLink;
   if (takesLinks && newTabAddress(dom.lineage(heard))) reportSoFar({ linkInDoubt: true });
   const redrawn = pointer.redrawing(aim);

@@ -136,3 +136,22 @@ async def test_an_answer_is_good_once_and_for_its_own_call(asking, site):
             await send(url, state)
 
         assert (await agent.call("close_own_tabs"))["closed"] == 1
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_link_that_the_server_opens_is_asked_about_and_audited(asking, site, mode):
+    url, origin = site.page("<title>Far</title>", host="localhost"), f"http://localhost:{site.port}"
+    async with asking(mode) as agent:
+        tab = await agent.open(f"<a href={url} target=_blank onclick='this.append(1)'>Go</a>")
+        agent.answers += ["no", "this once"]
+
+        refused, allowed = [await tab.call("click", selector="a") for _ in range(2)]
+        agent.opened += [new["id"] for new in allowed["newTabs"]]
+
+        assert "said no" in refused["warning"] and "newTabs" not in refused
+        assert [new["url"] for new in allowed["newTabs"]] == [url]
+        assert await tab.text() == "Go11"
+        lines = [line for line in agent.plain.audited() if line["origin"] == origin]
+        assert [(line["tool"], line["ok"]) for line in lines] == [
+            (tool, ok) for ok in (False, True) for tool in ("ask", "open_link")
+        ]

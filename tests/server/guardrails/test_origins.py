@@ -4,6 +4,7 @@ from aiohttp import web
 
 from arc_server.browsers.page_script import PageCall
 from tests.support.agent import eventually
+from tests.support.links import check_link_requests
 from tests.support.site import serve_site
 
 BANK = "<title>Balance 1234</title><p>Balance 1234"
@@ -247,3 +248,8 @@ async def test_a_tab_opens_though_its_window_cannot_be_recorded(guarded, tmp_pat
     (tmp_path / "file").touch()
     async with guarded(STATE_DIR=tmp_path / "file" / "state") as agent:
         assert await (await agent.open("<p>Shop")).text() == "Shop"
+
+
+async def test_a_links_request_is_one_that_a_click_could_send(guarded, site):
+    async with guarded() as agent:
+        await check_link_requests(agent, site)

@@ -27,6 +27,16 @@ class Capability(Enum):
 
 
 @dataclass(frozen=True)
+class Referrer:
+    """The page whose link is being followed."""
+
+    tab_id: str
+    url: str
+    policy: str
+    """As HTML writes it, or empty."""
+
+
+@dataclass(frozen=True)
 class OpenRequest:
     url: str
     space: str | None = None
@@ -36,6 +46,7 @@ class OpenRequest:
     """Is told the tab's id early by a back end that would leave it open if the call then failed."""
     before_load: Callable[[str], Awaitable[None]] | None = None
     """Is told the tab's id while it is blank, by a back end whose `FocusKeeper` opens links."""
+    referrer: Referrer | None = None
 
     def require_plain_tab(self) -> None:
         """For a browser that has neither spaces nor Little Arc."""

@@ -37,6 +37,9 @@ class Call(Protocol):
     async def forget(self, tab_ids: Collection[str]) -> None:
         """Drop all that is kept about tabs that have closed."""
 
+    def following_link(self, url: str) -> AbstractAsyncContextManager[None]:
+        """For a load that no argument names. It meets the guardrails, and is audited by itself."""
+
     def polls(
         self,
         timeout_ms: float,

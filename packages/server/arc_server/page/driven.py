@@ -20,7 +20,7 @@ from arc_server.browsers.page_script import PageCall, PageReply
 from arc_server.guardrails.refusals import Blocked
 from arc_server.page.frames import Frame, FrameGone
 from arc_server.page.logs import logged_driver
-from arc_server.page.ops import Operation
+from arc_server.page.ops import Link, Operation
 from arc_server.page.page import Page
 from arc_server.page.targets import Target
 
@@ -54,7 +54,7 @@ class DrivenPage:
         """Whether this call's input would have opened a file chooser."""
         self.takes_links = False
         """Whether a click leaves a link's new tab to the server."""
-        self.taken_link: str | None = None
+        self.taken_link: Link | None = None
 
     @classmethod
     async def of(cls, page: Page) -> Self:

@@ -3,25 +3,27 @@
 from contextlib import suppress
 
 from arc_core.errors import ToolError
-from arc_server.browsers.base import OpenRequest, drivers_of
+from arc_server.browsers.base import OpenRequest, Referrer, drivers_of
 from arc_server.calls.call import Call
 from arc_server.calls.outcome import Consequences
 from arc_server.clock import PROMPTLY
+from arc_server.page.ops import Link
 from arc_server.page.page import Page
 
 _ANSWERS_SECONDS = 2.0
 
 
-async def open_link(page: Page, call: Call, url: str) -> None:
+async def open_link(page: Page, call: Call, link: Link) -> None:
     """The click has happened, so a link that does not open is a warning and not a failure."""
 
     async def adopt(tab_id: str) -> None:
         page.visited.link_tab = tab_id
         await call.adopt(tab_id)
 
+    url, referrer = link["url"], Referrer(page.id, link["referrer"], link["policy"])
     try:
-        page.guard.rules.require_destination(url)
-        await page.browser.open_tab(OpenRequest(url, before_load=adopt))
+        async with call.following_link(url):
+            await page.browser.open_tab(OpenRequest(url, before_load=adopt, referrer=referrer))
     except ToolError as error:
         call.report(Consequences(warning=f"The link was not opened. {error.cause}"))
         return

@@ -376,6 +376,14 @@ class Clicking(TypedDict):
     modifiers: int
 
 
+class Link(TypedDict):
+    """One that page_js took from a click, for the server to open."""
+
+    url: str
+    referrer: str
+    policy: str
+
+
 class Need(TypedDict, total=False):
     """One of a pause, the pointer `at` a point (with a `count`, a click), a key, or text."""
 

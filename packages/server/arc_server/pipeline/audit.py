@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from arc_core.addresses import origin_of
 from arc_core.audit import Entry, loggable
+from arc_core.errors import ToolError
 from arc_server.calls.outcome import Outcome
 from arc_server.calls.tool import Tool
+from arc_server.guardrails.refusals import Blocked
 
 
 def entry_for(
@@ -30,3 +32,11 @@ def entry_for(
     frames = dict.fromkeys(filter(None, map(origin_of, frame_urls)))
     downloads = tuple(origin_of(each) or "" for each in download_urls)
     return Entry(tool.name, tab_id, origin, error, tuple(frames), downloads=downloads)
+
+
+def link_entry(tab_id: str | None, url: str, error: ToolError | None) -> Entry:
+    """For a link that the server opened in the browser's place, or would not."""
+    said = None if error is None else str(error)
+    if error and not isinstance(error, Blocked):
+        said = loggable(error.code, str(error), {"url": url}, carries_values=False)
+    return Entry("open_link", tab_id, origin_of(url), said)

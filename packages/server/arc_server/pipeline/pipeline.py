@@ -36,7 +36,7 @@ from arc_server.page.logs import resume_capture
 from arc_server.page.page import Page, Visited
 from arc_server.page.refs import TabRefs
 from arc_server.pipeline.asking import user_allows
-from arc_server.pipeline.audit import entry_for
+from arc_server.pipeline.audit import entry_for, link_entry
 from arc_server.pipeline.limits import limited
 from arc_server.pipeline.narration import Narrator
 from arc_server.pipeline.saving import PendingFile
@@ -428,6 +428,26 @@ class _Running:
     async def forget(self, tab_ids: Collection[str]) -> None:
         self._pipeline.targeting.forget(tab_ids)
         await self._pipeline.ownership.forget(tab_ids)
+
+    @asynccontextmanager
+    async def following_link(self, url: str) -> AsyncIterator[None]:
+        guardrails, failure = self._pipeline.guardrails, None
+        try:
+            try:
+                guardrails.require_destination(url)
+            except NotListed as refusal:
+                # The call has acted and cannot begin again, so it waits for the answer.
+                asker = self._asker and replace(self._asker, between_calls=False)
+                name, seconds = self._tool.name, self.seconds_left
+                if not await user_allows(refusal, name, asker, guardrails, seconds):
+                    raise
+            yield
+        except BaseException as error:
+            failure = error if isinstance(error, ToolError) else Cancelled("It was cut short.")
+            raise
+        finally:
+            if guardrails.audit:
+                guardrails.audit.record(link_entry(self._page and self._page.id, url, failure))
 
     async def polls(
         self, timeout_ms: float, longest_pause: float = LONGEST_PAUSE, rest: Rest | None = None

@@ -144,7 +144,10 @@ class ChromiumBrowser:
                 await request.before_load(new.id)
             if new.shows != request.url:
                 forget_the_blank_page(session, new.shows)
-                await self.navigate(new.id, request.url)
+                if request.referrer:
+                    await self._pages.follow_link(new.id, request.url, request.referrer)
+                else:
+                    await self.navigate(new.id, request.url)
             if request.activate:
                 await self.select_tab(new.id, activate=True)
             elif new.window and new.window.created:

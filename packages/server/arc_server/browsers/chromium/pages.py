@@ -1,11 +1,14 @@
 """The page in each tab that is in use: its session, its loading, and calls of page_js."""
 
 import asyncio
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
 from arc_core import urls
+from arc_core.addresses import is_same_site
+from arc_core.errors import ToolError
+from arc_server.browsers.base import Referrer
 from arc_server.browsers.cdp.driver import CdpDriver
 from arc_server.browsers.cdp.session import CLOSED, Json
 from arc_server.browsers.cdp.tab import TabSession, past_commit
@@ -15,6 +18,7 @@ from arc_server.browsers.errors import (
     CommandFailed,
     CommandTimedOut,
     Disconnected,
+    NoAnswer,
     TabAsleep,
     TabInternal,
     TabLoading,
@@ -24,8 +28,19 @@ from arc_server.browsers.retries import again_if_disconnected
 from arc_server.calls.results import Dialog
 
 _WAKING_SECONDS = 5.0
+_FRAME_TREE_SECONDS = 1.0
 _MOST_RESETS = 200
 _RESET_PAUSE = 0.005
+_REFERRER_POLICIES = {
+    "no-referrer": "noReferrer",
+    "never": "noReferrer",
+    "no-referrer-when-downgrade": "noReferrerWhenDowngrade",
+    "origin": "origin",
+    "origin-when-cross-origin": "originWhenCrossOrigin",
+    "same-origin": "sameOrigin",
+    "strict-origin": "strictOrigin",
+    "unsafe-url": "unsafeUrl",
+}
 
 
 @dataclass
@@ -87,6 +102,33 @@ class AttachedTabs:
 
     async def navigate(self, tab_id: str, url: str) -> None:
         await self._load(tab_id, "Page.navigate", {"url": url})
+
+    async def follow_link(self, tab_id: str, url: str, referrer: Referrer) -> None:
+        """In a blank tab. The protocol's navigation can name a referrer, but always gets the
+        `SameSite=Strict` cookies. A blank page's own gets neither, which suits another site."""
+        if is_same_site(url, referrer.url, await self._registered_domain(referrer.tab_id)):
+            policy = _REFERRER_POLICIES.get(referrer.policy, "strictOriginWhenCrossOrigin")
+            link = {"referrer": referrer.url, "referrerPolicy": policy, "transitionType": "link"}
+            await self._load(tab_id, "Page.navigate", {"url": url, **link})
+            return
+        session, started = await self.attach(tab_id), asyncio.Event()
+        unheard = session.on("Page.frameStartedLoading", lambda _: started.set())
+        try:
+            with suppress(NoAnswer):
+                await self.run(tab_id, PageCall("leaveFor", {"url": url}, acts=True))
+            await asyncio.wait_for(started.wait(), _WAKING_SECONDS)
+        except TimeoutError:
+            raise NoAnswer("Its tab did not begin to load.") from None
+        finally:
+            unheard()
+
+    async def _registered_domain(self, tab_id: str) -> str:
+        """Only the browser has the list of public suffixes. Empty if it does not say."""
+        with suppress(ToolError):
+            session = await self.attach(tab_id)
+            tree = await session.ask("Page.getFrameTree", timeout=_FRAME_TREE_SECONDS)
+            return str(tree["frameTree"]["frame"].get("domainAndRegistry", ""))
+        return ""
 
     async def reload(self, tab_id: str) -> None:
         await self._load(tab_id, "Page.reload", {})
