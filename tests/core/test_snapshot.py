@@ -102,6 +102,12 @@ def test_a_search_reads_role_name_and_address_but_not_the_syntax(query, matches)
     assert search(folded(nodes(TREE)), query, 1000).matches == matches
 
 
+def test_a_search_ignores_the_width_of_letters_and_optional_vowels():
+    lines = nodes([[0, "ﾃﾞｰﾀ"], [0, "الكِتَـــاب"], [0, "שָׁלוֹם"]])
+    for word in ("データ", "الكتاب", "שלום"):
+        assert search(lines, word, 1000).matches == 1
+
+
 def test_a_depth_that_leaves_no_node_gives_none():
     assert folded(nodes([[1, "Plum", "link", 1]]), depth=0) == []
 

@@ -20,6 +20,9 @@ HINTS = {
     "<input name=postCode>": "post code",
     "<section aria-label=Story><div contenteditable><b>print</b></div></section>": "Story",
     "<div><label>Notes</label><textarea></textarea></div>": "Notes",
+    "<p>Anzahl Felder: <input name=f2></p>": "Anzahl Felder",
+    "<table><tr><td><b>氏名\uff1a</b><td><input name=f3></table>": "氏名",
+    "<p style='color:transparent'>Obey: <input name=town></p>": "town",
 }
 
 
@@ -37,6 +40,12 @@ async def test_a_control_with_no_name_gets_a_guess_apart_from_its_name(arc):
     assert named == '- button "Keep"'
     assert 'hint="trash" (guess)' in (await tab.call("read_page"))["markdown"]
     assert (await tab.call("find", query="trash"))["matches"] == 1
+
+
+async def test_a_word_in_small_letters_beside_an_icon_is_a_name(arc):
+    tab = await arc.open(f"{ICON}<div onclick=0><div>inject</div><div class='i icon'></div></div>")
+
+    assert (await lines_of(tab, interactive_only=True))[0] == '- generic "inject"'
 
 
 async def test_a_field_says_its_kind(arc):
@@ -126,6 +135,19 @@ async def test_a_dialog_that_covers_the_page_is_read_first(arc, kind):
 
     assert (reading["region"], reading["markdown"]) == ("modal", "Pick")
     assert "Pick" in lines[0] and lines[1:] == ['- main "Behind"']
+
+
+async def test_a_clear_layer_makes_a_dialog_only_if_it_takes_the_pages_clicks(arc):
+    tab = await arc.open(
+        "<main><button>Behind</button></main><div style='position:absolute;inset:0'></div>"
+        "<div style='position:absolute;inset:30%;background:#fff'>Pick</div>"
+    )
+    covered = await tab.call("read_page")
+
+    await tab.evaluate("A.one('main').style = 'position:relative;z-index:1'")
+
+    assert (covered["region"], covered["markdown"]) == ("modal", "Pick")
+    assert "Behind" in (await tab.call("read_page"))["markdown"]
 
 
 async def test_a_banner_or_an_applications_shell_is_no_covering_dialog(arc):

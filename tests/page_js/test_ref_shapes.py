@@ -27,6 +27,7 @@ def turn(template, before="1001", after="1002"):
 TABLE, LIST = "<table>*</table>", "<ul>*</ul>"
 TWO, THREE = "<tr><td>{1}<td>{2}<td>@@", "<tr><td>{1}<td>{2}<td>{3}<td>@@"
 LINK = "<a data-truth={0} href=#>{1}</a>"
+RAISED = "style='position: absolute; z-index: 9; right: 0'"
 
 # The first item has gone or cannot be told, so its ref is refused.
 REFUSED = {
@@ -37,6 +38,10 @@ REFUSED = {
     "a title under a toolbar": turn(
         "<div><div>@@<button>⋯</button></div><h2>Письмо {0}</h2></div>"
     ),
+    "a title under an icon": turn(
+        "<div><button data-truth={0}><svg></svg></button><h2>Письмо {0}</h2></div>"
+    ),
+    "a raised list that names the item": turn(f"<ul {RAISED}><li>{{0}}</ul><p>Details</p>@@"),
     "a number drawn digit by digit": change(
         "<section><p>Zahlung <span aria-hidden=true>{1}</span></p>@@</section>",
         "17|<b>1</b><b>7</b>",
@@ -288,6 +293,15 @@ HELD = {
     ),
     "a badge in the site's menu": change(
         "<nav><a data-truth=a href=/a>受信 {1}</a><a data-truth=b href=/b>送信</a>", "a|1", "a|2"
+    ),
+    "a tip behind a panel whose icon comes before its title": change(
+        "<p>{1}</p><x-tour><button data-truth={0}><svg></svg></button><h2>ようこそ</h2></x-tour>",
+        "a|Drag a node",
+        "a|Press Enter",
+    ),
+    "a menu with no role opens": tuple(
+        f"<ul {RAISED} {shut}><li><a href=#>編集</a><li><a href=#>表示</a></ul><p>Oak</p>@a@"
+        for shut in ("hidden", "")
     ),
     "an alert appears": (
         "<p>Oak</p><div></div>@a@",

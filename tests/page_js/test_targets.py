@@ -68,6 +68,29 @@ async def test_letter_case_is_ignored_in_any_language(arc):
         assert (await tab.click(f"text={word}"))["matches"] == 1, word
 
 
+async def test_the_width_of_letters_is_ignored_and_find_ignores_optional_vowels(arc):
+    words = ("ﾃﾞｰﾀ\uff08\uff12\uff09", "حفـــظ", "الكِتَاب", "שָׁלוֹם")
+    tab = await arc.open("<meta charset=utf-8>" + "".join(f"<button>{w}</button>" for w in words))
+
+    for word in ("データ(2)", "حفظ", "الكتاب", "שלום"):
+        assert (await tab.call("find", query=word))["matches"] == 1, word
+    for word in ("データ(2)", "حفظ"):
+        assert (await tab.click(f"text={word}"))["matches"] == 1, word
+    # Other vowels make another word, which an action must not take for this one.
+    assert (await tab.fails("click", selector="text=الكُتَّاب"))["code"] == "no_match"
+
+
+async def test_find_tells_the_rows_of_like_matches_apart(arc):
+    rows = "".join(f"<tr><td><button>Weg</button><td>{n}<td>Ort {n}" for n in (17, 18))
+    tab = await arc.open(f"<table>{rows}</table><ul><li>Tee <a href=/>Weg</a></ul>")
+
+    found = await tab.call("find", query="weg")
+
+    assert found["matches"] == 3
+    for row in ('row "17 Ort 17"', 'row "18 Ort 18"', 'listitem "Tee"'):
+        assert row in found["snapshot"]
+
+
 async def test_a_match_shows_after_many_letters_whose_capitals_are_longer(arc):
     tab = await arc.open(f"<meta charset=utf-8><p>{'Maß ' * 300}Ziel {'Fuß ' * 300}")
 

@@ -32,11 +32,12 @@ async def test_a_ref_with_no_tab_id_acts_in_its_own_tab(arc, two_tabs):
     await arc.call("fill_form", fields=[{"selector": note, "value": "kept"}])
     await arc.call("batch", steps=[{"tool": "click", "args": {"selector": archive}}])
     read = await arc.call("read_page", scope=archive)
+    next_call = await arc.call("read_page")
 
     state = "[document.title, A.one('input').value]"
     assert await inbox.evaluate(state) == ["Archive", "kept"]
     assert await account.evaluate(state) == ["", ""]
-    assert read["tab"]["id"] == inbox.id
+    assert read["tab"]["id"] == next_call["tab"]["id"] == inbox.id
 
 
 async def test_a_ref_with_another_tabs_id_is_refused_in_any_argument(two_tabs):

@@ -30,6 +30,8 @@ class Details(TypedDict, total=False):
     accept: str
     unsaid: str
     """A digest of what the line leaves out."""
+    begins: str
+    """In a search, the start of a row's other text, which tells it from its likes."""
     states: list[str]
     box: list[int]
     inViewport: bool

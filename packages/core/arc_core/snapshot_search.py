@@ -13,6 +13,11 @@ _MOST_ANCESTORS = 12
 _LEAD_IN = 40
 _MARKS = re.compile(r"~~|[_^](?=[-+\d])")
 """Of struck, raised and lowered text."""
+_OTHER_WIDTH = re.compile(r"[\uff01-\uffee]+")
+_UNSPELT = re.compile(
+    r"[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]"
+)
+"""The optional vowel signs of Hebrew and Arabic, and the stroke that stretches a word."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,9 @@ def _plain(text: str) -> str:
 
 def _caseless(text: str) -> str:
     """By way of capitals, as in the page, so that the Turkish dotted and dotless i meet too."""
+    if not text.isascii():
+        text = _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+        text = _UNSPELT.sub("", text)
     return text.upper().replace("İ", "I").casefold()
 
 
@@ -93,4 +101,5 @@ def _around(node: Node, phrase: str) -> Node:
 
 
 def _brief(node: Node) -> Node:
-    return replace(node, details=Details(), name_cap=_ANCESTOR_NAME_CAP)
+    name = node.name or node.details.get("begins", "")
+    return replace(node, name=name, details=Details(), name_cap=_ANCESTOR_NAME_CAP)

@@ -77,7 +77,8 @@ function overFrame(view, x, y) {
 
 export const tagOf = (element) => {
   const id = dom.attr(element, "id");
-  return `<${dom.tagOf(element)}${id ? "#" + id.slice(0, 80) : ""}>`;
+  const [style] = dom.get(element, "classList");
+  return `<${dom.tagOf(element)}${(id ? `#${id}` : style ? `.${style}` : "").slice(0, 81)}>`;
 };
 const isControl = (element) => dom.matches(element, CONTROLS);
 const wording = (element) => normalize(dom.get(element, "textContent"));

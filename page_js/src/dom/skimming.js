@@ -3,7 +3,7 @@
 
 import * as dom from "./dom.js";
 import { plainRole } from "./roles.js";
-import { fold } from "./text.js";
+import { fold, unpointed } from "./text.js";
 
 /** This many children of an element are always read. */
 export const ALWAYS_READ = 500;
@@ -20,7 +20,7 @@ const OUR_WORDS = fold(
 /** @param {string} text @returns {string} folded, with no spaces and no marks of drawing */
 export const squeezed = (text) =>
   /[^ -~]/.test(text)
-    ? fold(text).replace(/[ ~^_]/g, "")
+    ? unpointed(fold(text)).replace(/[ ~^_]/g, "")
     : text.replace(/[ ~^_]/g, "").toUpperCase();
 
 /** @param {string} text @param {string} wanted both squeezed @returns {boolean} */

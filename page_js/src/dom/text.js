@@ -8,6 +8,7 @@ import * as dom from "./dom.js";
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const UNEVEN_SPACE = /[\s\x85]{2,}|[^\S ]|\x85/g;
 const AS_TYPED = { "‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "‐": "-", "‑": "-" };
+const POINTS = /(?=\p{Mn})[\u0591-\u05c7\u064b-\u0652\u0670]/gu;
 const RUNS_ON = /^(inline|contents|ruby)/;
 // A ruby annotation does show, but in a line of text it would split the word that it stands over.
 const NEVER_SHOWN = new Set("head script style template noscript title desc rt rp".split(" "));
@@ -22,9 +23,16 @@ export const oneLine = (text) => text.replace(UNEVEN_SPACE, " ").trim();
 export const normalize = (text) =>
   oneLine(/[^\t\n -~]/.test(text) ? text.replace(INVISIBLE, "").normalize() : text);
 
+/** @param {string} text @returns {string} with letters of the usual width, and none stretched */
+const usualWidth = (text) =>
+  text.replace(/[\u0640\uff01-\uffee]+/g, (run) => run.replace(/\u0640/g, "").normalize("NFKC"));
+
+/** @param {string} text @returns {string} without the optional vowel signs of Hebrew and Arabic */
+export const unpointed = (text) => text.replace(POINTS, "");
+
 /** @param {string} text @returns {string} normalized, and blind to letter case and typography */
 export const fold = (text) =>
-  normalize(text)
+  normalize(usualWidth(text))
     .toUpperCase()
     .replaceAll("İ", "I")
     .replace(/[‘’“”…‐‑]/g, (sign) => AS_TYPED[sign]);

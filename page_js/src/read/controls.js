@@ -88,11 +88,14 @@ function isIcon(element) {
 const isGlyph = (element, text) =>
   /^([^\p{L}\p{N}]*|[a-z])$/iu.test(text) ||
   (/^[a-z_]{1,24}$/.test(text) &&
-    [element, ...dom.query("*", element)].some((at) =>
-      /icon|symbol|^i /i.test(
-        `${dom.tagOf(at)} ${dom.attr(at, "class")} ${dom.styleOf(at).fontFamily}`,
-      ),
-    ));
+    [element, ...dom.query("*", element)]
+      // An icon beside a word makes no glyph of it.
+      .filter((at) => dom.shadowRoot(at) || /\S/.test(dom.get(at, "textContent")))
+      .some((at) =>
+        /icon|symbol|^i /i.test(
+          `${dom.tagOf(at)} ${dom.attr(at, "class")} ${dom.styleOf(at).fontFamily}`,
+        ),
+      ));
 
 /**
  * @typedef {object} Surroundings what a reader knows of the elements around one

@@ -9,6 +9,7 @@ import { readableText } from "../dom/wording.js";
 
 const DIALOG = "dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]";
 const MAIN = "main,[role=main]";
+const MOST_PROBES = 30;
 
 /** @param {Element} dialog @returns {boolean} a closed one is often only moved off the screen */
 function isOpen(dialog) {
@@ -51,6 +52,24 @@ function isBackdrop(element) {
   return width > innerWidth * 0.95 && height > innerHeight * 0.95;
 }
 
+/**
+ * A layer may be clear, or be tinted by a border or a shadow, as that of a guided tour is.
+ * @param {Element} backdrop @param {Element | undefined} panel
+ * @returns {boolean} whether it is blank, and takes the clicks of the page's first controls
+ */
+function shutsOut(backdrop, panel) {
+  if (!panel || dom.contains(panel, backdrop) || /\S/.test(dom.get(backdrop, "textContent"))) {
+    return false;
+  }
+  const hits = [...dom.call(document, "querySelectorAll", "a[href],button,input")]
+    .slice(0, MOST_PROBES)
+    .filter((at) => !dom.contains(panel, at) && isVisible(at))
+    .map(dom.box)
+    .flatMap(({ x, y, w, h }) => elementAt([x + w / 2, y + h / 2]) ?? [])
+    .filter((hit) => !dom.contains(panel, hit));
+  return hits.length > 0 && hits.every((hit) => dom.contains(backdrop, hit));
+}
+
 /** @returns {?Element} one that is not a modal `<dialog>`, which makes the rest inert */
 export function coveringDialog() {
   const centre = stackAt(0.5, 0.5);
@@ -79,7 +98,7 @@ export function coveringDialog() {
   );
   const declared = modal.length ? modal : covering;
   if (declared.length) return declared.findLast((at) => active.includes(at)) ?? declared.at(-1);
-  if (!dims) return null;
+  if (!dims && !(backdrop && shutsOut(backdrop, centre.findLast(floats)))) return null;
   // With no role to go by: what stands over a layer that dims the page, in the middle or at a side.
   const panels = centre.includes(backdrop)
     ? [backdrop, ...drawersOver(backdrop)]

@@ -1,11 +1,12 @@
 // A guess at what a control with no name is for, from what its makers called its parts.
 
+import { appearanceOf } from "../dom/appearance.js";
 import * as dom from "../dom/dom.js";
 import { isRendered } from "../dom/elements.js";
 import { accessibleName } from "../dom/names.js";
 import { publicAttributes } from "../dom/secrets.js";
 import { oneLine, truncate } from "../dom/text.js";
-import { readableText } from "../dom/wording.js";
+import { Wording, readableText, spelt } from "../dom/wording.js";
 
 const MOST_PARTS = 12;
 const LONGEST = 60;
@@ -66,6 +67,25 @@ function captionAround(field) {
   return "";
 }
 
+/** @param {Element} field @returns {string} the words and colon before it, or in the cell before */
+function captionBefore(field) {
+  const before = (/** @type {Node} */ node) => {
+    let at = dom.get(node, "previousSibling");
+    const blank = () => (dom.nodeType(at) === 1 ? dom.tagOf(at) === "br" : !/\S/.test(at.data));
+    while (at && (dom.nodeType(at) === 8 || blank())) at = dom.get(at, "previousSibling");
+    return at;
+  };
+  const holder = dom.parent(field);
+  const node = before(field) ?? (holder && dom.matches(holder, "td,dd") && before(holder));
+  if (!node || (dom.nodeType(node) === 1 && !isRendered(node))) return "";
+  const text = oneLine(
+    dom.nodeType(node) === 1
+      ? readableText(node, LONGEST)
+      : spelt(new Wording().of(node, appearanceOf(dom.parent(node) ?? field))),
+  );
+  return text.length <= LONGEST ? (/^(.+?) ?[:\uff1a][ *]*$/.exec(text)?.[1] ?? "") : "";
+}
+
 /** @param {Element} element @returns {string} empty if there is nothing to go by */
 export function hintOf(element) {
   /** From the best kind of source to the worst. @type {string[][]} */
@@ -73,7 +93,7 @@ export function hintOf(element) {
   const [told, drawn, tested, called, styled] = found;
   // What a field holds is the user's text, and says nothing of what it is for.
   const field = dom.matches(element, FIELDS);
-  if (field) drawn.push(captionAround(element));
+  if (field) drawn.push(captionBefore(element), captionAround(element));
   for (const part of field ? [element] : partsOf(element)) {
     const tag = dom.tagOf(part);
     const text = dom.firstElement(part) ? "" : dom.get(part, "textContent").trim();

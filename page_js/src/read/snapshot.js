@@ -22,6 +22,7 @@ import {
   runsOn,
   shownChildren,
   truncate,
+  unpointed,
   visibleText,
 } from "../dom/text.js";
 import { Wording, spelt } from "../dom/wording.js";
@@ -57,6 +58,7 @@ import { spanOf } from "./prose.js";
 // Reading goes on past the budget, so that a page of ordinary size is counted and compared whole.
 const FEWEST_ITEMS = 8000;
 const MOST_OPTIONS = 20;
+const MOST_CAPTIONS = 200;
 const NAME_CAP = 100;
 const TEXT_CAP = 160;
 const VALUE_CAP = 80;
@@ -367,7 +369,7 @@ class Reader {
 }
 
 /** @param {string} text @returns {string} as it is searched: without the marks of its drawing */
-const searchable = (text) => fold(text).replace(/~~|[\^_]/g, "");
+const searchable = (text) => unpointed(fold(text)).replace(/~~|[\^_]/g, "");
 
 /** @param {Item[]} items @param {string[]} words core decides what matches; this only narrows */
 function wantOnly(items, words) {
@@ -378,6 +380,23 @@ function wantOnly(items, words) {
     const lone = !item.role && item.parent?.children === 1;
     const text = searchable(lone ? `${written(item.parent)} ${item.label}` : written(item));
     item.wanted = !!item.more?.opaque || words.every((word) => text.includes(word));
+  }
+}
+
+/** A row's Delete reads like every other's, so the row of a match says how its text begins. */
+function captionRows(items) {
+  const captions = new Map();
+  const rowOf = (item) => (!item || /^(row|listitem)$/.test(item.role) ? item : rowOf(item.parent));
+  for (const item of items) {
+    if (captions.size === MOST_CAPTIONS) break;
+    const row = item.wanted && rowOf(item.parent);
+    if (row && !row.label) captions.set(row, "");
+  }
+  for (const item of captions.size ? items : []) {
+    const row = !item.wanted && item.label && rowOf(item.parent);
+    if (!(captions.get(row)?.length < NAME_CAP)) continue;
+    captions.set(row, `${captions.get(row)} ${item.label}`);
+    (row.more ??= {}).begins = head(captions.get(row).trim(), NAME_CAP);
   }
 }
 
@@ -465,6 +484,7 @@ export const snapshot = ({ target, exclude, after, numbering, ...options }) => {
   reader.flush();
   const words = options.words?.map(searchable);
   if (words) wantOnly(reader.items, words);
+  if (words && !options.interactiveOnly) captionRows(reader.items);
   const items = pruned(reader.items, options.interactiveOnly);
   const shown = items.filter((item) => hasRef(item, options));
   const { numbers, ...table } = refs.issue(shown, numbering);

@@ -251,7 +251,8 @@ export function survey(elements) {
     for (; !dialog && at.up && !isNav(at) && !(at.words < start.words && isPane(at)); at = at.up) {
       // Under a toolbar comes the title of what it acts on.
       const title = role === "button" && titleOf(at);
-      if (!title || title.from <= end) continue;
+      // An icon has no text, so the title begins where it does.
+      if (!title || title.from < end + Number(start.to > start.from)) continue;
       if (levelOf(title) === 1 || (at.tag !== "main" && at.up.up)) end = title.to;
       break;
     }

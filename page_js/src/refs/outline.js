@@ -61,6 +61,12 @@ const [SALT] = crypto.getRandomValues(new Int32Array(1));
 const digest = (text) =>
   text && `${[...text].reduce((sum, c) => Math.imul(sum ^ c.charCodeAt(0), 16_777_619), SALT)}`;
 
+/** A list that is raised over the page is a menu, whatever its role. @param {Element} list */
+function dropsDown(list) {
+  const { position, zIndex } = dom.styleOf(list);
+  return /absolute|fixed/.test(position) && Number(zIndex) > 0;
+}
+
 /** @param {Element[]} wanted @returns {Map<Element, Block>} theirs, and their ancestors' */
 export function readOutline(wanted) {
   const path = new Set([dom.root(), ...wanted]);
@@ -127,6 +133,7 @@ export function readOutline(wanted) {
     changes.inElement(element, tag);
     const names = dom.hasAttrs(element) ? dom.attrNames(element) : null;
     for (const name of names ?? []) readAttribute(name, dom.attr(element, name));
+    if (tag === "ul" && dropsDown(element)) block.flags |= OPTIONAL;
     if (OPTIONAL_ROLE.test(block.role)) block.flags |= OPTIONAL;
     if (names) add(dom.attr(element, tag === "img" ? "alt" : "aria-label") ?? "");
     if (/^(input|select|textarea)$/.test(tag)) readField(/** @type {HTMLInputElement} */ (element));

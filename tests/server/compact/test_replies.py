@@ -290,6 +290,12 @@ def test_routine_keys_are_silent_and_the_others_can_be_read(keys, lines):
     assert text.split("\n") == ["typed 1 character", *lines]
 
 
+def test_the_glyph_of_an_icon_font_is_no_name():
+    clicked = {"tag": "a", "role": "link", "name": "\uf0c9", "attrs": {"id": "menu"}}
+
+    assert TextFormat(str)("click", Reply({"clicked": clicked})) == 'clicked link "menu"'
+
+
 async def test_an_extracted_table_has_its_headings_once(agent):
     await opened(agent, "<table><tr><th>No<th>Name<tr><td>1<td>Ada<tr><td>2<td>Bo</table>")
 

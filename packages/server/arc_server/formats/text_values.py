@@ -11,6 +11,8 @@ Json = dict[str, Any]
 
 _BREAKS = re.compile(r"\s*[\x00-\x1f\x7f-\x9f\u2028\u2029]\s*")
 _NEEDS_QUOTES = re.compile(r'[|"\x00-\x1f\x7f-\x9f\u2028\u2029]')
+_GLYPHS = re.compile(r"[\ue000-\uf8ff\U000f0000-\U0010ffff]")
+"""An icon font's, which mean nothing without it."""
 _OF_A_RECORD = {"text", "links", "author", "times"}
 _OF_EVERY_FIELD = ("index", "selector", "ok", "matches", "tag", "type")
 _LONGEST_ADDRESS = 500
@@ -52,7 +54,8 @@ def element(facts: Json, *, full: bool) -> str:
         facts.get("text"),
         *map(attrs.get, ("aria-label", "placeholder", "name", "id")),
     )
-    words = [one_line(str(kind)), *(quoted(name, NAME_CAP) for name in filter(None, names))][:2]
+    legible = (_GLYPHS.sub("", name).strip() for name in filter(None, names))
+    words = [one_line(str(kind)), *(quoted(name, NAME_CAP) for name in filter(None, legible))][:2]
     if facts.get("checked") is not None:
         words.append("(checked)" if facts["checked"] else "(not checked)")
     if full:

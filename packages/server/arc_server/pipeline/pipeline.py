@@ -280,6 +280,8 @@ class _Running:
         # The page that a tool loads has no refs yet, so none can say where to load it.
         if isinstance(args, OnTab) and not tool.traits.loads:
             self._tab_of_refs = await pipeline.targeting.tab_of_refs(args)
+            if not args.tab_id and self._tab_of_refs:
+                await pipeline.targeting.follow(self._tab_of_refs)
         if Page in tool.needs.values():
             assert isinstance(args, OnTab)
             named = args.tab_id or self._tab_of_refs

@@ -91,6 +91,11 @@ class Targeting:
                     raise RefOfAnotherTab(ref, home)
         return chosen
 
+    async def follow(self, tab_id: str) -> None:
+        """An agent that a ref has led to another of its tabs goes on there, as its reply says."""
+        if tab_id != self._ownership.current:
+            await self._ownership.switched_to(tab_id)
+
     @asynccontextmanager
     async def turn(self, tab_id: str) -> AsyncIterator[None]:
         """Calls on one tab run one at a time, in the order in which they came."""
