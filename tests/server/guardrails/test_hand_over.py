@@ -174,3 +174,22 @@ async def test_the_origin_rules_and_the_audit_log_apply(guarded, chromium, site,
             False,
             True,
         ]
+
+
+@pytest.mark.parametrize("first", [{}, {"wait_for": "h1"}])
+async def test_a_later_condition_cannot_test_what_the_user_types(agent, chromium, first):
+    tab = await agent.open("<p contenteditable>")
+
+    async with in_chromium(chromium, tab) as person:
+        await tab.call("hand_over", **ASK, **first)
+        await person.sees("Done")
+        await person.evaluate("document.querySelector('p').append('4711')")
+        guess = await tab.call("hand_over", reason="Go on", wait_for="text=4711", timeout_ms=0)
+        # The look that shows a reason also tests the condition, and has ended by the next one.
+        await person.sees("Go on")
+        await tab.call("hand_over", reason="Finish", wait_for="text=4711", timeout_ms=0)
+        await person.sees("Finish")
+        await person.press("Done")
+
+    assert "wait_for was not used" in guess["note"]
+    assert (await tab.call("hand_over", reason="Finish"))["status"] == "done"

@@ -36,6 +36,7 @@ class HandOver:
 
     def __init__(self, page: Page, errand: Errand) -> None:
         self.errand = errand
+        self._first_condition = errand.until
         self.reports: list[Result] = []
         self.obstacle: ToolError | None = None
         """Why the latest look at the page failed, if it did."""
@@ -52,6 +53,13 @@ class HandOver:
         held.enter_context(self._rules.handed_over.holding(page.id))
         self.ending = asyncio.create_task(self._attend(held))
         self.ending.add_done_callback(lambda task: task.cancelled() or task.exception())
+
+    def renew(self, errand: Errand) -> bool:
+        """False if its condition is a new one, which is not taken up: an agent could try one
+        after another, and learn from them what the user is typing."""
+        known = errand.until in (None, self._first_condition)
+        self.errand = errand if known else replace(self.errand, reason=errand.reason)
+        return known
 
     async def _attend(self, held: ExitStack) -> Ending:
         began = time.time()

@@ -20,6 +20,7 @@ from arc_server.page.targets import Target
 from arc_server.sharing.idle_gate import UserActive
 
 _AGAIN = "Call hand_over again to go on waiting."
+_CONDITION_KEPT = "This wait_for was not used: it cannot change once the user has the tab. "
 
 
 class HandOverTab(OnTab):
@@ -64,14 +65,14 @@ async def hand_over(args: HandOverTab, page: Page, call: Call) -> HandOverStatus
         if instead := await _prepare(page, until, call, args.timeout_ms):
             return instead
         current = latest.hand_over = HandOver(page, errand)
-    current.errand = errand
+    ignored = "" if current.renew(errand) else _CONDITION_KEPT
     try:
         async for _ in call.polls((ends - page.clock.now()) * 1000):
             if current.ending.done():
                 break
         else:
             cause = current.obstacle and f"No Done button shows now. {current.obstacle.cause} "
-            return HandOverStatus(status="waiting", note=f"{cause or ''}{_AGAIN}")
+            return HandOverStatus(status="waiting", note=f"{cause or ''}{ignored}{_AGAIN}")
     except asyncio.CancelledError:
         current.given_up = True
         raise
@@ -84,7 +85,7 @@ async def hand_over(args: HandOverTab, page: Page, call: Call) -> HandOverStatus
     await page.refresh()
     if ending == "cancelled":
         raise Declined("The user answered: not now.")
-    return HandOverStatus(status=ending)
+    return HandOverStatus(status=ending, note=ignored.strip() or None)
 
 
 async def _prepare(
