@@ -42,12 +42,26 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "--help": ("about:help_", "Print this text (also -h)."),
 }
 _SHORT = {"-v": "--version", "-h": "--help"}
+_ENDED_BY_SIGPIPE = 141
 
 log = logging.getLogger(__name__)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command that the first argument names. Anything else starts the server."""
+    try:
+        try:
+            return _run(argv)
+        finally:
+            # Or a pipe that has closed is met only as Python exits.
+            if sys.stdout and not sys.stdout.closed:
+                sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _ENDED_BY_SIGPIPE
+
+
+def _run(argv: Sequence[str] | None) -> int:
     logging.basicConfig(stream=sys.stderr, format="arc-control-server: %(message)s")
     try:
         argv = _apply_flags(sys.argv[1:] if argv is None else argv)

@@ -80,6 +80,8 @@ def _write(content: bytes, out: Path | None, arc_folder: Path, force: bool) -> N
         if target.exists() and not target.is_file():
             raise ExportFailed(f"{out} is not a regular file. Give --out the name of a file.")
         _put_in_place(content, target, force)
+    except BrokenPipeError:
+        raise
     except FileExistsError:
         raise ExportFailed(f"{out} already exists. Pass --force to replace it.") from None
     except OSError as error:
