@@ -8,8 +8,11 @@ import anyio
 import pytest
 
 from arc_core.errors import InvalidArguments
+from arc_core.placement import Placement
 from arc_server.browsers.apple.display_changes import DisplayChanges, NotShown
 from arc_server.browsers.apple.window_record import WindowRecord
+from arc_server.clock import Clock
+from arc_server.config import ServerSettings
 from arc_simulator.model import Frame
 from tests.support.agent import eventually
 
@@ -72,9 +75,25 @@ async def test_a_damaged_record_is_set_aside_and_costs_no_second_window(agent, t
     assert json.loads(record.read_text()) == written
     assert written["windowId"] == first["agentWindow"]["id"]
     assert list(written) == [
-        *("windowId", "createdAt", "createdBy", "requested", "placed", "placement")
+        *("version", "windowId", "createdAt", "createdBy", "requested", "placed", "placement")
     ]
     assert [kept.read_text() for kept in tmp_path.glob("*.damaged-*")] == [damage]
+
+
+def test_the_records_have_a_version_and_a_later_releases_are_left_alone(tmp_path):
+    record = WindowRecord(ServerSettings(state_dir=tmp_path), Clock())
+    files = [tmp_path / "agent-window.json", tmp_path / "agent-window.selected"]
+
+    def written_after_use():
+        record.begin("ours", Placement.NONE)
+        record.note_selected("tab")
+        return [json.loads(file.read_text()) for file in files]
+
+    assert [each["version"] for each in written_after_use()] == [1, 1]
+    for file in files:
+        file.write_text('{"version": 2}')
+    assert written_after_use() == [{"version": 2}] * 2
+    assert record.read().window_id == "ours"
 
 
 async def test_an_unusable_state_directory_costs_no_second_window(serving, tmp_path):

@@ -13,7 +13,7 @@ from arc_core.placement import Placement
 from arc_core.stamps import stamp
 from arc_server.clock import Clock
 from arc_server.config import ServerSettings
-from arc_server.sharing.files import read_json, write_json
+from arc_server.sharing.files import VERSION, read_json, write_json
 from arc_server.sharing.locks import file_lock
 
 log = logging.getLogger(__name__)
@@ -94,6 +94,7 @@ class WindowRecord:
 
     def begin(self, window_id: str, requested: Placement) -> RecordedWindow:
         keys = {
+            "version": VERSION,
             "windowId": window_id,
             "createdAt": stamp(datetime.now(UTC)),
             "createdBy": self._label,
@@ -119,7 +120,7 @@ class WindowRecord:
         return (read_json(self._selection_file) or {}).get("tabId")
 
     def note_selected(self, tab_id: str | None) -> None:
-        _written(self._selection_file, {"tabId": tab_id})
+        _written(self._selection_file, {"version": VERSION, "tabId": tab_id})
 
     def _on_disk(self) -> RecordedWindow | None:
         keys = read_json(self.file) or {}
@@ -128,6 +129,9 @@ class WindowRecord:
 
 
 def _written(path: Path, value: object, needs: Mapping[str, type] | None = None) -> bool:
+    match read_json(path):
+        case {"version": int(version)} if version > VERSION:
+            return False  # A later release's file is left alone.
     try:
         write_json(path, value, needs)
     except OSError as error:
