@@ -1,6 +1,9 @@
 """What Apple Events alone cannot reach is said, and never passed over."""
 
+import asyncio
+
 import pytest
+from aiohttp import web
 
 from tests.support.long_list import labels, long_list, texts
 
@@ -40,3 +43,24 @@ async def test_a_list_that_waits_to_be_seen_has_stalled_and_not_ended(agent, by,
 
     assert (texts(reply), reply["stoppedReason"]) == (labels(drawn), "stalled")
     assert "DevTools" in reply["note"]
+
+
+async def test_an_action_whose_handler_outlasts_the_wait_is_said_to_have_maybe_run(agent, site):
+    release = asyncio.Event()
+
+    async def slow(request):
+        await release.wait()
+        return web.Response(text="!")
+
+    tab = await agent.open(
+        f"""<button onclick="const asking = new XMLHttpRequest();
+          asking.open('GET', '{site.route(slow)}', false); asking.send();
+          this.append(asking.responseText)">Pay</button>"""
+    )
+
+    reply = await tab.fails("click", selector="button")
+    release.set()
+
+    assert reply["code"] == "no_answer"
+    assert "may have run" in reply["error"] and "Do not repeat" in reply["error"]
+    assert await tab.text() == "Pay!"

@@ -25,6 +25,10 @@ _LOADING_SHOWS_SECONDS = 0.15
 _WATCH_AFTER_SECONDS = 2.5
 _REPLY_IN_TRANSIT_SECONDS = 0.5
 _MOST_SENDS = 4
+_LOOK_FIRST = (
+    "Do not repeat it, or reload the tab, before you have read the page. If the tab goes on giving "
+    "no answer, ask the user to look for a dialog in it."
+)
 
 
 class NothingRan(Exception):
@@ -186,7 +190,8 @@ class Pages:
             ran = " The action may have run; it was not sent again." if call.acts else ""
             raise NoAnswer(
                 f"The page did not answer in {call.timeout:.0f} s: a dialog may be open, "
-                f"or a script is still running.{ran}"
+                f"or a script is still running.{ran}",
+                remedy=_LOOK_FIRST if call.acts else None,
             ) from None
         finally:
             for task in (work, watch):
