@@ -10,6 +10,8 @@ const RISES_MS = [100, 300, 800];
 
 /** @param {Promise<unknown>} change one whose tab or window may have closed */
 const attempt = (change) => change.catch(() => {});
+/** @param {number} windowId */
+const minimize = (windowId) => attempt(chrome.windows.update(windowId, { state: "minimized" }));
 
 /**
  * How a tab's window stood.
@@ -122,24 +124,26 @@ export class FocusKeeper {
     if (isAgents && front === windowId) return;
     const timesShown = this.#timesShown;
     const hides = isAgents || minimized;
-    const minimize = () => attempt(chrome.windows.update(windowId, { state: "minimized" }));
+    // Not if another application was in front: that would raise the browser.
+    const giveBack = () => front && attempt(chrome.windows.update(front, { focused: true }));
+    // The browser works through these in order, so what the user's keys depend on goes first.
+    giveBack();
+    const placed = Promise.all([chrome.tabs.get(tabId), chrome.tabs.query({ index: 1 })]);
     attempt(chrome.tabs.update(selected, { active: true }));
     if (hides) {
-      attempt(chrome.windows.update(windowId, { focused: false }));
-      minimize();
+      if (!front) attempt(chrome.windows.update(windowId, { focused: false }));
+      minimize(windowId);
     }
-    // Not if another application was in front: that would raise the browser.
-    if (front) attempt(chrome.windows.update(front, { focused: true }));
     this.#attachments.on(sourceId)?.tell("Tabs.putBack", {});
     for (const delay of hides ? RISES_MS : []) {
-      setTimeout(() => timesShown === this.#timesShown && minimize(), delay);
+      setTimeout(() => timesShown === this.#timesShown && minimize(windowId), delay);
     }
-    const tab = await chrome.tabs.get(tabId);
+    const [tab, secondTabs] = await placed;
     if (tab.windowId === windowId) return;
-    const { tabs = [] } = await chrome.windows.get(tab.windowId, { populate: true });
-    if (tabs.length > 1) return;
+    if (secondTabs.some((each) => each.windowId === tab.windowId)) return;
+    // A page that calls `focus()` on its popup has raised it again, and moving it is slow.
+    await (front ? giveBack() : minimize(tab.windowId));
     // By now a popup of an agent's tab is noted as the agents'.
     if (this.#ownership.has(tab)) await this.#window.takeIn(tab);
-    else if (!front) await chrome.windows.update(tab.windowId, { state: "minimized" });
   }
 }
