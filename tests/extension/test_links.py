@@ -54,7 +54,8 @@ async def test_a_link_opens_once_as_the_agents_tab(arc, target, referers, html, 
     assert (await arc.call("get_page_info"))["tab"]["id"] == tab.id
 
 
-async def test_a_links_request_is_one_that_a_click_could_send(arc, site):
+async def test_a_links_request_is_one_that_a_click_could_send(arc, extension, site):
+    await extension.choose(everywhere=False, sites=["127.0.0.1", "localhost"], scripts=False)
     await check_link_requests(arc, site)
 
 

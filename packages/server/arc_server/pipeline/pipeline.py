@@ -449,7 +449,8 @@ class _Running:
             raise
         finally:
             if guardrails.audit:
-                guardrails.audit.record(link_entry(self._page and self._page.id, url, failure))
+                tab_id = self._page.id if self._page else None
+                guardrails.audit.record(link_entry(tab_id, url, failure))
 
     async def polls(
         self, timeout_ms: float, longest_pause: float = LONGEST_PAUSE, rest: Rest | None = None
