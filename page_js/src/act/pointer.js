@@ -83,6 +83,19 @@ export const tagOf = (element) => {
 const isControl = (element) => dom.matches(element, CONTROLS);
 const wording = (element) => normalize(dom.get(element, "textContent"));
 
+/**
+ * Whether it is a caption that lets the pointer through to the wordless shape that it is drawn on,
+ * as the label of a chart's bar does.
+ * @param {Element} element @param {?Element} hit @returns {boolean}
+ */
+function captions(element, hit) {
+  if (!hit || dom.styleOf(element).pointerEvents !== "none" || wording(hit)) return false;
+  if ([element, hit].map(controlOf).some(isControl)) return false;
+  const group = dom.lineage(element).slice(1, 3).find((at) => dom.contains(at, hit));
+  const order = dom.call(element, "compareDocumentPosition", hit);
+  return !!group && group !== dom.body() && order === Node.DOCUMENT_POSITION_PRECEDING;
+}
+
 /** @param {Element} element @returns {Aim} without scrolling */
 export function sight(element, spots = SPOTS) {
   const doc = dom.documentOf(element);
@@ -111,6 +124,8 @@ export function sight(element, spots = SPOTS) {
         return aim;
       } else if (line.includes(control) || labels.some((label) => line.includes(label))) {
         return aim;
+      } else if (captions(element, hit)) {
+        return { ...aim, element: hit, hit };
       } else {
         fallback ??= { ...aim, coveredBy: hit ? tagOf(hit) : "the edge of the window" };
       }

@@ -294,12 +294,10 @@ export function resolve(ref, numbering, anyPane = false) {
   const change = difference(was, now, TYPED | FAR);
   if (!change)
     throw refusal("stale: its place reads the same, but may be another item's", { successor });
-  const [before, after] = [change.was, change.now].map((text) =>
-    text ? JSON.stringify(text) : "less",
-  );
-  throw refusal(`stale: its place has changed. It showed ${before} and now shows ${after}`, {
-    successor,
-  });
+  const [before, after] = [change.was, change.now].map((text) => text && JSON.stringify(text));
+  let how = `showed ${before} and now shows ${after}`;
+  if (!before || !after) how = before ? `no longer shows ${before}` : `now also shows ${after}`;
+  throw refusal(`stale: its place has changed. It ${how}`, { successor });
 }
 
 /** @param {Acted} [target] */
