@@ -1,6 +1,7 @@
 import asyncio
 import stat
 
+import pytest
 from aiohttp import web
 
 from arc_server.frontends import cli
@@ -45,7 +46,9 @@ async def test_a_pause_cuts_a_call_short_and_refuses_the_next_until_resumed(guar
         under_way = asyncio.create_task(tab.fails("execute_javascript", code=code))
         await waiting.wait()
 
-        assert cli.main(["pause"]) == cli.main(["pause"]) == 0
+        assert cli.main(["pause"]) == cli.main(["pause", "now"]) == 0
+        with pytest.raises(SystemExit):
+            cli.main(["resume", "--help"])
         refused = [await under_way, await agent.fails("list_tabs"), await tab.fails("close_tab")]
         status = await agent.call("arc_status")
         assert cli.main(["resume"]) == cli.main(["resume"]) == 0
