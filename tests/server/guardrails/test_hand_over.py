@@ -97,6 +97,7 @@ async def test_no_server_sees_what_the_user_does(agent, guarded, chromium):
         for tool in ("snapshot", "screenshot", "console_messages", "close_tab"):
             assert (await other.fails(tool, tab_id=tab.id))["code"] == "handed_over"
         assert "code 4711" not in (await other.call("list_tabs")).raw
+        assert (await other.call("list_tabs", query="code 47"))["count"] == 0
         assert (await theirs.fails("switch_to_tab"))["code"] == "handed_over"
         assert (await theirs.call("hand_over", **ASK))["userActive"]
         assert await (await other.open("<p>Still at work")).text() == "Still at work"

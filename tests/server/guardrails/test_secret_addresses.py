@@ -16,6 +16,8 @@ async def test_another_server_hides_what_a_form_put_in_an_address(site, tmp_path
             searched = await second.open(site.page("<p>Found") + "?f7=shoes")
 
             listed = await second.call("list_tabs", scope="all")
+            assert (await second.call("list_tabs", query="f7=hu"))["count"] == 0
+            assert (await second.call("list_tabs", query="f7=sh"))["count"] == 1
 
     urls = {row["id"]: row["url"] for row in listed["tabs"]}
     assert urls[tab.id] == f"{landing}?f7=[redacted]" and "hush" not in listed.raw

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from arc_core.addresses import origin_of
 from arc_core.errors import ToolError
 from arc_core.tabs import Tab, list_once
 from arc_server.browsers.base import Browser
@@ -54,7 +55,7 @@ async def list_tabs(
     rows = [
         TabRow.of(row, mine=row.tab.id in owned)
         for row in readable
-        if (query in _title(row.tab, guardrails).casefold() or query in row.tab.url.casefold())
+        if (not query or _matches(row.tab, query, guardrails))
         and args.space in (None, row.space)
         and args.window_id in (None, row.window_id)
     ]
@@ -62,8 +63,13 @@ async def list_tabs(
     return TabList(scope=args.scope, count=len(rows), tabs=rows, blocked_count=blocked or None)
 
 
-def _title(tab: Tab, guardrails: Guardrails) -> str:
-    return guardrails.shown_title(tab.id, tab.url, tab.title)
+def _matches(tab: Tab, query: str, guardrails: Guardrails) -> bool:
+    """By only what the reply shows of a tab, or a query could spell out the rest."""
+    if tab.id == guardrails.handed_over.tab:
+        return query in (origin_of(tab.url) or "")
+    hide = guardrails.secret_addresses.current().hide
+    title = guardrails.shown_title(tab.id, tab.url, tab.title)
+    return query in hide(title).casefold() or query in hide(tab.url).casefold()
 
 
 class GetCurrentTab(OnTab):
