@@ -23,6 +23,7 @@ from arc_server.browsers.errors import (
     NoAnswer,
 )
 from arc_server.browsers.page_script import PING, PageCall, PageFault, PageReply, Runner, Send
+from arc_server.browsers.retries import again_if_disconnected
 from arc_server.clock import Clock
 
 _CUT_SHORT = "The page opened a dialog, which has been answered since. The call may have run."
@@ -68,9 +69,7 @@ class PortDrivers(Drivers):
         return DevToolsInfo(product, protocol, len(pages), len(self._mapped))
 
     async def require(self, tab_id: str, send: Send) -> TabDriver:
-        with suppress(Disconnected):
-            return await self._map(tab_id, send)
-        return await self._map(tab_id, send)
+        return await again_if_disconnected(lambda: self._map(tab_id, send))
 
     async def run(self, tab_id: str, call: PageCall) -> PageReply:
         """`execute`. Where the tab has a driver, a dialog ends the call and does not hang it."""

@@ -2,13 +2,13 @@
 
 import asyncio
 import shlex
-from contextlib import suppress
 
 from arc_server.browsers.apple.launch import Launch
 from arc_server.browsers.cdp.connection import Connection, in_tabs
 from arc_server.browsers.cdp.discovery import HOST, endpoint_on
 from arc_server.browsers.cdp.session import Json, Params, Session
-from arc_server.browsers.errors import DevToolsUnavailable, Disconnected
+from arc_server.browsers.errors import DevToolsUnavailable
+from arc_server.browsers.retries import again_if_disconnected
 from arc_server.browsers.wire import open_socket
 from arc_server.installation import typed
 
@@ -68,9 +68,11 @@ class DebugPort:
 
     async def ask(self, method: str, params: Params = None) -> Json:
         """For a command that changes nothing, and so may be sent again on a new connection."""
-        with suppress(Disconnected):
+
+        async def attempt() -> Json:
             return await (await self.browser()).send(method, params)
-        return await (await self.browser()).send(method, params)
+
+        return await again_if_disconnected(attempt)
 
     async def pages(self) -> list[Json]:
         targets = (await self.ask("Target.getTargets"))["targetInfos"]

@@ -24,6 +24,7 @@ from arc_server.browsers.chromium.agent_window import (
 from arc_server.browsers.chromium.link import MAKES_WINDOWS_UNSEEN, CreatedTab, LinkObserver
 from arc_server.browsers.chromium.new_windows import Arrangement, NewWindows
 from arc_server.browsers.errors import CommandFailed, Disconnected, TabNotFound
+from arc_server.browsers.retries import again_if_disconnected
 from arc_server.clock import Clock
 from arc_server.guardrails.output_folder import OutputFolder
 
@@ -242,9 +243,11 @@ class TargetLink:
 
     async def _ask(self, method: str, params: Json) -> Json:
         """For a command that changes nothing, and so may be sent again on a new connection."""
-        with suppress(Disconnected):
+
+        async def attempt() -> Json:
             return await (await self._connected()).browser.send(method, params)
-        return await (await self._connected()).browser.send(method, params)
+
+        return await again_if_disconnected(attempt)
 
     async def _targets(self, kind: str) -> list[Json]:
         found = (await self._ask("Target.getTargets", {"filter": [{"type": kind}]}))["targetInfos"]
