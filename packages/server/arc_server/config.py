@@ -320,7 +320,7 @@ class DevToolsSettings(Settings):
 
 
 class ChromiumSettings(DevToolsSettings):
-    """The devtools and launch back ends."""
+    """The devtools, launch and firefox back ends."""
 
     profile_dir: UserPath | None = Field(
         None,
@@ -354,8 +354,8 @@ class ExtensionSettings(Settings):
 
     extension_ports: str = Field(
         "17420-17429",
-        description="extension: loopback ports, one for each agent. Set the same for "
-        "`extension install`.",
+        description="extension: loopback ports, one for each agent. Default: 17420-17429. "
+        "Set the same for `extension install`.",
     )
     profile: str = Field(
         "",
