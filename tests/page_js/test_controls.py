@@ -48,6 +48,29 @@ async def test_a_word_in_small_letters_beside_an_icon_is_a_name(arc):
     assert (await lines_of(tab, interactive_only=True))[0] == '- generic "inject"'
 
 
+async def test_a_text_box_far_off_the_page_is_not_offered(arc):
+    away = "style='position:absolute;left:-9999px'"
+    tab = await arc.open(
+        f"<form><span style='position:absolute;top:-2000px'><input name=trap></span>"
+        f"<input name=website {away}><input type=checkbox name=terms {away}><input name=town>"
+    )
+
+    assert await lines_of(tab, interactive_only=True) == [
+        '- checkbox hint="terms" (guess)',
+        '- textbox hint="town" (guess)',
+    ]
+
+
+async def test_a_message_added_to_a_floating_stack_is_announced(arc):
+    tab = await arc.open(
+        """<div id=stack style="position:absolute;top:0;right:0;z-index:9"></div>
+        <div id=pane style="position:absolute;top:50px"></div>
+        <button onclick="stack.innerHTML = '<p>成功'; pane.innerHTML = '<p>内容'">Go</button>"""
+    )
+
+    assert (await tab.call("click", selector="button"))["announced"] == ["成功"]
+
+
 async def test_a_field_says_its_kind(arc):
     tab = await arc.open(
         "<input type=date aria-label=Day min=2025-01-01><input type=range aria-label=Heat max=9>"

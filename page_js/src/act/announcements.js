@@ -24,9 +24,21 @@ const MOST_KEPT = 5;
 const textOf = (region) =>
   dom.connected(region) && isDrawn(region) ? oneLine(visibleText(region, LONGEST_READ)) : "";
 
+/** @param {Element} element @returns {boolean} if its parent floats only to stack up its likes */
+function isStacked(element) {
+  const stack = dom.parent(element);
+  if (!stack || dom.get(stack, "childElementCount") > MOST_KEPT) return false;
+  const { position, zIndex } = dom.styleOf(stack);
+  if (!/fixed|absolute/.test(position) || !(Number(zIndex) > 0)) return false;
+  const kindOf = (/** @type {Element} */ at) => dom.get(at, "classList")[0];
+  const alike = dom.childElements(stack).every((at) => kindOf(at) === kindOf(element));
+  return alike && dom.rect(stack).height < innerHeight / 2 && !dom.closest(stack, NO_TOAST);
+}
+
 /** @param {Element} element just added, with no word on what it is */
 function floatsLikeToast(element) {
-  if (!dom.connected(element) || dom.styleOf(element).position !== "fixed") return false;
+  if (!dom.connected(element)) return false;
+  if (dom.styleOf(element).position !== "fixed" && !isStacked(element)) return false;
   if (dom.matches(element, NO_TOAST) || dom.query(NO_TOAST, element).length) return false;
   return dom.query("a,button", element).length <= 2 && textOf(element).length <= LONGEST_TOAST;
 }

@@ -15,6 +15,7 @@ import { hintOf } from "./hints.js";
 
 /** Text that nobody sees may still name a control, if it is too short to hold much of an order. */
 const LONGEST_UNSEEN_NAME = 40;
+const FAR_OFF = 500;
 const ICON_SIDE = 48;
 const MOST_SHAPES = 300;
 const KINDS = /^(date|time|month|week|color|file|range)/;
@@ -56,6 +57,16 @@ export const isOutOfSight = (element, tag, look) =>
   look.outside ||
   (tag === "img" && dom.get(element, "complete") && !look.exempt && isTiny({ element }));
 
+/** A text box far off the page is there for autofill or a robot to fill. @param {Element} field */
+function isDecoy(field) {
+  if (!/^(text|email|password|url|tel)$/.test(dom.get(field, "type"))) return false;
+  const { right, bottom } = dom.rect(field);
+  const { scrollX, scrollY } = dom.windowOf(field);
+  const look = appearanceOf(field);
+  const away = look.concealed === AWAY || look.outside;
+  return away && field !== dom.active() && Math.min(right + scrollX, bottom + scrollY) < -FAR_OFF;
+}
+
 /**
  * Whether a control that does not show can be used all the same: a field under its styled stand-in,
  * a button that shows on hover, a link that shows with the focus. One in a shut panel cannot.
@@ -66,6 +77,7 @@ export function isUsableUnseen(element, tag, look, name) {
   if (FIELD.test(tag)) {
     const wrapped = !dom.previousElement(element) && !dom.nextElement(element);
     const labels = labelsOf(element).map((/** @type {Element} */ label) => appearanceOf(label));
+    if (isDecoy(element) && !labels.some(shows)) return false;
     const around = [look.outer, wrapped ? (look.outer?.outer ?? null) : null, ...labels];
     if (around.some(shows) && (look.outer?.concealed || !labels.length || labels.some(shows))) {
       return true;
