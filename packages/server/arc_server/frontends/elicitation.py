@@ -54,6 +54,8 @@ class _Suspendable:
 
     def __init__(self, params: types.CallToolRequestParams, work: Work) -> None:
         self.call = (params.name, params.arguments or {})
+        self.question: Question | None = None
+        """The latest that its client was given."""
         self._context: Context | None = None
         self._questions: asyncio.Queue[Question] = asyncio.Queue()
         self._answer: asyncio.Future[Answer | None] | None = None
@@ -97,8 +99,10 @@ class Elicitation:
     ) -> Reply | types.InputRequiredResult:
         session = context.session
         if params.request_state is not None:
-            answer = _answer_in((params.input_responses or {}).get(_KEY))
-            return await self._go_on(self._resumed(params), context, answer)
+            call, response = self._resumed(params), (params.input_responses or {}).get(_KEY)
+            if response is None and call.question and not call.task.done():
+                return self._suspend(call, call.question)
+            return await self._go_on(call, context, _answer_in(response))
         offered = session.client_capabilities and session.client_capabilities.elicitation
         # A client that names no mode has forms.
         if self._asks and offered and (offered.form is not None or offered.url is None):
@@ -121,10 +125,12 @@ class Elicitation:
         self, call: _Suspendable, context: Context, answer: Answer | None
     ) -> Reply | types.InputRequiredResult:
         reached = await call.go_on(context, answer)
-        if isinstance(reached, Reply):
-            return reached
+        return reached if isinstance(reached, Reply) else self._suspend(call, reached)
+
+    def _suspend(self, call: _Suspendable, question: Question) -> types.InputRequiredResult:
+        call.question = question
         if len(self._suspended) >= _MOST_SUSPENDED:
             self._suspended.pop(next(iter(self._suspended))).task.cancel()
         self._suspended[state := secrets.token_urlsafe(24)] = call
-        request = types.ElicitRequest(params=_form(reached))
+        request = types.ElicitRequest(params=_form(question))
         return types.InputRequiredResult(input_requests={_KEY: request}, request_state=state)
