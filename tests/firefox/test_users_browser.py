@@ -6,8 +6,9 @@ import subprocess
 import psutil
 import pytest
 
+from arc_server.browsers.firefox import pages
 from arc_server.browsers.firefox.profiles import NEEDED, preferences_in
-from tests.support.agent import SERVER, eventually, start_agent
+from tests.support.agent import SERVER, agent_in_process, eventually, start_agent
 from tests.support.firefox import start_firefox
 
 COUNTER = "<button onclick='document.title = +document.title + 1'>Add</button>"
@@ -72,6 +73,46 @@ async def test_the_users_dialog_stays_open_and_their_traffic_is_not_heard(firefo
         await eventually(answered)
 
 
+async def test_a_users_tab_is_not_listened_to_once_the_agent_has_left_it(
+    firefox, site, monkeypatch
+):
+    monkeypatch.setattr(pages, "_UNUSED_SECONDS", 0.2)
+    theirs = (await firefox.send("browsingContext.create", type="tab", background=True))["context"]
+    await firefox.send("browsingContext.navigate", context=theirs, url=site.page("Theirs"))
+    heard = []
+    firefox.bidi.listen(lambda event, params: heard.append(params.get("context")))
+
+    async def fetches_unheard():
+        heard.clear()
+        await firefox.evaluate(theirs, "fetch(location).then((answer) => answer.text())")
+        return theirs not in heard
+
+    async with agent_in_process(firefox.environ(), site) as agent:
+        await agent.call("network_requests", tab_id=theirs)
+        await eventually(fetches_unheard)
+
+        monkeypatch.undo()
+        assert (await agent.call("network_requests", tab_id=theirs))["gaps"]
+        assert not await fetches_unheard()
+
+
+async def test_a_tab_whose_process_is_killed_is_said_to_have_crashed_and_reloads(firefox, site):
+    async with start_agent(firefox.environ(), site) as agent:
+        tab, other = [await agent.open(COUNTER) for _ in range(2)]
+        for process in psutil.Process(firefox.process.pid).children(recursive=True):
+            if process.name().startswith("Isolated Web"):
+                process.kill()
+
+        async def crashed():
+            return (await tab.attempt("read_page")).get("code") == "tab_crashed"
+
+        await eventually(crashed)
+        await tab.call("reload_tab")
+        assert await count_to(tab, 1) == 1
+        await other.call("close_tab")
+        assert other.id not in [row["id"] for row in (await agent.call("list_tabs"))["tabs"]]
+
+
 async def test_a_character_that_webdriver_takes_for_enter_presses_nothing(firefox, site):
     async with start_agent(firefox.environ(), site) as agent:
         tab = await agent.open("<form onsubmit='document.title = `Sent`; return false'><input>")
@@ -95,6 +136,12 @@ async def test_a_connection_without_the_token_gets_nothing_from_the_relay(firefo
 async def test_after_a_kill_and_a_quit_the_profile_holds_only_what_set_up_showed(site):
     async with start_firefox() as firefox, start_agent(firefox.environ(), site) as agent:
         await count_to(await agent.open(COUNTER), 1)
+        psutil.Process(firefox.relay_record()[0]["pid"]).kill()
+
+        async def locked_out():
+            return (await agent.attempt("list_tabs")).get("code") == "session_taken"
+
+        await eventually(locked_out)
         await firefox.stop()
         after_the_kill = preferences_in(firefox.profile)
         assert (await agent.fails("list_tabs"))["code"] == "no_debugging_port"

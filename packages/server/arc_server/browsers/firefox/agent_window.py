@@ -62,12 +62,7 @@ class FirefoxAgentWindow:
 
 
 async def top_contexts(bidi: Bidi, root: str | None = None) -> list[Json]:
-    """Every loaded tab, or only `root`. Firefox leaves out restored tabs that are still asleep."""
-    only = {"root": root} if root else {}
-    tree: list[Json] = (await bidi.send("browsingContext.getTree", {"maxDepth": 0} | only))[
-        "contexts"
-    ]
-    return tree
+    return await bidi.tree(root, maxDepth=0)
 
 
 async def set_window_state(bidi: Bidi, window_id: str, state: str) -> None:

@@ -226,7 +226,14 @@ class FirefoxBrowser:
     async def select_tab(self, tab_id: str, *, activate: bool) -> None:
         # BiDi cannot select a tab without raising its window.
         if not await self.is_in_agent_window(tab_id) or activate:
-            await (await self._connected()).send("browsingContext.activate", {"context": tab_id})
+            bidi = await self._connected()
+            try:
+                await bidi.send("browsingContext.activate", {"context": tab_id})
+            except BidiError as refusal:
+                if not refusal.is_unsupported:
+                    raise
+                cause = "Firefox lets no agent select a tab that shows a page of its own."
+                raise Unsupported(cause, remedy="Ask the user to select it.") from None
 
     @asynccontextmanager
     async def glimpse(self, tab_id: str, report: Callable[[Result], None]) -> AsyncIterator[None]:

@@ -32,6 +32,11 @@ class BidiError(CommandFailed):
         super().__init__(method, answer.get("message") or answer["error"])
         self.kind: str = answer["error"]
 
+    @property
+    def is_unsupported(self) -> bool:
+        """Among other things, Firefox's answer to most commands for a page of its own."""
+        return self.kind == "unsupported operation"
+
 
 class Bidi:
     """Ends for good when its wire does. Whoever holds it makes another, and resends nothing."""
@@ -68,6 +73,20 @@ class Bidi:
             self._waiting[number] = (method, answer)
             self._outbox.put_nowait(json.dumps({"id": number, "method": method, "params": params}))
         return answer
+
+    async def tree(self, root: str | None = None, **limits: int) -> list[Json]:
+        """Every loaded tab, or only `root`. Restored tabs that are still asleep are left out."""
+        only = {"root": root} if root else {}
+        try:
+            tree: list[Json] = (await self.send("browsingContext.getTree", limits | only))[
+                "contexts"
+            ]
+        except BidiError as refusal:
+            # Firefox 157 lists a page of its own, but does not let it be named.
+            tree = await self.tree(**limits) if root and refusal.is_unsupported else []
+            if not (tree := [each for each in tree if each["context"] == root]):
+                raise
+        return tree
 
     def listen(self, listener: Listener) -> Callable[[], None]:
         """Call it with every event's name and parameters, until the result is called."""

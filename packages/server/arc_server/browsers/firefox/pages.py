@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-from arc_server.browsers.driver import LoadProgress
+from arc_core import urls
+from arc_server.browsers.driver import Device, LoadProgress
 from arc_server.browsers.errors import (
+    TabCrashed,
     TabInternal,
     TabLoading,
     TabNotFound,
@@ -21,6 +23,8 @@ from arc_server.browsers.page_script import PING, PageCall, PageReply
 from arc_server.browsers.retries import again_if_disconnected
 
 _STOPPING_SECONDS = 2.0
+_UNUSED_SECONDS = 300.0
+"""After which a tab of the user's is no longer listened to."""
 
 
 class BidiPages:
@@ -32,6 +36,7 @@ class BidiPages:
         self._connected = connected
         self._throttled = throttled
         self._own: set[str] = set()
+        self._leaving: dict[str, asyncio.TimerHandle] = {}
         self._attaching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def note_own(self, tab_id: str) -> None:
@@ -43,6 +48,8 @@ class BidiPages:
         if tab_id in self._own:
             driver.run_start_scripts()
             driver.keep_drawing()
+        else:
+            self._leave_later(driver)
         if not all(each.done() for each in driver.state.set_up):
             await driver.catch_up()
         return driver
@@ -51,12 +58,21 @@ class BidiPages:
         try:
             await self._load(tab_id, "browsingContext.navigate", {"url": url})
         except BidiError as refusal:
-            if refusal.kind != "unsupported operation":
+            if not refusal.is_unsupported:
                 raise
             raise Unsupported("Firefox lets no agent open that address.") from None
 
     async def reload(self, tab_id: str) -> None:
-        await self._load(tab_id, "browsingContext.reload", {})
+        tab = (await self.driver(tab_id)).state
+        try:
+            if (top := tab.contexts[tab_id]).url not in top.addresses:
+                await tab.help("viewport", tab_id)
+            await self._load(tab_id, "browsingContext.reload", {})
+        except TabCrashed:
+            # Firefox would reload the blank page that it has put in its place.
+            await self.navigate(tab_id, top.addresses[0] if top.addresses else urls.BLANK)
+        except BidiError as refusal:
+            raise TabInternal(top.url) if refusal.is_unsupported else refusal from None
 
     async def stop(self, tab_id: str) -> None:
         tab = (await self.driver(tab_id)).state
@@ -71,7 +87,7 @@ class BidiPages:
             return tab.loading.fetching
         try:
             ready = (await self.run(tab_id, replace(PING, patience=0))).ready
-        except (TabInternal, TabLoading) as unreachable:
+        except (TabCrashed, TabInternal, TabLoading) as unreachable:
             return isinstance(unreachable, TabLoading)
         return ready != "complete" or tab.loading.uncommitted
 
@@ -114,6 +130,21 @@ class BidiPages:
         tab.listen(lambda event, _: self._forget(tab_id) if event == CLOSED else None)
         return driver
 
+    def _leave_later(self, driver: BidiDriver) -> None:
+        tab = driver.state
+
+        def leave() -> None:
+            if tab.dialog or driver.emulation.device != Device():
+                self._leave_later(driver)
+            elif tab.id not in self._own:
+                tab.detach()
+
+        if earlier := self._leaving.get(tab.id):
+            earlier.cancel()
+        self._leaving[tab.id] = asyncio.get_running_loop().call_later(_UNUSED_SECONDS, leave)
+
     def _forget(self, tab_id: str) -> None:
+        if leaving := self._leaving.pop(tab_id, None):
+            leaving.cancel()
         self.in_use.pop(tab_id, None)
         self._own.discard(tab_id)

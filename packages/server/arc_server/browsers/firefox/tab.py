@@ -11,13 +11,21 @@ from typing import Any
 from arc_core.errors import ToolError
 from arc_core.redaction import redact_url
 from arc_server.browsers.driver import COMMAND_SECONDS, LoadProgress, TabState
-from arc_server.browsers.errors import CommandTimedOut, DialogOpened, Disconnected
-from arc_server.browsers.firefox.connection import CLOSED, Bidi, Json, Listener, Params
+from arc_server.browsers.errors import (
+    CommandTimedOut,
+    DialogOpened,
+    Disconnected,
+    TabCrashed,
+    TabInternal,
+)
+from arc_server.browsers.firefox.connection import CLOSED, Bidi, BidiError, Json, Listener, Params
 from arc_server.browsers.firefox.scripts import CALL, helping, value_of
 from arc_server.calls.results import Dialog
 
 _EVENTS = ("browsingContext", "input.fileDialogOpened")
 _BLANK = re.compile(r"about:(blank|srcdoc)([?#].*)?")
+_CRASHED = ("about:blank", "about:tabcrashed")
+"""What a tab shows in Firefox's own process once its page's has gone. No event tells of that."""
 _LONGEST_MESSAGE = 500
 _RESTORED_SECONDS = 0.1
 _GONE = "The tab was closed."
@@ -37,7 +45,8 @@ class Context:
 
     def show(self, url: str) -> None:
         self.url = url
-        self.addresses = self.addresses if _BLANK.fullmatch(url) else (url,)
+        is_blank = _BLANK.fullmatch(url) or url.startswith("about:tabcrashed")
+        self.addresses = self.addresses if is_blank else (url,)
 
 
 class BidiTab(TabState):
@@ -123,6 +132,12 @@ class BidiTab(TabState):
             await self.until(lambda: answer.done() or bool(self.dialog), timeout)
             if answer.done() and not (self.closed and answer.exception()):
                 return answer.result()
+        except BidiError as refusal:
+            if method != CALL or not refusal.is_unsupported:
+                raise
+            # Not in Firefox's words, which advise a flag that gives every agent the whole computer.
+            url = self.contexts[self.id].url
+            raise TabCrashed if url.startswith(_CRASHED) else TabInternal(url) from None
         finally:
             answer.cancel()
         if self.dialog:
@@ -145,6 +160,12 @@ class BidiTab(TabState):
             if answer.done():
                 answer.result()
 
+    def detach(self) -> None:
+        """Hear no more of a tab that stays open."""
+        if not self.closed:
+            self.closed_at = time.time()
+            self._end()
+
     def refuses(self, challenge: Json) -> bool:
         """Whether a demand for HTTP authentication is turned down, and not left to the user."""
         return bool(challenge["isBlocked"]) and not self.is_shown
@@ -160,7 +181,7 @@ class BidiTab(TabState):
         return context.addresses + (self.addresses_of(context.parent) if context.parent else ())
 
     async def read_frames(self) -> None:
-        (top,) = (await self.bidi.send("browsingContext.getTree", {"root": self.id}))["contexts"]
+        (top,) = await self.bidi.tree(self.id)
         self._place(top, top["parent"])
 
     def _place(self, info: Json, parent: str | None) -> None:
