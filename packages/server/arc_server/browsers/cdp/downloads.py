@@ -140,10 +140,10 @@ class CdpDownloads(DownloadFeed):
             self._completed(download, event)
             return
         # The protocol gives no reason. A refusal by the site comes before any progress, and one
-        # by the browser before any byte.
+        # by the browser before any byte. A browser that we gave a folder refuses nothing.
         if download.size is None:
             download.state, download.note = "failed", "The site did not give the file."
-        elif download.size == 0:
+        elif download.size == 0 and not self._folder:
             download.state = "blocked"
         else:
             download.state, download.note = "failed", _BROKE
