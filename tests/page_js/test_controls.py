@@ -48,10 +48,12 @@ async def test_a_word_in_small_letters_beside_an_icon_is_a_name(arc):
     assert (await lines_of(tab, interactive_only=True))[0] == '- generic "inject"'
 
 
-async def test_a_text_box_far_off_the_page_is_not_offered(arc):
-    away = "style='position:absolute;left:-9999px'"
+@pytest.mark.parametrize(("direction", "side"), [("ltr", "left"), ("rtl", "right")])
+async def test_a_text_box_far_off_the_page_is_not_offered(arc, direction, side):
+    away = f"style='position:absolute;{side}:-9999px'"
     tab = await arc.open(
-        f"<form><span style='position:absolute;top:-2000px'><input name=trap></span>"
+        f"<html dir={direction}><form>"
+        "<span style='position:absolute;top:-2000px'><input name=trap></span>"
         f"<input name=website {away}><input type=checkbox name=terms {away}><input name=town>"
     )
 
@@ -65,7 +67,9 @@ async def test_a_message_added_to_a_floating_stack_is_announced(arc):
     tab = await arc.open(
         """<div id=stack style="position:absolute;top:0;right:0;z-index:9"></div>
         <div id=pane style="position:absolute;top:50px"></div>
-        <button onclick="stack.innerHTML = '<p>成功'; pane.innerHTML = '<p>内容'">Go</button>"""
+        <div id=menu style="position:absolute;top:99px;z-index:9;cursor:pointer"></div>
+        <button onclick="stack.innerHTML = '<p>成功'; pane.innerHTML = menu.innerHTML = '<p>内容'">
+        Go</button>"""
     )
 
     assert (await tab.call("click", selector="button"))["announced"] == ["成功"]
@@ -313,3 +317,23 @@ async def test_listeners_are_found_in_every_tree_after_their_objects_were_collec
             await session.send("HeapProfiler.collectGarbage")
         lines = await lines_of(tab, interactive_only=True)
         assert lines == [f'- generic "{name}"' for name in ("Plain", "Shadowed", "Framed")]
+
+
+OFF = "position: absolute; top: 0; pointer-events: none"
+UNDER = "<i onclick='document.title = `wrong`' style='position: fixed; top: 0; left: 0; {}'></i>"
+NO_CAPTIONS = {
+    "over the edge of a neighbour": UNDER.format("width: 30px; height: 50px")
+    + f"<b style='{OFF}; width: 100px'>Save</b>",
+    "over a backdrop": UNDER.format("inset: 0") + f"<p style='{OFF}'><b>Save</b></p>",
+    "switched off": UNDER.format("width: 99px; height: 50px")
+    + f"<b role=menuitem style='{OFF}'>Save</b>",
+    "an icon": UNDER.format("width: 99px; height: 50px") + f"<b style='{OFF}; padding: 9px'></b>",
+}
+
+
+@pytest.mark.parametrize("kind", NO_CAPTIONS)
+async def test_only_a_caption_stands_for_the_shape_under_it(arc, kind):
+    tab = await arc.open(f"<div>{NO_CAPTIONS[kind]}</div>")
+
+    assert (await tab.fails("click", selector="b", strict=True))["code"] == "covered"
+    assert await tab.evaluate("document.title") == ""

@@ -42,6 +42,9 @@ REFUSED = {
         "<div><button data-truth={0}><svg></svg></button><h2>Письмо {0}</h2></div>"
     ),
     "a raised list that names the item": turn(f"<ul {RAISED}><li>{{0}}</ul><p>Details</p>@@"),
+    "a raised list of rows that differ by their links": turn(
+        f"<ul {RAISED}><li><a href=/doc/{{0}}>Report</a>@@</ul>"
+    ),
     "a number drawn digit by digit": change(
         "<section><p>Zahlung <span aria-hidden=true>{1}</span></p>@@</section>",
         "17|<b>1</b><b>7</b>",

@@ -30,6 +30,8 @@ function isStacked(element) {
   if (!stack || dom.get(stack, "childElementCount") > MOST_KEPT) return false;
   const { position, zIndex } = dom.styleOf(stack);
   if (!/fixed|absolute/.test(position) || !(Number(zIndex) > 0)) return false;
+  // What invites a click is a choice in a menu.
+  if (dom.styleOf(element).cursor === "pointer") return false;
   const kindOf = (/** @type {Element} */ at) => dom.get(at, "classList")[0];
   const alike = dom.childElements(stack).every((at) => kindOf(at) === kindOf(element));
   return alike && dom.rect(stack).height < innerHeight / 2 && !dom.closest(stack, NO_TOAST);

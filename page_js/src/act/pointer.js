@@ -4,6 +4,7 @@
 import * as dom from "../dom/dom.js";
 import { controlOf, labelsOf } from "../dom/elements.js";
 import { Fault } from "../dom/fault.js";
+import { isInteractive, roleOf } from "../dom/roles.js";
 import { normalize } from "../dom/text.js";
 import * as editing from "./editing.js";
 import { atOnce, dispatch, fire, focus, held, watchDialog } from "./events.js";
@@ -85,15 +86,24 @@ const wording = (element) => normalize(dom.get(element, "textContent"));
 
 /**
  * Whether it is a caption that lets the pointer through to the wordless shape that it is drawn on,
- * as the label of a chart's bar does.
+ * as the label of a chart's bar does. A control that is switched off that way is no caption, and a
+ * backdrop is no shape.
  * @param {Element} element @param {?Element} hit @returns {boolean}
  */
 function captions(element, hit) {
   if (!hit || dom.styleOf(element).pointerEvents !== "none" || wording(hit)) return false;
+  const line = dom.lineage(element).slice(0, 3);
+  const group = line.findIndex((at) => dom.contains(at, hit));
+  if (group < 1 || line[group] === dom.body() || !wording(element)) return false;
+  const acts = (at) => isInteractive(roleOf(at)) || dom.matches(at, "[onclick],[tabindex]");
+  if (line.slice(0, group).some(acts)) return false;
   if ([element, hit].map(controlOf).some(isControl)) return false;
-  const group = dom.lineage(element).slice(1, 3).find((at) => dom.contains(at, hit));
+  const { width, height } = dom.rect(hit);
+  const view = dom.windowOf(hit);
+  const fills = width * height > (view.innerWidth * view.innerHeight) / 2;
   const order = dom.call(element, "compareDocumentPosition", hit);
-  return !!group && group !== dom.body() && order === Node.DOCUMENT_POSITION_PRECEDING;
+  if (fills || dom.matches(hit, "iframe,object,embed")) return false;
+  return order === Node.DOCUMENT_POSITION_PRECEDING;
 }
 
 /** @param {Element} element @returns {Aim} without scrolling */
@@ -124,7 +134,7 @@ export function sight(element, spots = SPOTS) {
         return aim;
       } else if (line.includes(control) || labels.some((label) => line.includes(label))) {
         return aim;
-      } else if (captions(element, hit)) {
+      } else if (across === 0.5 && down === 0.5 && captions(element, hit)) {
         return { ...aim, element: hit, hit };
       } else {
         fallback ??= { ...aim, coveredBy: hit ? tagOf(hit) : "the edge of the window" };

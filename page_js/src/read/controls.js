@@ -60,11 +60,12 @@ export const isOutOfSight = (element, tag, look) =>
 /** A text box far off the page is there for autofill or a robot to fill. @param {Element} field */
 function isDecoy(field) {
   if (!/^(text|email|password|url|tel)$/.test(dom.get(field, "type"))) return false;
-  const { right, bottom } = dom.rect(field);
-  const { scrollX, scrollY } = dom.windowOf(field);
+  const { left, right, bottom } = dom.rect(field);
+  const { scrollX, scrollY, innerWidth } = dom.windowOf(field);
   const look = appearanceOf(field);
   const away = look.concealed === AWAY || look.outside;
-  return away && field !== dom.active() && Math.min(right + scrollX, bottom + scrollY) < -FAR_OFF;
+  const beyond = Math.max(-right - scrollX, -bottom - scrollY, left + scrollX - innerWidth);
+  return away && field !== dom.active() && beyond > FAR_OFF;
 }
 
 /**

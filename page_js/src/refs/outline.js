@@ -61,10 +61,18 @@ const [SALT] = crypto.getRandomValues(new Int32Array(1));
 const digest = (text) =>
   text && `${[...text].reduce((sum, c) => Math.imul(sum ^ c.charCodeAt(0), 16_777_619), SALT)}`;
 
-/** A list that is raised over the page is a menu, whatever its role. @param {Element} list */
+/** @param {Element} item @returns {boolean} if it is one command, and no row with its actions */
+function isCommand(item) {
+  const [control, another] = dom.query("a,button,input,[role=button]", item);
+  const words = (/** @type {Element} */ at) => oneLine(dom.get(at, "textContent"));
+  return !control || (!another && words(control) === words(item));
+}
+
+/** Commands that are raised over the page are a menu, whatever their role. @param {Element} list */
 function dropsDown(list) {
   const { position, zIndex } = dom.styleOf(list);
-  return /absolute|fixed/.test(position) && Number(zIndex) > 0;
+  const raised = /absolute|fixed/.test(position) && Number(zIndex) > 0;
+  return raised && dom.childElements(list).every(isCommand);
 }
 
 /** @param {Element[]} wanted @returns {Map<Element, Block>} theirs, and their ancestors' */
