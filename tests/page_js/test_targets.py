@@ -82,7 +82,7 @@ async def test_the_width_of_letters_is_ignored_and_find_ignores_optional_vowels(
 
 async def test_find_tells_the_rows_of_like_matches_apart(arc):
     rows = "".join(f"<tr><td><button>Weg</button><td>{n}<td>Ort {n}" for n in (17, 18))
-    tab = await arc.open(f"<table>{rows}</table><ul><li>Tee <a href=/>Weg</a></ul>")
+    tab = await arc.open(f"<table>{rows}</table><ul><li>Tee <button>Weg</button></ul>")
 
     found = await tab.call("find", query="weg")
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -34,13 +35,14 @@ def search(
     phrase = _plain(query)
     ranks = {i: rank for i, node in enumerate(nodes) if (rank := _rank(node, phrase)) is not None}
     parents = _parents(nodes)
+    likes = Counter((nodes[index].role, nodes[index].name) for index in ranks)
     shown: dict[int, str] = {}
     room, returned = max_chars + 1, 0
     for index in sorted(ranks, key=ranks.__getitem__):
         added = {index: line(_around(nodes[index], phrase)).text}
-        above = parents[index]
+        above, has_twins = parents[index], likes[nodes[index].role, nodes[index].name] > 1
         while above is not None and above not in shown and len(added) <= _MOST_ANCESTORS:
-            added[above] = line(_brief(nodes[above])).text
+            added[above] = line(_brief(nodes[above], has_twins)).text
             above = parents[above]
         room -= sum(len(text) + 1 for text in added.values())
         room += len(shown[index]) + 1 if index in shown else 0
@@ -100,6 +102,6 @@ def _around(node: Node, phrase: str) -> Node:
     return replace(node, name="…" + node.name[start:])
 
 
-def _brief(node: Node) -> Node:
-    name = node.name or node.details.get("begins", "")
+def _brief(node: Node, holds_a_twin: bool) -> Node:
+    name = node.name or (node.details.get("begins", "") if holds_a_twin else "")
     return replace(node, name=name, details=Details(), name_cap=_ANCESTOR_NAME_CAP)
