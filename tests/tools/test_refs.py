@@ -29,6 +29,8 @@ async def two_tabs(arc):
 async def test_a_ref_with_no_tab_id_acts_in_its_own_tab(arc, two_tabs):
     archive, note, inbox, account = two_tabs
 
+    await arc.fails("select_option", selector=archive, option="Oak")
+    assert (await arc.call("read_page"))["tab"]["id"] == account.id
     await arc.call("fill_form", fields=[{"selector": note, "value": "kept"}])
     await arc.call("batch", steps=[{"tool": "click", "args": {"selector": archive}}])
     read = await arc.call("read_page", scope=archive)

@@ -265,7 +265,10 @@ class _Running:
             await downloads.prepare()
         with downloads.watching(changes=changes, destination=self._destination) as self._watch:
             try:
+                current = self._pipeline.ownership.current
                 result = await self._handle(args)
+                if self._tab_of_refs and not getattr(args, "tab_id", None):
+                    await self._pipeline.targeting.follow(self._tab_of_refs, leaving=current)
                 # A navigation has waited for its load already, for as long as it was asked to.
                 hurried = "settle_ms" in args.model_fields_set or traits.family is Family.NAVIGATION
                 await downloads.await_started(self._watch, self, awaits_load=not hurried)
@@ -280,8 +283,6 @@ class _Running:
         # The page that a tool loads has no refs yet, so none can say where to load it.
         if isinstance(args, OnTab) and not tool.traits.loads:
             self._tab_of_refs = await pipeline.targeting.tab_of_refs(args)
-            if not args.tab_id and self._tab_of_refs:
-                await pipeline.targeting.follow(self._tab_of_refs)
         if Page in tool.needs.values():
             assert isinstance(args, OnTab)
             named = args.tab_id or self._tab_of_refs

@@ -91,9 +91,10 @@ class Targeting:
                     raise RefOfAnotherTab(ref, home)
         return chosen
 
-    async def follow(self, tab_id: str) -> None:
-        """An agent that a ref has led to another of its tabs goes on there, as its reply says."""
-        if tab_id != self._ownership.current:
+    async def follow(self, tab_id: str, *, leaving: str | None) -> None:
+        """An agent that a ref has led to another of its tabs goes on there, as its reply says,
+        unless the call has itself chosen a tab."""
+        if tab_id != leaving == self._ownership.current:
             await self._ownership.switched_to(tab_id)
 
     @asynccontextmanager
