@@ -194,3 +194,15 @@ async def test_a_later_condition_cannot_test_what_the_user_types(agent, chromium
 
     assert "wait_for was not used" in guess["note"]
     assert (await tab.call("hand_over", reason="Finish"))["status"] == "done"
+
+
+async def test_the_first_condition_holds_when_a_later_call_leaves_it_out(agent, chromium):
+    tab = await agent.open("<p>")
+
+    async with in_chromium(chromium, tab) as person:
+        await tab.call("hand_over", **ASK, wait_for="text=Inbox")
+        await tab.call("hand_over", reason="Go on", timeout_ms=0)
+        await person.sees("Go on")
+        await person.evaluate("document.querySelector('p').append('Inbox')")
+
+        assert (await tab.call("hand_over", reason="Go on"))["status"] == "met"

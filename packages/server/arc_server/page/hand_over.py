@@ -36,7 +36,6 @@ class HandOver:
 
     def __init__(self, page: Page, errand: Errand) -> None:
         self.errand = errand
-        self._first_condition = errand.until
         self.reports: list[Result] = []
         self.obstacle: ToolError | None = None
         """Why the latest look at the page failed, if it did."""
@@ -57,9 +56,8 @@ class HandOver:
     def renew(self, errand: Errand) -> bool:
         """False if its condition is a new one, which is not taken up: an agent could try one
         after another, and learn from them what the user is typing."""
-        known = errand.until in (None, self._first_condition)
-        self.errand = errand if known else replace(self.errand, reason=errand.reason)
-        return known
+        self.errand = replace(self.errand, reason=errand.reason)
+        return errand.until in (None, self.errand.until)
 
     async def _attend(self, held: ExitStack) -> Ending:
         began = time.time()
