@@ -118,6 +118,7 @@ async def test_no_reply_or_file_holds_an_echo(agent):
 
     assert not [text for text in texts if "ub4dor" in text or "[redacted" not in text]
     assert parts == ["[redacted]"] * 3
+    assert (await agent.call("list_tabs", query="ub4dor"))["count"] == 0
     for tool in ("screenshot", "save_pdf"):
         assert (await tab.fails(tool))["rule"] == "named_secrets"
 

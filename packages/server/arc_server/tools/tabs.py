@@ -67,9 +67,9 @@ def _matches(tab: Tab, query: str, guardrails: Guardrails) -> bool:
     """By only what the reply shows of a tab, or a query could spell out the rest."""
     if tab.id == guardrails.handed_over.tab:
         return query in (origin_of(tab.url) or "")
-    hide = guardrails.secret_addresses.current().hide
-    title = guardrails.shown_title(tab.id, tab.url, tab.title)
-    return query in hide(title).casefold() or query in hide(tab.url).casefold()
+    texts = (guardrails.shown_title(tab.id, tab.url, tab.title), tab.url)
+    hide, echoes = guardrails.secret_addresses.current().hide, guardrails.secrets.echoes
+    return any(query in hide(echoes.hide(text)).casefold() for text in texts)
 
 
 class GetCurrentTab(OnTab):
