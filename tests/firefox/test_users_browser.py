@@ -107,6 +107,8 @@ async def test_a_tab_whose_process_is_killed_is_said_to_have_crashed_and_reloads
             return (await tab.attempt("read_page")).get("code") == "tab_crashed"
 
         await eventually(crashed)
+        async with start_agent(firefox.environ(), site) as newcomer:
+            assert "open_url" in (await newcomer.fails("reload_tab", tab_id=tab.id))["error"]
         await tab.call("reload_tab")
         assert await count_to(tab, 1) == 1
         await other.call("close_tab")

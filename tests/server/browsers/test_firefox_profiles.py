@@ -90,10 +90,14 @@ async def test_a_cancelled_call_still_minimizes_the_window_that_it_has_made(tmp_
         elif method == "browser.setClientWindowState":
             states.append(params["state"])
         await asyncio.sleep(0)
-        return {"context": "new", "contexts": contexts}
+        return {"context": "new"}
+
+    async def tree(root, **limits):
+        await asyncio.sleep(0)
+        return contexts
 
     window, gate = FirefoxAgentWindow(tmp_path, Clock()), IdleGate(None, Config(), Clock())
-    opening = asyncio.create_task(window.ensure(SimpleNamespace(send=send), gate))
+    opening = asyncio.create_task(window.ensure(SimpleNamespace(send=send, tree=tree), gate))
     await asyncio.wait([opening])
 
     assert opening.cancelled() and states == ["minimized"]

@@ -83,7 +83,7 @@ class Bidi:
             ]
         except BidiError as refusal:
             # Firefox 157 lists a page of its own, but does not let it be named.
-            tree = await self.tree(**limits) if root and refusal.is_unsupported else []
+            tree = await self.tree(None, **limits) if root and refusal.is_unsupported else []
             if not (tree := [each for each in tree if each["context"] == root]):
                 raise
         return tree

@@ -29,6 +29,7 @@ class BidiDownloads(DownloadFeed):
                 for _, download in under_way:
                     download.state = "unknown"
                     download.note = "Firefox tells no more of a download once its tab is closed."
+            tab.downloading = bool(under_way)
 
         self.follow(tab.id, tab)
         tab.listen(heard)

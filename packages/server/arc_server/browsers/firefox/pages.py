@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-from arc_core import urls
 from arc_server.browsers.driver import Device, LoadProgress
 from arc_server.browsers.errors import (
     TabCrashed,
@@ -68,9 +67,12 @@ class BidiPages:
             if (top := tab.contexts[tab_id]).url not in top.addresses:
                 await tab.help("viewport", tab_id)
             await self._load(tab_id, "browsingContext.reload", {})
-        except TabCrashed:
+        except TabCrashed as crash:
+            if not top.addresses:
+                crash.remedy = "Firefox does not say what it showed. Load the page with open_url."
+                raise
             # Firefox would reload the blank page that it has put in its place.
-            await self.navigate(tab_id, top.addresses[0] if top.addresses else urls.BLANK)
+            await self.navigate(tab_id, top.addresses[0])
         except BidiError as refusal:
             raise TabInternal(top.url) if refusal.is_unsupported else refusal from None
 
@@ -134,7 +136,7 @@ class BidiPages:
         tab = driver.state
 
         def leave() -> None:
-            if tab.dialog or driver.emulation.device != Device():
+            if tab.dialog or tab.downloading or driver.emulation.device != Device():
                 self._leave_later(driver)
             elif tab.id not in self._own:
                 tab.detach()

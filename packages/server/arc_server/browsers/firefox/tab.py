@@ -63,6 +63,7 @@ class BidiTab(TabState):
         """Whether the user has been given the tab for a while."""
         self.lends_gesture = False
         """Whether what page_js does counts as a user's doing."""
+        self.downloading = False
         self.on_restored: Callable[[], object] = lambda: None
         self.set_up: list[asyncio.Future[Json]] = []
         """Commands that must be over before the page is used."""
