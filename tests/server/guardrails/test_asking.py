@@ -134,7 +134,8 @@ async def test_an_answer_is_good_once_and_for_its_own_call(asking, site):
         unanswered = {"request_state": state, "allow_input_required": True}
         again = await agent.client.session.call_tool("open_url", {"url": url}, **unanswered)
         assert "localhost" in again.input_requests["answer"].params.message
-        assert not (await send(url, state := again.request_state)).is_error
+        state = again.request_state
+        assert not (await send(url, state)).is_error
         with pytest.raises(MCPError):
             await send(url, state)
 

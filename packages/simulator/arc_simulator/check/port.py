@@ -72,7 +72,8 @@ class _Socket:
         """The parameters of the first such event, though it may have come already."""
 
         def wanted(message: Any) -> bool:
-            return message.get("method") == method and having.items() <= message["params"].items()
+            named = message.get("method") == method
+            return bool(named and having.items() <= message["params"].items())
 
         return (await self._first(wanted, f"no {method} came"))["params"]
 
