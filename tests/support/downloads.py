@@ -91,15 +91,15 @@ async def slow_and_refused(arc, site):
     assert (await arc.fails("read_download"))["code"] == "download_unreadable"
 
 
-async def cut_off(arc, site):
+async def cut_off(arc, site, sent=2000):
     """The connection breaks after a part of the file, as often as the browser tries."""
     cut, name = asyncio.Event(), f"cut-{uuid.uuid4().hex}.bin"
 
     async def breaks(request):
         answer = web.StreamResponse(headers={"Content-Disposition": f"attachment; filename={name}"})
-        answer.content_length = 100_000
+        answer.content_length, answer.content_type = 100_000, "application/zip"
         await answer.prepare(request)
-        await answer.write(b"a" * 2000)
+        await answer.write(b"a" * sent)
         await cut.wait()
         request.transport.abort()
         return answer
@@ -113,7 +113,7 @@ async def cut_off(arc, site):
     await eventually(lambda: listed("in_progress"))
     cut.set()
 
-    ended = await eventually(lambda: listed("failed", "complete"))
+    ended = await eventually(lambda: listed("failed", "complete", "blocked"))
     assert [(row["state"], row["path"]) for row in ended] == [("failed", None)], ended
     assert not await listed("in_progress", "requested")
     assert (await arc.fails("read_download", path=name))["code"] == "download_unreadable"

@@ -43,6 +43,11 @@ async def test_launch_says_so_when_its_folder_cannot_be_written(guarded, site, t
     assert (row["state"], row["path"]) == ("failed", None) and "written" in row["note"]
 
 
+async def test_launch_calls_a_download_that_breaks_before_its_first_byte_failed(guarded, site):
+    async with RIGS["launch"]() as rig, guarded(rig.environ) as agent:
+        await cut_off(agent, site, sent=0)
+
+
 async def test_the_users_own_downloads_stay_theirs_and_where_they_were(
     guarded, chromium, users_tab, site
 ):
