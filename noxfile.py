@@ -17,6 +17,8 @@ ON_FIREFOX = (
 
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["tests", "lint", "types"]
+# Hundreds of processes import the same modules, so they should be compiled only once.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
 
 
@@ -32,7 +34,7 @@ def tests(session: nox.Session) -> None:
         return
     # Core's tests run apart, so that measuring their coverage slows no other.
     session.run("pytest", "-q", "-n", "2", "tests/core", "--cov=arc_core")
-    session.run("pytest", "-q", "-n", "3", "--dist", "loadgroup", "--ignore", "tests/core")
+    session.run("pytest", "-q", "-n", "4", "--dist", "loadgroup", "--ignore", "tests/core")
 
 
 @nox.session

@@ -29,6 +29,16 @@ ONE_BROWSER = (
     "tests/server/browsers/apple_port/",
 )
 
+ALIKE_ON_DIA = tuple(
+    f"tests/tools/test_{name}.py"
+    for name in (
+        *("cases", "clicking", "consequences", "extract", "filling", "observing", "refs"),
+        *("saving", "seeing", "snapshots", "trusted_input"),
+    )
+)
+"""These try what happens inside a page, where Dia runs the same code as Arc. To keep CI short, they
+run on Dia only when TEST_BACKENDS names it."""
+
 
 def _backend(item):
     return item.callspec.params.get("backend") if hasattr(item, "callspec") else None
@@ -40,6 +50,8 @@ def _deselect_by_backend(config, items):
     def misplaced(item):
         if _backend(item) == FIREFOX and item.get_closest_marker("not_on_firefox"):
             return True
+        if _backend(item) == "dia" and item.nodeid.startswith(ALIKE_ON_DIA):
+            return "TEST_BACKENDS" not in os.environ or item.get_closest_marker("without_devtools")
         no_port = _backend(item) == NO_PORT
         return item.get_closest_marker("needs_devtools" if no_port else "without_devtools")
 
