@@ -109,3 +109,10 @@ async def test_a_program_adds_a_tool(simulator, site, tmp_path):
     assert "settledMs" in pressed
     assert said["failed"]["code"] == "never_pressed" and said["failed"]["askedFor"] == 0
     assert said["failed"]["presses"] == 0
+
+
+def test_the_releases_own_tool_suite_can_still_connect_to_a_browser():
+    from arc_server.browsers import wire
+    from arc_server.devtools.wire import open_socket
+
+    assert open_socket is wire.open_socket

@@ -48,6 +48,7 @@ _MODULES = {
     "desktop.settings": "config",
     "devtools.session": "browsers.cdp.session browsers.errors browsers.driver",
     "devtools.tab": "browsers.cdp.tab browsers.errors calls.results",
+    "devtools.wire": "browsers.wire",
     "devtools.world": "browsers.cdp.world browsers.errors",
     "engine.attached": "page.driven",
     "engine.camera": "page.screenshots",
