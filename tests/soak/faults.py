@@ -94,9 +94,11 @@ class Faults:
             return handing.done() or not (await run.call("get_links", tab_id=slot.tab_id)).ok
 
         await eventually(is_the_users, 60)
-        await self._close(slot)
+        await self._rig.close_tab(slot.tab_id, run.shop.url(slot.name))
         if (reply := await handing).get("code") != "tab_not_found":
             run.find(f"a hand-over whose tab was closed gave {reply}")
+        # Not sooner: Dia shows each new tab, which is refused while a hand-over lasts.
+        await self._replace(slot)
 
     async def _replace(self, slot):
         slots = self._run.slots
