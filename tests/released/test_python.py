@@ -112,7 +112,8 @@ async def test_a_program_adds_a_tool(simulator, site, tmp_path):
 
 
 def test_the_releases_own_tool_suite_can_still_connect_to_a_browser():
-    from arc_server.browsers import wire
     from arc_server.devtools.wire import open_socket
+
+    from arc_server.browsers import wire
 
     assert open_socket is wire.open_socket
