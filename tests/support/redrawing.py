@@ -18,8 +18,11 @@ async def meanings(tab):
     text = (await tab.snapshot(interactive_only=True))["snapshot"]
     refs = re.findall(r"\[ref=(e\d+)\]", text)
     truths = await tab.evaluate(_REACHED.replace("soft: true", "") % json.dumps(refs))
-    shown = await tab.evaluate(
-        "A.all('[data-truth]').filter(A.visible).map((e) => e.dataset.truth)"
+    shown, in_dialog = await tab.evaluate(
+        "['', 'dialog '].map((within) => A.all(within + '[data-truth]')"
+        ".filter(A.visible).map((e) => e.dataset.truth))"
     )
-    assert [truth for truth in truths if truth] == shown, text
+    # A dialog that happens to cover the middle of the window is read first.
+    dialog_first = in_dialog + [truth for truth in shown if truth not in in_dialog]
+    assert [truth for truth in truths if truth] in (shown, dialog_first), text
     return {ref: truth for ref, truth in zip(refs, truths, strict=True) if truth}
