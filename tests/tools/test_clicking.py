@@ -36,7 +36,7 @@ async def test_what_a_person_could_not_click_is_refused_and_nothing_is_clicked(a
 
 async def test_a_caption_that_lets_the_pointer_through_stands_for_the_shape_under_it(arc):
     tab = await arc.open(
-        """<svg><g><rect width=200 height=40 ondblclick="document.title += 'bar;'"/>
+        """<svg><g><rect width=200 height=40 onclick="document.title += 'bar;'"/>
           <g><text y=20 pointer-events=none>Umsatz</text></g></g></svg>
         <div style="display: grid"><i style="grid-area: 1/1" onclick="document.title += 'tile'"></i>
           <b style="grid-area: 1/1; pointer-events: none" id=tile>Kachel</b></div>
@@ -44,7 +44,7 @@ async def test_a_caption_that_lets_the_pointer_through_stands_for_the_shape_unde
           <i style="grid-area: 1/1" class=veil></i></div>"""
     )
 
-    bar = await tab.call("click", selector="text=Umsatz", click_count=2, settle_ms=0)
+    bar = await tab.call("click", selector="text=Umsatz", settle_ms=0)
     await tab.call("click", selector="#tile", strict=True, settle_ms=0)
     veiled = await tab.fails("click", selector="#off", strict=True)
 
