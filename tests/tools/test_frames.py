@@ -149,11 +149,13 @@ async def test_real_input_reaches_a_scaled_frame_that_is_out_of_view(arc, site, 
     await tab.call("trusted_type", selector=page.ref("textbox", "Word"), text="ab")
     await tab.call("trusted_press_key", key="c")
     await tab.call("upload_file", selector=page.ref("button", "File"), paths=[str(upload)])
-    clicked = await tab.call("trusted_click", selector=go)
-    box = (await tab.call("query_elements", selector=go, verbose=True))["elements"][0]["rect"]
+    await tab.call("trusted_click", selector=go)
     picture = await tab.call("screenshot", selector=go)
 
     assert (await tab.call("find", query="Got true abc notes.txt"))["matches"] == 1
+    # Firefox may pass the first click's scrolling on to the outer page after that click.
+    clicked = await tab.call("trusted_click", selector=go)
+    box = (await tab.call("query_elements", selector=go, verbose=True))["elements"][0]["rect"]
     assert (box["w"], box["h"], picture["width"], picture["height"]) == (30, 10, 30, 10)
     assert clicked["at"] == pytest.approx({"x": box["x"] + 15, "y": box["y"] + 5}, abs=1)
 
