@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -31,8 +32,10 @@ class Shell:
     async def spawn(self, *words, command=(SERVER,), **variables):
         environ = self.environ | {f"ARC_MCP_{name}": value for name, value in variables.items()}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        # A shell that runs the tests in the background has them ignore Ctrl-C, and all they start.
+        interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
         return await asyncio.create_subprocess_exec(
-            *command, *words, env=environ, cwd=self.home, **pipes
+            *command, *words, env=environ, cwd=self.home, preexec_fn=interruptible, **pipes
         )
 
     async def run(self, *words, **variables):
